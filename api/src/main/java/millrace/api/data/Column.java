@@ -1,0 +1,8 @@
+package millrace.api.data;
+
+/**
+ * A column at the source.
+ *
+ * @param generated whether the source computes it. The log may then leave it absent in every row.
+ */
+public record Column(String name, ColumnType type, boolean generated) {}

@@ -1,0 +1,88 @@
+package millrace.api.data;
+
+import java.util.HexFormat;
+import java.util.List;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A table at the source, as it stands over a stretch of the log. Its rows have one cell for each column, in this order.
+ * Instances compare by identity, which makes them cheap keys on the hot path.
+ */
+public final class Table {
+    private final TableName name;
+    private final boolean inDefaultSchema;
+    private final List<Column> columns;
+    private final List<Integer> key;
+    private final boolean fullBeforeImages;
+    private final String shape;
+
+    public Table(
+            TableName name,
+            boolean inDefaultSchema,
+            List<Column> columns,
+            List<Integer> key,
+            boolean fullBeforeImages,
+            String shape) {
+        this.name = name;
+        this.inDefaultSchema = inDefaultSchema;
+        this.columns = List.copyOf(columns);
+        this.key = List.copyOf(key);
+        this.fullBeforeImages = fullBeforeImages;
+        this.shape = shape;
+    }
+
+    public TableName name() {
+        return name;
+    }
+
+    /** Whether it belongs in the target's default schema, whatever that is called. */
+    public boolean inDefaultSchema() {
+        return inDefaultSchema;
+    }
+
+    public List<Column> columns() {
+        return columns;
+    }
+
+    /** Indexes of the columns that are unique after every single change. Empty for a table that is a multiset. */
+    public List<Integer> key() {
+        return key;
+    }
+
+    /** Whether updates and deletes carry the whole old row. If not, they carry its key. */
+    public boolean fullBeforeImages() {
+        return fullBeforeImages;
+    }
+
+    /** The source's fingerprint of the table, stored with the copy. {@code Source.drift} compares two of them. */
+    public String shape() {
+        return shape;
+    }
+
+    /** The row's value in one column: null if it is NULL or absent. */
+    public @Nullable Object value(Row row, int column) {
+        int cell = row.cell(column);
+        int length = row.length(cell);
+        return length < 0 ? null : columns.get(column).type().read(row.bytes(), cell + Row.HEADER, length);
+    }
+
+    /** Names a row in a message, as in {@code (id)=(7)}. */
+    public String describe(Row row, List<Integer> by) {
+        StringJoiner names = new StringJoiner(", ", "(", ")");
+        StringJoiner values = new StringJoiner(", ", "(", ")");
+        for (int column : by) {
+            names.add(columns.get(column).name());
+            Object value = value(row, column);
+            String text =
+                    value instanceof byte[] bytes ? "0x" + HexFormat.of().formatHex(bytes) : String.valueOf(value);
+            values.add(text.length() > 60 ? text.substring(0, 60) + "..." : text);
+        }
+        return names + "=" + values;
+    }
+
+    @Override
+    public String toString() {
+        return name.toString();
+    }
+}

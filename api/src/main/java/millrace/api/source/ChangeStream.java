@@ -1,0 +1,28 @@
+package millrace.api.source;
+
+import millrace.api.data.Event;
+import millrace.api.data.Position;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Committed transactions, whole and in commit order. One thread reads it, and calls {@link #acknowledge} several times
+ * a second even while it is not reading, so that the source hears from it.
+ */
+public interface ChangeStream extends AutoCloseable {
+    /**
+     * The next event, or null if none came within a fraction of a second. While the followed tables are quiet, commits
+     * with no transaction report the log's progress. A change that does not fit its table is a fatal failure.
+     */
+    @Nullable
+    Event next();
+
+    /** Whether more is known to be waiting, so that larger units of work will pay. */
+    boolean behind();
+
+    /** Lets the source discard its log up to here. Nothing else does. Cheap to repeat. */
+    void acknowledge(Position durable);
+
+    /** Any thread may call this. */
+    @Override
+    void close();
+}

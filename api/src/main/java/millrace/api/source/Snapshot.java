@@ -1,0 +1,42 @@
+package millrace.api.source;
+
+import java.util.List;
+import java.util.function.Consumer;
+import millrace.api.data.Position;
+import millrace.api.data.Row;
+import millrace.api.data.Table;
+
+/** Tables as they stood at one position. Any number of threads read it, each through a reader of its own. */
+public interface Snapshot extends AutoCloseable {
+    /** The snapshot holds every transaction before this position, and none after it. */
+    Position position();
+
+    /** Divides a table into at most this many parts, and at least one, that can be read side by side. */
+    List<Part> split(Table table, int atMost);
+
+    PartReader reader();
+
+    @Override
+    void close();
+
+    /** A share of a table's rows. */
+    interface Part {
+        Table table();
+
+        /** A guess, for progress and for starting with the largest. */
+        long estimatedRows();
+    }
+
+    /** One connection's view of the snapshot. */
+    interface PartReader extends AutoCloseable {
+        /**
+         * Hands over each row, with no absent cell.
+         *
+         * @return false if the table was rewritten since the snapshot, which can no longer show it
+         */
+        boolean read(Part part, Consumer<Row> rows);
+
+        @Override
+        void close();
+    }
+}

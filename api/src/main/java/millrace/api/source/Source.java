@@ -1,0 +1,40 @@
+package millrace.api.source;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import millrace.api.data.Row;
+import millrace.api.data.Table;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A database to copy from. One thread at a time calls it, and every failure is a {@code ReplicationException}. Only
+ * {@link Log#open} and {@link Log#release} change anything in it.
+ */
+public interface Source extends AutoCloseable {
+    /** Names the database itself, by whichever address it was reached. Compared with {@code Target.identity}. */
+    String identity();
+
+    /** The wanted tables as they stand now, and all that would stop their capture. */
+    Survey survey(TableFilter wanted);
+
+    /** Says how a table differs from the {@link Table#shape()} it once had, if that matters to a copy of it. */
+    Optional<String> drift(Table table, String formerShape);
+
+    /** What a target needs to create these tables: defaults, indexes and the like. */
+    Map<Table, Definition> define(List<Table> tables);
+
+    /** A consistent view of these tables as they are now. After {@link Log#open}, the log continues from it exactly. */
+    Snapshot snapshot(List<Table> tables);
+
+    /** The current row with the key of {@code identity}, or null if there is none. Any thread may call this. */
+    @Nullable
+    Row fetch(Table table, Row identity);
+
+    /** The log as one replication sees it. No two replications share an id: lower-case letters, digits and {@code _}. */
+    Log log(String id);
+
+    /** Ends all work at once. Any thread may call this, and calls that are under way then fail. */
+    @Override
+    void close();
+}
