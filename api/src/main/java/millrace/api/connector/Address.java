@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import java.net.URLDecoder;
+import java.net.URLEncoder;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Locale;
@@ -82,6 +83,11 @@ public record Address(
         }
         String path = decode(requireNonNullElse(location.group(2), ""));
         return new Address(scheme, user, password, location.group(1), path, Collections.unmodifiableMap(options));
+    }
+
+    /** Spells a user, a password, a path or an option's value so that {@link #parse} reads it back. */
+    public static String escape(String part) {
+        return URLEncoder.encode(part, UTF_8).replace("+", "%20").replace("%2F", "/");
     }
 
     private static String decode(String part) {

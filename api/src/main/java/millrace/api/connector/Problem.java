@@ -19,6 +19,14 @@ public record Problem(
         this(table, cause, remedy, null);
     }
 
+    /** The stop for a table that no longer has the shape of its copy. */
+    public static Problem schemaChange(TableName table, String difference) {
+        return new Problem(
+                table,
+                "it has changed at the source: " + difference + ". Millrace does not follow schema changes",
+                "drop the table at the target and run again; Millrace will create and load it anew");
+    }
+
     @Override
     public String toString() {
         return (table == null ? "" : table + ": ") + cause + "\n  Remedy: " + remedy;

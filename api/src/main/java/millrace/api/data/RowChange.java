@@ -23,6 +23,11 @@ public record RowChange(
         return before != null ? before : newRow();
     }
 
+    /** The bytes that its images take. */
+    public long size() {
+        return (before == null ? 0L : before.size()) + (after == null ? 0 : after.size());
+    }
+
     /** The new row of a change that has one. */
     public Row newRow() {
         return requireNonNull(after);

@@ -1,5 +1,6 @@
 package millrace.api.source;
 
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import millrace.api.connector.Problem;
@@ -46,5 +47,5 @@ public interface Log {
      *
      * @param retention in words, how long the source will keep it
      */
-    record Backlog(long heldBytes, long unreadBytes, String retention) {}
+    record Backlog(long heldBytes, long unreadBytes, Instant sourceTime, String retention) {}
 }

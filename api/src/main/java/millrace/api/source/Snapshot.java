@@ -11,7 +11,7 @@ public interface Snapshot extends AutoCloseable {
     /** The snapshot holds every transaction before this position, and none after it. */
     Position position();
 
-    /** Divides a table into at most this many parts, and at least one, that can be read side by side. */
+    /** Divides a table into one or more parts that can be read side by side: about this many if it is large. */
     List<Part> split(Table table, int atMost);
 
     PartReader reader();

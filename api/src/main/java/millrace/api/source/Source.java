@@ -15,8 +15,12 @@ public interface Source extends AutoCloseable {
     /** Names the database itself, by whichever address it was reached. Compared with {@code Target.identity}. */
     String identity();
 
-    /** The wanted tables as they stand now, and all that would stop their capture. */
-    Survey survey(TableFilter wanted);
+    /**
+     * The wanted tables as they stand now, and all that would stop their capture.
+     *
+     * @param id the replication's, if it has one yet. Whether its log covers a table is part of the table's shape.
+     */
+    Survey survey(TableFilter wanted, @Nullable String id);
 
     /** Says how a table differs from the {@link Table#shape()} it once had, if that matters to a copy of it. */
     Optional<String> drift(Table table, String formerShape);

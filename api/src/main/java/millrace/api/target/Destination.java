@@ -1,0 +1,27 @@
+package millrace.api.target;
+
+import java.util.List;
+import java.util.Set;
+import millrace.api.data.Table;
+import millrace.api.data.TableName;
+
+/**
+ * The target's table for a source table, and the facts about it that decide how changes may be reordered. Columns are
+ * indexes into the source table's, in ascending order.
+ *
+ * @param key the columns that find a row. Empty if the table is a multiset.
+ * @param uniqueColumns the columns of its other unique and exclusion constraints
+ * @param parents the target's tables that its foreign keys point to, if the target will enforce those
+ * @param linked whether the target will enforce a foreign key from or to it
+ * @param replaceable whether deleting a row and inserting it again leaves no trace: no trigger sees it, and no column
+ *     holds what the source does not
+ */
+public record Destination(
+        Table table,
+        TableName name,
+        boolean exists,
+        List<Integer> key,
+        List<Integer> uniqueColumns,
+        Set<TableName> parents,
+        boolean linked,
+        boolean replaceable) {}

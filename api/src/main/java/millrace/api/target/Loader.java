@@ -1,0 +1,33 @@
+package millrace.api.target;
+
+import java.util.List;
+import millrace.api.data.Row;
+import millrace.api.source.Definition;
+
+/** One connection that creates and fills tables. What it does is not durable until {@link #commit} returns. */
+public interface Loader extends AutoCloseable {
+    /**
+     * Creates a table without its indexes, and the schemas and types that it needs.
+     *
+     * @return a note on each optional part, such as a default, that this target could not take
+     */
+    List<String> create(Destination destination, Definition definition);
+
+    /** Removes every row of these tables. */
+    void empty(List<Destination> destinations);
+
+    void insert(Destination destination, List<Row> rows);
+
+    /**
+     * Builds those of the table's keys and indexes that it lacks.
+     *
+     * @return a note on each optional index that this target could not take
+     */
+    List<String> index(Destination destination, Definition definition);
+
+    void commit();
+
+    /** Undoes what is uncommitted. */
+    @Override
+    void close();
+}

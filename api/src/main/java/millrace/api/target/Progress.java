@@ -1,0 +1,25 @@
+package millrace.api.target;
+
+import java.time.Instant;
+import java.util.Map;
+import millrace.api.data.Bookmark;
+import millrace.api.data.TableName;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A replication's stored state.
+ *
+ * @param id names this replication at the source. Another replication of the same name gets another id.
+ * @param bookmark null until the source keeps its log for it
+ * @param running whether a process owns it now
+ * @param currentAsOf the time, by the source's clock, up to which its transactions are applied
+ * @param error why the last run stopped, if it did not end cleanly
+ */
+public record Progress(
+        String id,
+        @Nullable Bookmark bookmark,
+        boolean running,
+        @Nullable Instant currentAsOf,
+        @Nullable String error,
+        Map<TableName, TableProgress> tables,
+        Map<TableName, Counts> counts) {}

@@ -1,0 +1,32 @@
+package millrace.api.target;
+
+import java.util.List;
+import millrace.api.data.RowChange;
+import millrace.api.data.Table;
+import millrace.api.data.Truncation;
+
+/** One step of a plan for a unit of work. */
+public sealed interface Step {
+    /**
+     * Rows of one table that get the same treatment, and that one statement can take: none depends on the outcome of
+     * another. A change's own operation is the first that the unit made to its row, which names its compensation.
+     *
+     * @param ordered whether a unique constraint may need the rows written in this order
+     */
+    record Batch(Table table, Action action, List<RowChange> changes, boolean ordered) implements Step {}
+
+    /** Empties tables. */
+    record Truncate(Truncation truncation) implements Step {}
+
+    /** What a batch does to each of its rows. */
+    enum Action {
+        INSERT,
+        /** Overwrites the row that has the same key. In a multiset, overwrites one row that equals the before-image. */
+        UPDATE,
+        /** Overwrites the row that has the before-image's key, key and all. */
+        MOVE,
+        DELETE,
+        /** Deletes a row that came and went within the unit, so that its absence is no compensation. */
+        PURGE
+    }
+}

@@ -1,0 +1,36 @@
+package millrace.api.target;
+
+import java.util.List;
+import java.util.function.Consumer;
+import millrace.api.data.Table;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A database to copy to, opened for one named replication. It stores all of that replication's state. One thread at a
+ * time calls it, and every failure is a {@code ReplicationException}.
+ */
+public interface Target extends AutoCloseable {
+    /** Names the database itself, by whichever address it was reached. */
+    String identity();
+
+    /** What is stored for this replication, or null if it has never run here. Changes nothing. */
+    @Nullable
+    Progress progress();
+
+    /** Where these tables would go, what is there, and what would stop a run. Changes nothing. */
+    Inspection inspect(List<Table> tables);
+
+    /** Whether the table, which exists, holds a row. */
+    boolean holdsRows(Destination destination);
+
+    /** Becomes the replication's one writer until this target closes, or returns null if another process is. */
+    @Nullable
+    Ownership claim();
+
+    /** Fences off any writer, runs {@code release} with the replication's id, and then forgets the replication. */
+    void drop(Consumer<String> release);
+
+    /** Ends all work at once, undoing what is uncommitted. Any thread may call this. */
+    @Override
+    void close();
+}

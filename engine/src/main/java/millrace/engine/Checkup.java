@@ -1,0 +1,43 @@
+package millrace.engine;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import millrace.api.connector.Problem;
+import millrace.api.data.Table;
+import millrace.api.source.Log;
+import millrace.api.source.Source;
+import millrace.api.target.Progress;
+import millrace.api.target.Target;
+import millrace.engine.setup.Agenda;
+import millrace.engine.setup.Settings;
+
+/**
+ * All that would stop a run, or keep a table out of it.
+ *
+ * @param retention in words, how long the source will keep its log
+ */
+public record Checkup(List<Table> tables, List<Problem> problems, String retention) {
+    /** Stands in for the id of a replication that has none yet. The source holds nothing under it. */
+    private static final String NO_ID = "new";
+
+    /** Changes nothing in either database. */
+    public static Checkup of(Source source, Target target, Settings settings) {
+        Progress progress = target.progress();
+        Log log = source.log(progress == null ? NO_ID : progress.id());
+        Agenda agenda = Agenda.draw(settings, source, target, progress);
+        List<Problem> problems =
+                new ArrayList<>(sameDatabase(source, target).stream().toList());
+        problems.addAll(log.check(progress == null ? null : progress.bookmark()));
+        problems.addAll(agenda.problems());
+        problems.addAll(agenda.blockedProblems());
+        return new Checkup(agenda.tables(), problems, log.backlog(null).retention());
+    }
+
+    static Optional<Problem> sameDatabase(Source source, Target target) {
+        return source.identity().equals(target.identity())
+                ? Optional.of(new Problem(
+                        null, "the source and the target are the same database", "name another database as the target"))
+                : Optional.empty();
+    }
+}

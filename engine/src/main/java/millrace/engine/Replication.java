@@ -1,0 +1,106 @@
+package millrace.engine;
+
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import millrace.api.connector.ReplicationException;
+import millrace.api.connector.ReplicationException.Kind;
+import millrace.api.source.Source;
+import millrace.api.target.Target;
+import millrace.engine.report.Reporter;
+import millrace.engine.setup.Settings;
+import millrace.engine.threads.Threads;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs one replication. It has no state of its own, so it has one way to recover: close everything, connect again, and
+ * go on from what the target has stored.
+ */
+public final class Replication {
+    private static final Duration FIRST_PAUSE = Duration.ofMillis(100);
+    private static final Duration LONGEST_PAUSE = Duration.ofSeconds(10);
+
+    /** How long a continuous run waits for servers that it has never reached, whose addresses may be wrong. */
+    private static final Duration FIRST_CONTACT = Duration.ofSeconds(20);
+
+    private final Endpoints endpoints;
+    private final Settings settings;
+    private final Reporter reporter;
+    private final CountDownLatch stopping = new CountDownLatch(1);
+    private volatile @Nullable Session session;
+
+    public Replication(Endpoints endpoints, Settings settings, Reporter reporter) {
+        this.endpoints = endpoints;
+        this.settings = settings;
+        this.reporter = reporter;
+    }
+
+    /**
+     * Creates, loads and follows until stopped, or with {@code once} until all that is committed now is applied.
+     *
+     * @return false if it was stopped
+     * @throws ReplicationException for what only a person can mend
+     */
+    public boolean run(boolean once) {
+        long began = System.nanoTime();
+        Duration pause = FIRST_PAUSE;
+        boolean everConnected = false;
+        String id = null;
+        while (stopping.getCount() > 0) {
+            long attemptBegan = System.nanoTime();
+            Session current = null;
+            try (Source source = endpoints.source().get();
+                    Target target = endpoints.target().get()) {
+                everConnected = true;
+                current = new Session(source, target, settings, reporter, stopping, id);
+                session = current;
+                if (current.run(once)) {
+                    return true;
+                }
+            } catch (ReplicationException e) {
+                if (stopping.getCount() == 0) {
+                    break;
+                }
+                if (e.kind() != Kind.TRANSIENT || (!everConnected && (once || hasPassed(FIRST_CONTACT, began)))) {
+                    throw e;
+                }
+                pause = backOff(e, hasPassed(LONGEST_PAUSE.multipliedBy(3), attemptBegan) ? FIRST_PAUSE : pause);
+            } finally {
+                id = current == null ? id : current.id();
+            }
+        }
+        return false;
+    }
+
+    /** Ends the run at a commit, or at once if it is not following the log. Any thread may call this. */
+    public void stop() {
+        stopping.countDown();
+        Session current = session;
+        if (current != null) {
+            current.stop();
+        }
+    }
+
+    /** Ends the run at once. The target undoes what was not committed. */
+    public void abort() {
+        stopping.countDown();
+        Session current = session;
+        if (current != null) {
+            current.abort();
+        }
+    }
+
+    private Duration backOff(ReplicationException failure, Duration pause) {
+        reporter.warn(
+                String.format(Locale.ROOT, "Trying again in %.1f s: %s", pause.toMillis() / 1e3, failure.getMessage()));
+        Threads.await(() -> stopping.await(pause.toMillis(), TimeUnit.MILLISECONDS));
+        return Collections.min(List.of(pause.multipliedBy(2), LONGEST_PAUSE));
+    }
+
+    private static boolean hasPassed(Duration time, long sinceNanos) {
+        return System.nanoTime() - sinceNanos > time.toNanos();
+    }
+}

@@ -1,0 +1,232 @@
+package millrace.engine.load;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Consumer;
+import millrace.api.connector.ReplicationException;
+import millrace.api.data.Row;
+import millrace.api.data.Table;
+import millrace.api.source.Definition;
+import millrace.api.source.Snapshot;
+import millrace.api.source.Source;
+import millrace.api.target.Destination;
+import millrace.api.target.Inspection;
+import millrace.api.target.Loader;
+import millrace.api.target.Ownership;
+import millrace.api.target.TableProgress;
+import millrace.api.target.TableProgress.Phase;
+import millrace.api.target.Target;
+import millrace.engine.report.Reporter;
+import millrace.engine.report.Words;
+import millrace.engine.setup.LoadOrder;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Brings tables from the phases {@code LOADING} and {@code INDEXING} to {@code FOLLOWING}.
+ *
+ * <p>A snapshot dies with its process, so a table is the unit of resumption: one that is finished keeps the position of
+ * its own snapshot, and one that is not is emptied and read from a new one. The log then skips, for each table, what
+ * its snapshot already holds.
+ */
+public final class Load {
+    private static final int BATCH_BYTES = 2 << 20;
+    private static final int ROW_OVERHEAD = 48;
+    private static final int PARTS_PER_CONNECTION = 4;
+
+    private final Source source;
+    private final Target target;
+    private final Ownership ownership;
+    private final Reporter reporter;
+    private final int connections;
+    private final Map<Table, TableProgress> tables;
+    private final LongAdder rowsLoaded = new LongAdder();
+    private Map<Table, Definition> definitions = Map.of();
+
+    /** The load keeps {@code tables} equal to what it stores. */
+    public Load(
+            Source source,
+            Target target,
+            Ownership ownership,
+            Reporter reporter,
+            int connections,
+            Map<Table, TableProgress> tables) {
+        this.source = source;
+        this.target = target;
+        this.ownership = ownership;
+        this.reporter = reporter;
+        this.connections = connections;
+        this.tables = tables;
+    }
+
+    /** Returns the destinations as they stand afterwards. */
+    public List<Destination> run(List<Destination> planned) {
+        long began = System.nanoTime();
+        definitions = source.define(tables.keySet().stream()
+                .filter(table -> progress(table).created() && progress(table).phase() != Phase.FOLLOWING)
+                .toList());
+        create(planned.stream().filter(destination -> !destination.exists()).toList());
+        List<Destination> destinations = inspect();
+        try (Crew crew = new Crew(ownership, connections)) {
+            inPhase(destinations, Phase.INDEXING).forEach(destination -> crew.add(hand -> index(destination, hand)));
+            crew.finish();
+        }
+        int loaded = inPhase(destinations, Phase.LOADING).size();
+        if (loaded > 0) {
+            reporter.info("Loading " + Words.count(loaded, "table") + ".");
+            copy(inPhase(destinations, Phase.LOADING));
+            List<Destination> rewritten = inPhase(destinations, Phase.LOADING);
+            if (!rewritten.isEmpty()) {
+                throw ReplicationException.retry(rewritten.get(0).table() + " was rewritten during its load");
+            }
+            reporter.info(String.format(
+                    Locale.ROOT,
+                    "Loaded %s into %s in %.1f s.",
+                    Words.count(rowsLoaded.sum(), "row"),
+                    Words.count(loaded, "table"),
+                    (System.nanoTime() - began) / 1e9));
+        }
+        return inspect();
+    }
+
+    private void create(List<Destination> missing) {
+        if (missing.isEmpty()) {
+            return;
+        }
+        try (Loader loader = ownership.loader()) {
+            for (Destination destination : missing) {
+                loader.create(destination, requireNonNull(definitions.get(destination.table())))
+                        .forEach(reporter::warn);
+                loader.commit();
+            }
+        }
+    }
+
+    private List<Destination> inspect() {
+        Inspection inspection = target.inspect(List.copyOf(tables.keySet()));
+        if (!inspection.problems().isEmpty()) {
+            throw ReplicationException.stop(inspection.problems());
+        }
+        return inspection.destinations();
+    }
+
+    private void copy(List<Destination> loading) {
+        List<Destination> occupied = loading.stream().filter(target::holdsRows).toList();
+        if (!occupied.isEmpty()) {
+            try (Loader loader = ownership.loader()) {
+                loader.empty(occupied);
+                loader.commit();
+            }
+        }
+        try (Snapshot snapshot =
+                source.snapshot(loading.stream().map(Destination::table).toList())) {
+            for (List<Destination> wave : LoadOrder.of(loading).waves()) {
+                copyWave(snapshot, wave);
+            }
+        }
+    }
+
+    private void copyWave(Snapshot snapshot, List<Destination> wave) {
+        List<TableCopy> copies = wave.stream()
+                .map(destination -> new TableCopy(
+                        destination, snapshot.split(destination.table(), connections * PARTS_PER_CONNECTION)))
+                .sorted(Comparator.comparingLong(TableCopy::estimatedRows).reversed())
+                .toList();
+        try (Reporter.Meter meter = reporter.loading(
+                        copies.stream().mapToLong(TableCopy::estimatedRows).sum());
+                Crew crew = new Crew(ownership, connections)) {
+            for (TableCopy copy : copies) {
+                AtomicInteger partsLeft = new AtomicInteger(copy.parts().size());
+                for (Snapshot.Part part : copy.parts()) {
+                    crew.add(hand -> {
+                        if (copyPart(hand.reader(snapshot), part, hand.loader(), copy.destination(), meter)
+                                && partsLeft.decrementAndGet() == 0) {
+                            advance(
+                                    part.table(),
+                                    Phase.INDEXING,
+                                    snapshot.position().toString());
+                            index(copy.destination(), hand);
+                        }
+                    });
+                }
+            }
+            crew.finish();
+        }
+    }
+
+    private boolean copyPart(
+            Snapshot.PartReader reader,
+            Snapshot.Part part,
+            Loader loader,
+            Destination destination,
+            Reporter.Meter meter) {
+        class Batcher implements Consumer<Row> {
+            private final List<Row> rows = new ArrayList<>();
+            private long bytes;
+
+            @Override
+            public void accept(Row row) {
+                rows.add(row);
+                bytes += row.size() + ROW_OVERHEAD;
+                if (bytes >= BATCH_BYTES) {
+                    flush();
+                }
+            }
+
+            void flush() {
+                if (!rows.isEmpty()) {
+                    loader.insert(destination, rows);
+                    meter.add(rows.size());
+                    rowsLoaded.add(rows.size());
+                    rows.clear();
+                    bytes = 0;
+                }
+            }
+        }
+        Batcher batcher = new Batcher();
+        boolean whole = reader.read(part, batcher);
+        batcher.flush();
+        loader.commit();
+        return whole;
+    }
+
+    private void index(Destination destination, Crew.Hand hand) {
+        Definition definition = definitions.get(destination.table());
+        if (definition != null) {
+            hand.loader().index(destination, definition).forEach(reporter::warn);
+            hand.loader().commit();
+        }
+        advance(
+                destination.table(),
+                Phase.FOLLOWING,
+                progress(destination.table()).since());
+    }
+
+    private synchronized void advance(Table table, Phase phase, @Nullable String since) {
+        TableProgress next = new TableProgress(phase, progress(table).created(), table.shape(), since);
+        ownership.save(Map.of(table.name(), next));
+        tables.put(table, next);
+    }
+
+    private synchronized TableProgress progress(Table table) {
+        return requireNonNull(tables.get(table));
+    }
+
+    private List<Destination> inPhase(List<Destination> destinations, Phase phase) {
+        return destinations.stream()
+                .filter(destination -> progress(destination.table()).phase() == phase)
+                .toList();
+    }
+
+    private record TableCopy(Destination destination, List<Snapshot.Part> parts) {
+        long estimatedRows() {
+            return parts.stream().mapToLong(Snapshot.Part::estimatedRows).sum();
+        }
+    }
+}

@@ -1,0 +1,50 @@
+package millrace.engine.plan;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import millrace.api.data.Row;
+import millrace.api.data.RowChange;
+
+/**
+ * Sorts changes roughly by key, so that the target visits each page once. Only speed depends on it, which is why the
+ * first bytes of one column will do, packed with the change's place into one primitive.
+ */
+final class KeyOrder {
+    private static final int WORTH_SORTING = 64;
+    private static final int PLACE_BITS = 24;
+
+    private KeyOrder() {}
+
+    static List<RowChange> sorted(List<RowChange> changes, int column) {
+        if (changes.size() < WORTH_SORTING || changes.size() >= 1 << PLACE_BITS) {
+            return changes;
+        }
+        long[] keys = new long[changes.size()];
+        long varying = 0;
+        for (int place = 0; place < keys.length; place++) {
+            keys[place] = prefix(changes.get(place).identity(), column);
+            varying |= keys[place] ^ keys[0];
+        }
+        int common = Long.numberOfLeadingZeros(varying);
+        for (int place = 0; place < keys.length; place++) {
+            keys[place] = keys[place] << common >>> (PLACE_BITS + 1) << PLACE_BITS | place;
+        }
+        Arrays.sort(keys);
+        List<RowChange> sorted = new ArrayList<>(keys.length);
+        for (long key : keys) {
+            sorted.add(changes.get((int) key & ((1 << PLACE_BITS) - 1)));
+        }
+        return sorted;
+    }
+
+    private static long prefix(Row row, int column) {
+        int cell = row.cell(column);
+        int length = row.length(cell);
+        long prefix = 0;
+        for (int at = 0; at < Long.BYTES; at++) {
+            prefix = prefix << Byte.SIZE | (at < length ? row.bytes()[cell + Row.HEADER + at] & 0xFF : 0);
+        }
+        return prefix;
+    }
+}

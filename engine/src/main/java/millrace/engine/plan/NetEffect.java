@@ -1,0 +1,73 @@
+package millrace.engine.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import millrace.api.data.Event;
+import millrace.api.data.RowChange;
+import millrace.api.data.Table;
+import millrace.api.data.Truncation;
+import millrace.api.target.Step;
+
+/**
+ * Each row's last state, a table at a time. Tables do not depend on one another, except those whose foreign keys the
+ * target enforces: reordering could make it cascade into rows that the source kept, so those stay in source order.
+ */
+public final class NetEffect implements Planner {
+    private final Map<Table, TableRules> rules;
+    private final List<Step> steps = new ArrayList<>();
+    private final Map<Table, Round> rounds = new LinkedHashMap<>();
+    private SourceOrder linked;
+
+    public NetEffect(Map<Table, TableRules> rules) {
+        this.rules = rules;
+        this.linked = new SourceOrder(rules);
+    }
+
+    @Override
+    public void add(Event event) {
+        if (event instanceof RowChange change) {
+            add(change);
+        } else if (event instanceof Truncation truncation) {
+            for (Truncation.Emptied emptied : truncation.tables()) {
+                Round round = rounds.remove(emptied.table());
+                if (round != null) {
+                    round.emit(steps);
+                }
+            }
+            steps.addAll(linked.finish());
+            linked = new SourceOrder(rules);
+            steps.add(new Step.Truncate(truncation));
+        }
+    }
+
+    private void add(RowChange change) {
+        Round round = rounds.get(change.table());
+        if (round != null) {
+            if (round.absorb(change)) {
+                return;
+            }
+            round.emit(steps);
+        }
+        TableRules table = requireNonNull(rules.get(change.table()));
+        if (table.linked) {
+            linked.add(change);
+            return;
+        }
+        round = table.keyed ? new KeyedRound(table) : new MultisetRound(table);
+        rounds.put(change.table(), round);
+        if (!round.absorb(change)) {
+            throw new IllegalStateException("an empty round refused a change to " + change.table());
+        }
+    }
+
+    @Override
+    public List<Step> finish() {
+        rounds.values().forEach(round -> round.emit(steps));
+        steps.addAll(linked.finish());
+        return steps;
+    }
+}

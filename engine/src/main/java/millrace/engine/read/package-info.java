@@ -1,0 +1,5 @@
+/** The Reader: from the source's stream into the queue. */
+@NullMarked
+package millrace.engine.read;
+
+import org.jspecify.annotations.NullMarked;

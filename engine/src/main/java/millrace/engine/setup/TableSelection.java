@@ -1,0 +1,122 @@
+package millrace.engine.setup;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import millrace.api.connector.Problem;
+import millrace.api.data.TableName;
+import millrace.api.source.TableFilter;
+
+/**
+ * The tables that the user named. A name with no dot is in the default schema, and {@code *} stands for any run of
+ * characters. An exact name outranks a pattern, and among equals a skip wins. With nothing but skips, every other table
+ * is wanted.
+ */
+public final class TableSelection implements TableFilter {
+    public static final TableSelection ALL = new TableSelection(List.of());
+
+    private final List<Rule> rules;
+    private final Map<String, Boolean> skipByName = new HashMap<>();
+    private final List<Rule> patterns = new ArrayList<>();
+    private final boolean wantsTheRest;
+
+    public TableSelection(List<Rule> rules) {
+        this.rules = List.copyOf(rules);
+        for (Rule rule : rules) {
+            if (rule.isPattern()) {
+                patterns.add(rule);
+            } else {
+                skipByName.merge(rule.name(), rule.skip(), Boolean::logicalOr);
+            }
+        }
+        wantsTheRest = rules.stream().allMatch(Rule::skip);
+    }
+
+    @Override
+    public boolean wants(TableName table, boolean inDefaultSchema) {
+        Boolean qualified = skipByName.get(table.toString());
+        Boolean bare = inDefaultSchema ? skipByName.get(table.name()) : null;
+        if (qualified != null || bare != null) {
+            return !requireNonNullElse(qualified, false) && !requireNonNullElse(bare, false);
+        }
+        boolean wanted = wantsTheRest;
+        for (Rule pattern : patterns) {
+            if (pattern.matches(table, inDefaultSchema)) {
+                if (pattern.skip()) {
+                    return false;
+                }
+                wanted = true;
+            }
+        }
+        return wanted;
+    }
+
+    /**
+     * Finds exact names that fit no table. A skip may outlive its table, unless it is one letter case away from another:
+     * that would copy what the user meant to keep back.
+     *
+     * @param all every table of the source, and whether it is in the default schema
+     */
+    List<Problem> misspelt(Map<TableName, Boolean> all) {
+        Set<String> spellings = new HashSet<>();
+        Map<String, TableName> similar = new HashMap<>();
+        all.forEach((table, inDefaultSchema) -> {
+            spellings.add(table.toString());
+            if (inDefaultSchema) {
+                spellings.add(table.name());
+            }
+            similar.put(table.toString().toLowerCase(Locale.ROOT), table);
+            similar.put(table.name().toLowerCase(Locale.ROOT), table);
+        });
+        List<Problem> problems = new ArrayList<>();
+        for (Rule rule : rules) {
+            TableName meant = similar.get(rule.name().toLowerCase(Locale.ROOT));
+            if (!rule.isPattern() && !spellings.contains(rule.name()) && (meant != null || !rule.skip())) {
+                problems.add(
+                        new Problem(
+                                null,
+                                "the source has no table named " + rule.name(),
+                                meant != null
+                                        ? "write " + meant + " under `tables`"
+                                        : "correct the name under `tables`, or take it out. Name a partitioned table by its root"));
+            }
+        }
+        return problems;
+    }
+
+    /** One entry under {@code tables}. */
+    public record Rule(String name, boolean skip) {
+        boolean isPattern() {
+            return name.contains("*");
+        }
+
+        boolean matches(TableName table, boolean inDefaultSchema) {
+            if (name.contains(".") || name.equals("*")) {
+                return fits(table.toString());
+            }
+            return inDefaultSchema && fits(table.name());
+        }
+
+        private boolean fits(String text) {
+            String[] pieces = name.split("\\*", -1);
+            if (!text.startsWith(pieces[0])) {
+                return false;
+            }
+            int at = pieces[0].length();
+            for (int piece = 1; piece < pieces.length - 1; piece++) {
+                at = text.indexOf(pieces[piece], at);
+                if (at < 0) {
+                    return false;
+                }
+                at += pieces[piece].length();
+            }
+            return text.substring(at).endsWith(pieces[pieces.length - 1]);
+        }
+    }
+}
