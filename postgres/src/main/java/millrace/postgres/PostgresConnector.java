@@ -1,0 +1,29 @@
+package millrace.postgres;
+
+import java.util.Set;
+import millrace.api.connector.Address;
+import millrace.api.connector.Connector;
+import millrace.api.source.Source;
+import millrace.api.target.Target;
+import millrace.postgres.session.Server;
+import millrace.postgres.source.PostgresSource;
+import millrace.postgres.target.PostgresDialect;
+import millrace.sql.SqlTarget;
+
+/** Serves {@code postgresql://} addresses. */
+public final class PostgresConnector implements Connector {
+    @Override
+    public Set<String> schemes() {
+        return Set.of("postgresql", "postgres");
+    }
+
+    @Override
+    public Source source(Address address) {
+        return new PostgresSource(new Server(address, "source"));
+    }
+
+    @Override
+    public Target target(Address address, String replication) {
+        return new SqlTarget(new PostgresDialect(new Server(address, "target")), replication);
+    }
+}

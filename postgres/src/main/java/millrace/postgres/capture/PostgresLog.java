@@ -1,0 +1,210 @@
+package millrace.postgres.capture;
+
+import java.sql.SQLException;
+import java.time.OffsetDateTime;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import millrace.api.connector.Problem;
+import millrace.api.connector.ReplicationException;
+import millrace.api.data.Bookmark;
+import millrace.api.data.Position;
+import millrace.api.data.Table;
+import millrace.api.source.ChangeStream;
+import millrace.api.source.Log;
+import millrace.postgres.catalog.Layout;
+import millrace.postgres.catalog.Quote;
+import millrace.postgres.catalog.Relation;
+import millrace.postgres.session.Server;
+import millrace.postgres.session.SharedConnection;
+import millrace.sql.Sql;
+import org.jspecify.annotations.Nullable;
+
+/** One replication's slot and publication, which share a name. */
+public final class PostgresLog implements Log {
+    private static final int FIRST_TO_PUBLISH_GENERATED_COLUMNS = 18;
+
+    private static final String PUBLISHED = """
+            SELECT prrelid, format('%I.%I', nspname, relname)
+            FROM pg_publication_rel JOIN pg_publication p ON p.oid = prpubid JOIN pg_class c ON c.oid = prrelid
+              JOIN pg_namespace n ON n.oid = relnamespace
+            WHERE pubname = ?
+            """;
+
+    private static final String BACKLOG = """
+            SELECT (SELECT pg_current_wal_lsn() - restart_lsn FROM pg_replication_slots WHERE slot_name = ?),
+              pg_current_wal_flush_lsn(), clock_timestamp(), current_setting('max_slot_wal_keep_size'),
+              coalesce(current_setting('idle_replication_slot_timeout', true), '0')
+            """;
+
+    private final Server server;
+    private final SharedConnection catalog;
+    private final String name;
+    private final Function<Table, Layout> layouts;
+    private final SpareSnapshot spare;
+    private final LogChecks checks;
+
+    public PostgresLog(
+            Server server, SharedConnection catalog, String id, Function<Table, Layout> layouts, SpareSnapshot spare) {
+        this.server = server;
+        this.catalog = catalog;
+        this.name = nameFor(id);
+        this.layouts = layouts;
+        this.spare = spare;
+        this.checks = new LogChecks(server, name);
+    }
+
+    public static String nameFor(String id) {
+        return "millrace_" + id;
+    }
+
+    @Override
+    public Position position(String stored) {
+        return Lsn.parse(stored);
+    }
+
+    @Override
+    public List<Problem> check(@Nullable Bookmark resume) {
+        return catalog.get("check the log", connection -> checks.problems(connection, resume));
+    }
+
+    @Override
+    public Bookmark open(List<Table> tables, @Nullable Bookmark resume) {
+        if (resume == null) {
+            // A run that was killed during set-up may have left a slot whose position was never stored.
+            release();
+            // The slot decodes with the catalog as it was, so the publication has to be the older of the two.
+            catalog.execute(
+                    "create the publication",
+                    "CREATE PUBLICATION " + name
+                            + (server.version() >= FIRST_TO_PUBLISH_GENERATED_COLUMNS
+                                    ? " WITH (publish_generated_columns = stored)"
+                                    : ""));
+        } else {
+            stopAtAny(check(resume));
+        }
+        publish(tables);
+        String origin = catalog.get("identify the log", checks::origin);
+        if (resume != null) {
+            return new Bookmark(origin, resume.position());
+        }
+        try {
+            ExportedSnapshot snapshot = ExportedSnapshot.ofNewSlot(server, name, false);
+            spare.keep(snapshot);
+            return new Bookmark(origin, snapshot.position().toString());
+        } catch (SQLException e) {
+            throw server.translate(e, "create the replication slot");
+        }
+    }
+
+    /**
+     * Lists partitions one by one. Publishing their root would take in later partitions too, and one without a replica
+     * identity would then make the application's updates fail.
+     */
+    private void publish(List<Table> tables) {
+        Map<Long, String> surplus = new HashMap<>();
+        catalog.get(
+                        "read the publication",
+                        connection -> Sql.list(
+                                connection, PUBLISHED, row -> Map.entry(row.getLong(1), row.getString(2)), name))
+                .forEach(member -> surplus.put(member.getKey(), "ONLY " + member.getValue()));
+        List<String> missing = new ArrayList<>();
+        for (Table table : tables) {
+            for (Relation leaf : layouts.apply(table).leaves()) {
+                if (surplus.remove(leaf.oid()) == null) {
+                    missing.add(leaf.rows());
+                }
+            }
+        }
+        alter("DROP", List.copyOf(surplus.values()));
+        alter("ADD", missing);
+    }
+
+    /** Goes in slices, since the server has room for only so many locks. */
+    private void alter(String verb, List<String> relations) {
+        int slice = 500;
+        for (int first = 0; first < relations.size(); first += slice) {
+            List<String> some = relations.subList(first, Math.min(first + slice, relations.size()));
+            catalog.execute(
+                    "publish the tables",
+                    "ALTER PUBLICATION " + name + " " + verb + " TABLE " + String.join(", ", some));
+        }
+    }
+
+    @Override
+    public ChangeStream follow(Position from, Map<Table, Position> since) {
+        spare.discard();
+        Relations relations = new Relations(
+                since,
+                layouts,
+                partition -> catalog.get(
+                        "read the bounds of " + partition.name(),
+                        connection -> Relations.condition(connection, partition)));
+        boolean binary =
+                since.keySet().stream().allMatch(table -> layouts.apply(table).binary());
+        WalStream stream = new WalStream(server, name, from, binary, new PgoutputDecoder(relations));
+        // The server silently starts at the slot's position if that is later. Now that the slot is ours, it cannot
+        // move.
+        stopAtAny(catalog.get("check the slot", connection -> checks.slotProblems(connection, from)));
+        return stream;
+    }
+
+    @Override
+    public Position end() {
+        return catalog.get("find the end of the log", connection -> {
+            Lsn end = Sql.one(connection, "SELECT pg_current_wal_insert_lsn()", row -> Lsn.parse(row.getString(1)));
+            // Only flushed log is sent. A transaction with an id leaves a commit record, which is flushed promptly.
+            Sql.list(
+                    connection,
+                    "SELECT pg_current_xact_id() WHERE pg_current_wal_flush_lsn() < ?::pg_lsn",
+                    row -> true,
+                    end.toString());
+            return end;
+        });
+    }
+
+    @Override
+    public Backlog backlog(@Nullable Position applied) {
+        return catalog.get(
+                "measure the log",
+                connection -> Sql.one(
+                        connection,
+                        BACKLOG,
+                        row -> new Backlog(
+                                row.getLong(1),
+                                applied == null
+                                        ? 0
+                                        : Math.max(
+                                                0, Lsn.parse(row.getString(2)).offset() - Lsn.offsetOf(applied)),
+                                row.getObject(3, OffsetDateTime.class).toInstant(),
+                                retention(row.getString(4), row.getString(5))),
+                        name));
+    }
+
+    private static String retention(String maxSize, String idleTimeout) {
+        String bySize = maxSize.equals("-1")
+                ? "until it is applied, however large it grows (max_slot_wal_keep_size is -1)"
+                : "until it is applied or exceeds " + maxSize + " (max_slot_wal_keep_size)";
+        return idleTimeout.equals("0")
+                ? bySize
+                : bySize + ", and for at most " + idleTimeout + " with no run (idle_replication_slot_timeout)";
+    }
+
+    @Override
+    public void release() {
+        String slot =
+                " FROM pg_replication_slots WHERE database = current_database() AND slot_name = " + Quote.literal(name);
+        catalog.execute(
+                "end the slot's reader", "SELECT pg_terminate_backend(active_pid, 10000)" + slot + " AND active");
+        catalog.execute("drop the slot", "SELECT pg_drop_replication_slot(slot_name)" + slot);
+        catalog.execute("drop the publication", "DROP PUBLICATION IF EXISTS " + name);
+    }
+
+    private static void stopAtAny(List<Problem> problems) {
+        if (!problems.isEmpty()) {
+            throw ReplicationException.stop(problems);
+        }
+    }
+}

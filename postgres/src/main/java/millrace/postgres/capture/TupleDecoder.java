@@ -1,0 +1,89 @@
+package millrace.postgres.capture;
+
+import millrace.api.data.Bytes;
+import millrace.api.data.Row;
+
+/**
+ * Copies a logged tuple into a {@link Row}, in the table's order of columns and without reading a value. Rows are packed
+ * into shared arrays, so that the collector has few objects to move.
+ */
+final class TupleDecoder {
+    private static final int SLAB_BYTES = 64 << 10;
+
+    private byte[] slab = new byte[SLAB_BYTES];
+    private int used;
+    private int[] offsets = new int[0];
+    private int[] lengths = new int[0];
+    private int end;
+
+    /** With {@code keyOnly}, the columns outside the replica identity are absent, though the log spells them as NULL. */
+    Row read(byte[] message, int start, RelationMap relation, boolean keyOnly) {
+        int[] sources = relation.sources();
+        int size = scan(message, start, relation, keyOnly) + sources.length * Row.HEADER;
+        byte[] into = slab;
+        int first = used;
+        if (size > SLAB_BYTES / 8) {
+            into = new byte[size];
+            first = 0;
+        } else if (size > SLAB_BYTES - used) {
+            slab = new byte[SLAB_BYTES];
+            into = slab;
+            first = 0;
+            used = size;
+        } else {
+            used += size;
+        }
+        int at = first;
+        for (int source : sources) {
+            int length = source < 0 ? Row.ABSENT : lengths[source];
+            Bytes.putInt(into, at, length);
+            at += Row.HEADER;
+            if (length > 0) {
+                System.arraycopy(message, offsets[source], into, at, length);
+                at += length;
+            }
+        }
+        return new Row(into, first, at);
+    }
+
+    /** The offset after the tuple that was read last. */
+    int end() {
+        return end;
+    }
+
+    /** Notes where each value lies, and returns their total length. */
+    private int scan(byte[] message, int start, RelationMap relation, boolean keyOnly) {
+        byte[] forms = relation.forms();
+        if (Bytes.readUnsignedShort(message, start) != forms.length) {
+            throw PgoutputDecoder.unreadable("a row of " + relation.table() + " with the wrong number of columns");
+        }
+        if (offsets.length < forms.length) {
+            offsets = new int[forms.length];
+            lengths = new int[forms.length];
+        }
+        int at = start + Short.BYTES;
+        int total = 0;
+        for (int column = 0; column < forms.length; column++) {
+            byte form = message[at++];
+            if (form == forms[column]) {
+                int length = Bytes.readInt(message, at);
+                at += Integer.BYTES;
+                if (length < 0 || length > message.length - at) {
+                    throw PgoutputDecoder.unreadable("a value in " + relation.table() + " that is cut short");
+                }
+                offsets[column] = at;
+                lengths[column] = length;
+                at += length;
+                total += length;
+            } else if (form == 'n') {
+                lengths[column] = keyOnly ? Row.ABSENT : Row.NULL;
+            } else if (form == 'u') {
+                lengths[column] = Row.ABSENT;
+            } else {
+                throw PgoutputDecoder.unreadable("a value in " + relation.table() + " of the form " + (char) form);
+            }
+        }
+        end = at;
+        return total;
+    }
+}

@@ -1,0 +1,217 @@
+package millrace.postgres.capture;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import millrace.api.connector.ReplicationException;
+import millrace.api.data.Bytes;
+import millrace.api.data.Commit;
+import millrace.api.data.Event;
+import millrace.api.data.Position;
+import millrace.api.source.ChangeStream;
+import millrace.postgres.session.GulpingSocket;
+import millrace.postgres.session.GulpingSocketFactory;
+import millrace.postgres.session.Server;
+import millrace.postgres.session.SqlStates;
+import millrace.sql.Sql;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.PGConnection;
+import org.postgresql.copy.CopyDual;
+
+/**
+ * The replication protocol around {@code pgoutput}'s messages. It uses the driver's COPY channel directly, because the
+ * driver's own stream hides the keep-alives that say how far a quiet log has been read, and acknowledges on its own.
+ */
+final class WalStream implements ChangeStream {
+    private static final int DATA_HEADER_BYTES = 25;
+    private static final int DATA_SENT_AT = 17;
+    private static final int KEEPALIVE_SENT_AT = 9;
+    private static final int KEEPALIVE_WANTS_REPLY = 17;
+
+    private static final int WAIT_MILLIS = 100;
+    private static final long BEHIND_MICROS = 50_000;
+    private static final int LARGE_TRANSACTION_MESSAGES = 2_000;
+    private static final long PROGRESS_EVERY_MICROS = 50_000;
+    private static final long STATUS_EVERY_NANOS = Duration.ofSeconds(5).toNanos();
+
+    /** A busy server looks at our messages only after half of its time-out. */
+    private static final Duration SERVER_TIMEOUT = Duration.ofSeconds(60);
+
+    private final Server server;
+    private final Connection connection;
+    private final GulpingSocket socket;
+    private final CopyDual copy;
+    private final PgoutputDecoder decoder;
+
+    private long delivered;
+    private long deliveredMicros;
+    private @Nullable Commit progress;
+    private boolean behind;
+    private int messagesInTransaction;
+    private long acknowledged;
+    private long lastStatusNanos = System.nanoTime();
+    private long silentMillis;
+
+    WalStream(Server server, String name, Position from, boolean binary, PgoutputDecoder decoder) {
+        this.server = server;
+        this.decoder = decoder;
+        this.delivered = Lsn.offsetOf(from);
+        try {
+            connection = server.connectForReplication();
+            socket = GulpingSocketFactory.latest();
+            Sql.execute(connection, "SET wal_sender_timeout = " + SERVER_TIMEOUT.toMillis());
+            connection.setNetworkTimeout(Runnable::run, (int) SERVER_TIMEOUT.toMillis());
+            socket.prepareToGulp();
+            copy = connection
+                    .unwrap(PGConnection.class)
+                    .getCopyAPI()
+                    .copyDual("START_REPLICATION SLOT " + name + " LOGICAL " + from
+                            + " (proto_version '1', publication_names '" + name + "', binary '" + binary + "')");
+        } catch (SQLException | IOException e) {
+            throw failure(server, e);
+        }
+    }
+
+    @Override
+    public @Nullable Event next() {
+        try {
+            for (int unheard = 0; unheard < LARGE_TRANSACTION_MESSAGES; unheard++) {
+                byte[] frame = receive();
+                if (frame == null) {
+                    setBehind(false);
+                    return takeProgress();
+                }
+                Event event = frame[0] == 'w' ? data(frame) : keepAlive(frame);
+                if (event != null) {
+                    return event;
+                }
+            }
+            // Lets the caller acknowledge during a long stretch of changes that are left out.
+            return null;
+        } catch (SQLException | IOException e) {
+            throw failure(server, e);
+        }
+    }
+
+    /** Never lets a time-out strike inside the driver, which would lose the half of a message that it had read. */
+    private byte @Nullable [] receive() throws SQLException, IOException {
+        byte[] frame = copy.readFromCopy(false);
+        if (frame == null && copy.isActive() && socket.await(WAIT_MILLIS)) {
+            frame = copy.readFromCopy(true);
+        }
+        if (frame != null) {
+            silentMillis = 0;
+        } else if (!copy.isActive()) {
+            throw ReplicationException.retry("the source ended the stream of its log");
+        } else {
+            silentMillis += WAIT_MILLIS;
+            if (silentMillis > SERVER_TIMEOUT.toMillis()) {
+                throw ReplicationException.retry("the source has been silent for " + SERVER_TIMEOUT.toSeconds() + " s");
+            }
+        }
+        return frame;
+    }
+
+    private @Nullable Event data(byte[] frame) {
+        Event event = decoder.decode(frame, DATA_HEADER_BYTES);
+        progress = null;
+        if (event instanceof Commit commit) {
+            // Both times are by the source's clock, so ours does not matter.
+            setBehind(sentMicros(frame, DATA_SENT_AT) - commit.epochMicros() > BEHIND_MICROS);
+            messagesInTransaction = 0;
+            return deliver(commit);
+        }
+        if (++messagesInTransaction == LARGE_TRANSACTION_MESSAGES) {
+            setBehind(true);
+        }
+        return event;
+    }
+
+    /** Between transactions, a keep-alive's position has every earlier commit before it in the stream. */
+    private @Nullable Event keepAlive(byte[] frame) throws SQLException {
+        if (frame[0] != 'k') {
+            throw PgoutputDecoder.unreadable("a frame of the type " + (char) frame[0]);
+        }
+        if (frame[KEEPALIVE_WANTS_REPLY] != 0) {
+            sendStatus();
+        }
+        if (decoder.inTransaction()) {
+            return null;
+        }
+        boolean wasBehind = behind;
+        setBehind(false);
+        long position = Bytes.readLong(frame, 1);
+        long sentMicros = sentMicros(frame, KEEPALIVE_SENT_AT);
+        if (position > delivered || (position == delivered && wasBehind)) {
+            progress = new Commit(new Lsn(position), sentMicros);
+        }
+        return wasBehind || sentMicros - deliveredMicros > PROGRESS_EVERY_MICROS ? takeProgress() : null;
+    }
+
+    private @Nullable Commit takeProgress() {
+        Commit taken = progress;
+        progress = null;
+        return taken == null ? null : deliver(taken);
+    }
+
+    private Commit deliver(Commit commit) {
+        delivered = Lsn.offsetOf(commit.position());
+        deliveredMicros = commit.epochMicros();
+        return commit;
+    }
+
+    private void setBehind(boolean now) {
+        behind = now;
+        socket.gulp(now);
+    }
+
+    @Override
+    public boolean behind() {
+        return behind;
+    }
+
+    @Override
+    public void acknowledge(Position durable) {
+        if (Lsn.offsetOf(durable) > acknowledged || System.nanoTime() - lastStatusNanos > STATUS_EVERY_NANOS) {
+            acknowledged = Lsn.offsetOf(durable);
+            try {
+                sendStatus();
+            } catch (SQLException e) {
+                throw failure(server, e);
+            }
+        }
+    }
+
+    private void sendStatus() throws SQLException {
+        byte[] status = ByteBuffer.allocate(2 + 4 * Long.BYTES)
+                .put((byte) 'r')
+                .putLong(acknowledged) // written
+                .putLong(acknowledged) // flushed
+                .putLong(acknowledged) // applied
+                .putLong(System.currentTimeMillis() * 1000 - PgoutputDecoder.POSTGRES_EPOCH_MICROS)
+                .put((byte) (silentMillis >= 1000 ? 1 : 0)) // whether we want a reply
+                .array();
+        copy.writeToCopy(status, 0, status.length);
+        copy.flushCopy();
+        lastStatusNanos = System.nanoTime();
+    }
+
+    @Override
+    public void close() {
+        Server.end(connection, false);
+    }
+
+    private static long sentMicros(byte[] frame, int at) {
+        return Bytes.readLong(frame, at) + PgoutputDecoder.POSTGRES_EPOCH_MICROS;
+    }
+
+    private static ReplicationException failure(Server server, Exception cause) {
+        return server.translate(
+                cause instanceof SQLException sql
+                        ? sql
+                        : new SQLException(cause.getMessage(), SqlStates.CONNECTION_CLOSED, cause),
+                "read the log");
+    }
+}

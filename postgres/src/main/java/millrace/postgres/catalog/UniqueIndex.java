@@ -1,0 +1,12 @@
+package millrace.postgres.catalog;
+
+import java.util.Set;
+
+/**
+ * An index that refuses some rows: a unique one, or an exclusion constraint's.
+ *
+ * @param columns the names of its plain key columns
+ * @param plain whether it makes exactly those columns unique, in every row, after every change
+ */
+public record UniqueIndex(
+        long relation, String name, Set<String> columns, boolean primary, boolean replicaIdentity, boolean plain) {}

@@ -1,0 +1,45 @@
+package millrace.postgres.define;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import millrace.api.connector.ReplicationException;
+import millrace.postgres.session.Server;
+import millrace.sql.Sql;
+
+/**
+ * One object to create.
+ *
+ * @param what names it in a message
+ * @param present a SQL condition that holds if it is there already
+ * @param required false if the rows are the same without it, so that a target that cannot take it may do without
+ */
+public record Ddl(String what, String present, String statement, boolean required) {
+    /** Creates those that are missing, and returns a note on each optional one that the server refused. */
+    public static List<String> createAll(Server server, Connection connection, List<Ddl> objects) throws SQLException {
+        List<String> notes = new ArrayList<>();
+        for (Ddl object : objects) {
+            if (!Sql.holds(connection, "SELECT " + object.present)) {
+                object.create(server, connection).ifPresent(notes::add);
+            }
+        }
+        return notes;
+    }
+
+    private Optional<String> create(Server server, Connection connection) throws SQLException {
+        try {
+            Sql.execute(connection, required ? statement : "SAVEPOINT optional; " + statement + "; RELEASE optional");
+            return Optional.empty();
+        } catch (SQLException e) {
+            ReplicationException failure = server.translate(e, "create " + what);
+            if (required || failure.kind() == ReplicationException.Kind.TRANSIENT) {
+                throw failure;
+            }
+            Sql.execute(connection, "ROLLBACK TO optional; RELEASE optional");
+            return Optional.of("Left out, with no effect on the rows: "
+                    + String.valueOf(failure.getMessage()).lines().findFirst().orElse(""));
+        }
+    }
+}

@@ -1,0 +1,110 @@
+package millrace.postgres.define;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import millrace.api.source.Definition;
+import millrace.postgres.catalog.Catalog;
+import millrace.postgres.catalog.Relation;
+import millrace.postgres.catalog.Type;
+import millrace.sql.Sql;
+
+/** Writes the DDL of some tables. The server spells and quotes all of it, in the queries beside this class. */
+public final class Definitions {
+    private final Connection connection;
+    private final Set<Long> oids;
+    private final Catalog catalog;
+    private final Map<Long, List<Ddl>> tables;
+    private final Map<Long, List<Ddl>> indexes;
+    private final Map<Long, List<Ddl>> types;
+
+    public Definitions(Connection connection, Set<Long> oids) throws SQLException {
+        this.connection = connection;
+        this.oids = oids;
+        this.catalog = new Catalog(connection, "", relation -> oids.contains(relation.oid()));
+        List<Relation> relations = catalog.chosen().stream()
+                .flatMap(root -> catalog.tree(root).stream())
+                .toList();
+        List<Long> relationOids = relations.stream().map(Relation::oid).toList();
+        this.tables = query("tables.sql", relationOids);
+        this.indexes = query("indexes.sql", relationOids);
+        this.types = query(
+                "types.sql",
+                catalog.chosen().stream()
+                        .flatMap(root -> usedTypes(root).stream())
+                        .map(Type::oid)
+                        .distinct()
+                        .toList());
+    }
+
+    public Map<Long, Definition> read() throws SQLException {
+        Map<Long, Long> tableByRowType = new HashMap<>();
+        Sql.list(
+                        connection,
+                        "SELECT reltype, oid FROM pg_class WHERE oid = ANY (?::int8[]::oid[])",
+                        row -> Map.entry(row.getLong(1), row.getLong(2)),
+                        Catalog.array(oids))
+                .forEach(entry -> tableByRowType.put(entry.getKey(), entry.getValue()));
+        Map<Long, Definition> definitions = new HashMap<>();
+        for (Relation root : catalog.chosen()) {
+            List<Ddl> table = new ArrayList<>();
+            for (Type type : usedTypes(root)) {
+                // A column may have another table's row as its type. That table then has to come first.
+                Long rowOf = tableByRowType.get(type.oid());
+                table.addAll(
+                        rowOf != null
+                                ? tables.getOrDefault(rowOf, List.of())
+                                : types.getOrDefault(type.oid(), List.of()));
+            }
+            List<Ddl> afterLoad = new ArrayList<>();
+            for (Relation relation : catalog.tree(root)) {
+                table.addAll(tables.getOrDefault(relation.oid(), List.of()));
+                afterLoad.addAll(indexes.getOrDefault(relation.oid(), List.of()));
+            }
+            definitions.put(root.oid(), new PostgresDefinition(table, afterLoad));
+        }
+        return definitions;
+    }
+
+    /** Each after its own parts. */
+    private List<Type> usedTypes(Relation table) {
+        return catalog.attributes(table).stream()
+                .flatMap(column -> catalog.types().closure(column.type()).stream())
+                .filter(type -> !type.isBuiltIn())
+                .distinct()
+                .toList();
+    }
+
+    /** Each query gives an owner's number and then a {@link Ddl}'s fields, in the order in which to create them. */
+    private Map<Long, List<Ddl>> query(String resource, List<Long> owners) throws SQLException {
+        Map<Long, List<Ddl>> byOwner = new HashMap<>();
+        Sql.list(
+                        connection,
+                        text(resource),
+                        row -> Map.entry(
+                                row.getLong(1),
+                                new Ddl(row.getString(2), row.getString(3), row.getString(4), row.getBoolean(5))),
+                        Catalog.array(owners))
+                .forEach(entry -> byOwner.computeIfAbsent(entry.getKey(), unused -> new ArrayList<>())
+                        .add(entry.getValue()));
+        return byOwner;
+    }
+
+    private static String text(String resource) {
+        try (InputStream in = requireNonNull(Definitions.class.getResourceAsStream(resource))) {
+            return new String(in.readAllBytes(), UTF_8);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

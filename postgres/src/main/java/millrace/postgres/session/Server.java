@@ -1,0 +1,160 @@
+package millrace.postgres.session;
+
+import static java.util.Objects.requireNonNull;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Properties;
+import java.util.Set;
+import millrace.api.connector.Address;
+import millrace.api.connector.Problem;
+import millrace.api.connector.ReplicationException;
+import millrace.sql.Sql;
+import org.postgresql.PGProperty;
+
+/** Opens connections to one database, and can end them all at once. */
+public final class Server implements AutoCloseable {
+    private static final int OLDEST_VERSION = 14;
+    private static final long GOODBYE_MILLIS = 200;
+
+    /** What changes how a value is read or written, and the time-outs that would cut a long load short. */
+    private static final String PINNED = """
+            SET IntervalStyle = postgres; SET TimeZone = 'UTC'; SET extra_float_digits = 3; SET bytea_output = hex;
+            SET standard_conforming_strings = on; SET lc_monetary = 'C'; SET xmloption = content; SET array_nulls = on;
+            SET quote_all_identifiers = off; SET row_security = off; SET jit = off; SET client_min_messages = error;
+            SET default_transaction_isolation = 'read committed'; SET statement_timeout = 0; SET lock_timeout = 0;
+            SET idle_in_transaction_session_timeout = 0; SET idle_session_timeout = 0; SET tcp_keepalives_idle = 20;
+            SET tcp_keepalives_interval = 10; SET tcp_keepalives_count = 4;
+            """;
+
+    /** A role named millrace would otherwise find the control schema first on its path. */
+    private static final String PIN_DEFAULT_SCHEMA = """
+            SELECT name, pg_catalog.set_config('search_path', pg_catalog.quote_ident(name), false)
+            FROM coalesce((pg_catalog.array_remove(pg_catalog.current_schemas(false), 'millrace'))[1], 'public') AS name
+            """;
+
+    private final Address address;
+    private final String role;
+    private final Set<Connection> open = new HashSet<>();
+    private volatile String defaultSchema = "public";
+    private volatile int version;
+    private boolean closed;
+
+    /** The role is what messages call it: the source or the target. */
+    public Server(Address address, String role) {
+        this.address = address;
+        this.role = role;
+    }
+
+    /** A connection in auto-commit mode, whose search path is the default schema alone. */
+    public Connection connect() throws SQLException {
+        return connect(DriverSettings.of(address));
+    }
+
+    /** A connection that speaks the replication protocol, and simple SQL too. */
+    public Connection connectForReplication() throws SQLException {
+        Properties settings = DriverSettings.of(address);
+        PGProperty.REPLICATION.set(settings, "database");
+        PGProperty.PREFER_QUERY_MODE.set(settings, "simple");
+        return connect(settings);
+    }
+
+    private Connection connect(Properties settings) throws SQLException {
+        Connection connection =
+                requireNonNull(new org.postgresql.Driver().connect(DriverSettings.url(address), settings));
+        register(connection);
+        version = connection.getMetaData().getDatabaseMajorVersion();
+        if (version < OLDEST_VERSION) {
+            connection.close();
+            throw ReplicationException.stop(new Problem(
+                    null,
+                    "the " + role + " is PostgreSQL " + version,
+                    "use PostgreSQL " + OLDEST_VERSION + " or later"));
+        }
+        Sql.execute(connection, PINNED + (version >= 17 ? "SET transaction_timeout = 0" : ""));
+        // Lets a backend that waits on a lock notice that we died. A server on Windows refuses it.
+        setIfAllowed(connection, "client_connection_check_interval = 1000");
+        defaultSchema = Sql.one(connection, PIN_DEFAULT_SCHEMA, row -> row.getString(1));
+        return connection;
+    }
+
+    /** Sets something that the role or the platform may refuse, on a connection in auto-commit mode. */
+    public static void setIfAllowed(Connection connection, String assignment) throws SQLException {
+        try {
+            Sql.execute(connection, "SET " + assignment);
+        } catch (SQLException e) {
+            if (!Set.of(SqlStates.INSUFFICIENT_PRIVILEGE, SqlStates.INVALID_PARAMETER)
+                    .contains(e.getSQLState())) {
+                throw e;
+            }
+        }
+    }
+
+    /** Known once a connection has been made. */
+    public String defaultSchema() {
+        return defaultSchema;
+    }
+
+    /** The major version, known once a connection has been made. */
+    public int version() {
+        return version;
+    }
+
+    public ReplicationException translate(SQLException failure, String doing) {
+        return Failures.translate(failure, "could not " + doing + " at the " + role + " (" + address + ")");
+    }
+
+    /** Names the database by its cluster and its number, which a copy of it on the same server does not share. */
+    public static String identity(Connection connection) throws SQLException {
+        return Sql.one(connection, """
+                SELECT concat_ws('/', system_identifier, extract(epoch FROM pg_postmaster_start_time()), d.oid)
+                FROM pg_control_system(), pg_database d WHERE datname = current_database()
+                """, row -> row.getString(1));
+    }
+
+    private synchronized void register(Connection connection) throws SQLException {
+        if (closed) {
+            connection.close();
+            throw new SQLException("the run is stopping", SqlStates.CONNECTION_CLOSED);
+        }
+        for (Iterator<Connection> each = open.iterator(); each.hasNext(); ) {
+            if (each.next().isClosed()) {
+                each.remove();
+            }
+        }
+        open.add(connection);
+    }
+
+    /** Says goodbye on each connection, and cuts those on which that blocks. */
+    @Override
+    public synchronized void close() {
+        closed = true;
+        List<Connection> all = List.copyOf(open);
+        open.clear();
+        Thread goodbye = new Thread(() -> all.forEach(connection -> end(connection, false)), "millrace-goodbye");
+        goodbye.setDaemon(true);
+        goodbye.start();
+        try {
+            goodbye.join(GOODBYE_MILLIS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+        all.forEach(connection -> end(connection, true));
+    }
+
+    /** Ends a connection that may be broken already. */
+    public static void end(Connection connection, boolean abruptly) {
+        try {
+            if (abruptly) {
+                connection.abort(Runnable::run);
+            } else {
+                connection.close();
+            }
+        } catch (SQLException e) {
+            // It is gone either way, and the server undoes what it left open.
+        }
+    }
+}

@@ -1,0 +1,14 @@
+package millrace.postgres.session;
+
+/** The error codes that Millrace acts on by name. */
+public final class SqlStates {
+    public static final String CONNECTION_CLOSED = "08003";
+    public static final String INVALID_PARAMETER = "22023";
+    public static final String UNIQUE_VIOLATION = "23505";
+    public static final String INSUFFICIENT_PRIVILEGE = "42501";
+    public static final String UNDEFINED_COLUMN = "42703";
+    public static final String UNDEFINED_TABLE = "42P01";
+    public static final String CANNOT_COERCE = "42846";
+
+    private SqlStates() {}
+}

@@ -1,0 +1,103 @@
+package millrace.postgres.source;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import millrace.api.connector.ReplicationException;
+import millrace.api.data.Row;
+import millrace.api.data.Table;
+import millrace.api.source.Definition;
+import millrace.api.source.Log;
+import millrace.api.source.Snapshot;
+import millrace.api.source.Source;
+import millrace.api.source.Survey;
+import millrace.api.source.TableFilter;
+import millrace.postgres.capture.PostgresLog;
+import millrace.postgres.capture.SpareSnapshot;
+import millrace.postgres.catalog.Layout;
+import millrace.postgres.define.Definitions;
+import millrace.postgres.session.Server;
+import millrace.postgres.session.SharedConnection;
+import millrace.postgres.snapshot.Snapshots;
+import org.jspecify.annotations.Nullable;
+
+/** A PostgreSQL database to copy from. */
+public final class PostgresSource implements Source {
+    private final Server server;
+    private final SharedConnection catalog;
+
+    /** Weak, since the catalog is surveyed again and again, and only some surveys' tables are kept. */
+    private final Map<Table, Layout> layouts = Collections.synchronizedMap(new java.util.WeakHashMap<>());
+
+    private final SpareSnapshot spare = new SpareSnapshot();
+    private final Snapshots snapshots;
+
+    public PostgresSource(Server server) {
+        this.server = server;
+        this.catalog = new SharedConnection(server);
+        this.snapshots = new Snapshots(server, catalog, this::layout, spare);
+    }
+
+    @Override
+    public String identity() {
+        return catalog.get("identify the database", Server::identity);
+    }
+
+    @Override
+    public Survey survey(TableFilter wanted, @Nullable String id) {
+        String publication = id == null ? "" : PostgresLog.nameFor(id);
+        return catalog.inOneSnapshot(
+                "read the catalog",
+                connection -> new Surveyor(server, catalog, connection, publication, wanted).survey(layouts));
+    }
+
+    @Override
+    public Optional<String> drift(Table table, String formerShape) {
+        return Shape.parse(table.shape()).differenceFrom(Shape.parse(formerShape));
+    }
+
+    @Override
+    public Map<Table, Definition> define(List<Table> tables) {
+        Map<Long, Table> byOid = new HashMap<>();
+        tables.forEach(table -> byOid.put(layout(table).root().oid(), table));
+        Map<Table, Definition> definitions = new HashMap<>();
+        if (!tables.isEmpty()) {
+            catalog.inOneSnapshot(
+                            "read the tables' definitions",
+                            connection -> new Definitions(connection, byOid.keySet()).read())
+                    .forEach((oid, definition) -> definitions.put(requireNonNull(byOid.get(oid)), definition));
+        }
+        if (definitions.size() < tables.size()) {
+            throw ReplicationException.retry("a table was dropped during set-up");
+        }
+        return definitions;
+    }
+
+    @Override
+    public Snapshot snapshot(List<Table> tables) {
+        return snapshots.take(tables);
+    }
+
+    @Override
+    public @Nullable Row fetch(Table table, Row identity) {
+        return snapshots.fetch(table, identity);
+    }
+
+    @Override
+    public Log log(String id) {
+        return new PostgresLog(server, catalog, id, this::layout, spare);
+    }
+
+    @Override
+    public void close() {
+        server.close();
+    }
+
+    private Layout layout(Table table) {
+        return requireNonNull(layouts.get(table), "the table is from another source");
+    }
+}

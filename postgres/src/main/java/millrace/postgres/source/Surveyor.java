@@ -1,0 +1,211 @@
+package millrace.postgres.source;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import millrace.api.connector.Problem;
+import millrace.api.data.Column;
+import millrace.api.data.Table;
+import millrace.api.source.Survey;
+import millrace.api.source.TableFilter;
+import millrace.postgres.catalog.Attribute;
+import millrace.postgres.catalog.Catalog;
+import millrace.postgres.catalog.Layout;
+import millrace.postgres.catalog.Quote;
+import millrace.postgres.catalog.Relation;
+import millrace.postgres.catalog.Type;
+import millrace.postgres.catalog.Types;
+import millrace.postgres.catalog.UniqueIndex;
+import millrace.postgres.session.Server;
+import millrace.postgres.session.SharedConnection;
+import millrace.postgres.values.PostgresType;
+import millrace.sql.Sql;
+
+/** Turns the catalog into tables, and finds what would keep each from being captured or loaded. */
+final class Surveyor {
+    private static final int FIRST_TO_LOG_GENERATED_COLUMNS = 18;
+
+    private static final String PUBLICATION_OPTIONS = """
+            SELECT concat(pubinsert, pubupdate, pubdelete, pubtruncate, pubviaroot) FROM pg_publication WHERE pubname = ?
+            """;
+
+    private final Server server;
+    private final SharedConnection fixer;
+    private final Catalog catalog;
+    private final String publicationOptions;
+    private final String role;
+    private final boolean binary;
+    private final List<Problem> captureProblems = new ArrayList<>();
+    private final List<Problem> loadProblems = new ArrayList<>();
+
+    Surveyor(Server server, SharedConnection fixer, Connection connection, String publication, TableFilter wanted)
+            throws SQLException {
+        this.server = server;
+        this.fixer = fixer;
+        this.catalog = new Catalog(
+                connection,
+                publication,
+                relation -> relation.isTable()
+                        && relation.parent() == 0
+                        && !relation.ofExtension()
+                        && wanted.wants(
+                                relation.name(), relation.name().schema().equals(server.defaultSchema())));
+        this.publicationOptions =
+                String.join("", Sql.list(connection, PUBLICATION_OPTIONS, row -> row.getString(1), publication));
+        this.role = Quote.name(connection.getMetaData().getUserName());
+        this.binary = catalog.chosen().stream()
+                .flatMap(table -> catalog.attributes(table).stream())
+                .map(Attribute::type)
+                .distinct()
+                .allMatch(type -> survivesBinary(catalog.types(), type));
+    }
+
+    /** The server sends text for a plain type with no binary form, but fails on one inside an array or a composite. */
+    private static boolean survivesBinary(Types types, long oid) {
+        Type base = types.base(oid);
+        return types.closure(base.oid()).stream()
+                .noneMatch(part -> part.isObjectReference() || (!part.hasBinaryForm() && !part.equals(base)));
+    }
+
+    Survey survey(Map<Table, Layout> layouts) {
+        List<Table> tables = new ArrayList<>();
+        for (Relation root : catalog.chosen()) {
+            Table table = table(root);
+            layouts.put(table, new Layout(root, catalog.leaves(root), binary));
+            tables.add(table);
+        }
+        return new Survey(tables, captureProblems, loadProblems);
+    }
+
+    private Table table(Relation root) {
+        List<Attribute> attributes = catalog.attributes(root);
+        List<Relation> leaves = catalog.leaves(root);
+        List<Set<String>> possibleKeys = possibleKeys(root);
+        Set<String> key = possibleKeys.stream()
+                .filter(columns -> leaves.stream().allMatch(leaf -> identifiesBy(leaf, columns)))
+                .findFirst()
+                .orElse(Set.of());
+        int problemsBefore = captureProblems.size() + loadProblems.size();
+        for (Relation leaf : leaves) {
+            checkCapture(root, leaf);
+            checkLoad(root, leaf);
+            if (key.isEmpty()
+                    && leaf.replicaIdentity() != 'f'
+                    && (possibleKeys.isEmpty() || !identifiesBy(leaf, possibleKeys.get(0)))) {
+                askForIdentity(root, leaf, possibleKeys);
+            }
+        }
+        List<Column> columns = new ArrayList<>();
+        List<Integer> keyColumns = new ArrayList<>();
+        for (Attribute attribute : attributes) {
+            if (key.contains(attribute.name())) {
+                keyColumns.add(columns.size());
+            }
+            boolean asText = !binary || !catalog.types().base(attribute.type()).hasBinaryForm();
+            columns.add(new Column(
+                    attribute.name(),
+                    PostgresType.of(attribute, catalog.types(), asText, isLogged(attribute)),
+                    attribute.isGenerated()));
+        }
+        int problems = captureProblems.size() + loadProblems.size() - problemsBefore;
+        return new Table(
+                root.name(),
+                root.name().schema().equals(server.defaultSchema()),
+                columns,
+                keyColumns,
+                leaves.stream().allMatch(leaf -> leaf.replicaIdentity() == 'f'),
+                Shape.of(catalog, root, key, publicationOptions, problems).toString());
+    }
+
+    /** The sets of columns that are unique after every change, never NULL, and in the log. */
+    private List<Set<String>> possibleKeys(Relation relation) {
+        return keyIndexes(relation).stream().map(UniqueIndex::columns).toList();
+    }
+
+    private List<UniqueIndex> keyIndexes(Relation relation) {
+        Set<String> usable = catalog.attributes(relation).stream()
+                .filter(attribute -> attribute.notNull() && isLogged(attribute))
+                .map(Attribute::name)
+                .collect(Collectors.toSet());
+        return catalog.indexes(relation).stream()
+                .filter(index -> index.plain() && usable.containsAll(index.columns()))
+                .toList();
+    }
+
+    private boolean identifiesBy(Relation leaf, Set<String> key) {
+        char identity = leaf.replicaIdentity();
+        return identity == 'f'
+                || keyIndexes(leaf).stream()
+                        .anyMatch(index ->
+                                (identity == 'd' ? index.primary() : identity == 'i' && index.replicaIdentity())
+                                        && index.columns().containsAll(key));
+    }
+
+    private boolean isLogged(Attribute attribute) {
+        return !attribute.isGenerated()
+                || (attribute.generated() == 's' && server.version() >= FIRST_TO_LOG_GENERATED_COLUMNS);
+    }
+
+    private void askForIdentity(Relation root, Relation leaf, List<Set<String>> possibleKeys) {
+        String identity = keyIndexes(leaf).stream()
+                .filter(index -> !possibleKeys.isEmpty() && index.columns().equals(possibleKeys.get(0)))
+                .map(index -> index.primary() ? "DEFAULT" : "USING INDEX " + Quote.name(index.name()))
+                .findFirst()
+                .orElse("FULL");
+        String statement = "ALTER TABLE " + Quote.name(leaf.name()) + " REPLICA IDENTITY " + identity;
+        captureProblems.add(new Problem(
+                root.name(),
+                subject(root, leaf)
+                        + " has no usable key, so the log cannot say which row an update or a delete touched",
+                statement + "; which `millrace check --fix` runs for you",
+                () -> fixer.execute("alter " + leaf.name(), statement)));
+    }
+
+    private void checkCapture(Relation root, Relation leaf) {
+        String name = Quote.name(leaf.name());
+        String orSkip = "; or leave the table out with `skip: true`";
+        if (!leaf.isTable()) {
+            captureProblems.add(new Problem(
+                    root.name(), subject(root, leaf) + " is a foreign table, which has no log", "detach it" + orSkip));
+        } else if (!leaf.logged()) {
+            captureProblems.add(new Problem(
+                    root.name(), subject(root, leaf) + " is unlogged", "ALTER TABLE " + name + " SET LOGGED" + orSkip));
+        } else if (!leaf.owned() && leaf.membership() == 0) {
+            captureProblems.add(new Problem(
+                    root.name(),
+                    "only its owner may publish " + leaf.name(),
+                    "connect as the owner, or GRANT the owning role TO " + role + orSkip));
+        }
+        if (leaf.replicaIdentity() == 'f'
+                && catalog.attributes(leaf).stream().anyMatch(column -> column.generated() == 'v')) {
+            captureProblems.add(new Problem(
+                    root.name(),
+                    subject(root, leaf) + " has a virtual column and REPLICA IDENTITY FULL, and PostgreSQL refuses"
+                            + " updates to such a table once it is published",
+                    "give it a primary key, and ALTER TABLE " + name + " REPLICA IDENTITY DEFAULT" + orSkip));
+        }
+    }
+
+    private void checkLoad(Relation root, Relation leaf) {
+        if (!leaf.readable()) {
+            loadProblems.add(new Problem(
+                    root.name(),
+                    "the source's role may not read " + leaf.name(),
+                    "GRANT USAGE ON SCHEMA " + Quote.name(leaf.name().schema()) + " TO " + role + "; GRANT SELECT ON "
+                            + Quote.name(leaf.name()) + " TO " + role));
+        } else if (leaf.hidesRows()) {
+            loadProblems.add(new Problem(
+                    root.name(),
+                    "row security could hide rows of " + leaf.name() + " from the load",
+                    "ALTER ROLE " + role + " BYPASSRLS"));
+        }
+    }
+
+    private static String subject(Relation root, Relation leaf) {
+        return leaf.equals(root) ? "it" : "its partition " + leaf.name();
+    }
+}

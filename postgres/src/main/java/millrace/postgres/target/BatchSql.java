@@ -1,0 +1,220 @@
+package millrace.postgres.target;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.stream.IntStream;
+import millrace.api.target.Step.Action;
+import millrace.postgres.catalog.Quote;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The statements for one shape of batch on one table. Each takes the batch as one binary array for each column, and
+ * unnests them side by side into the relation {@code s}.
+ */
+final class BatchSql {
+    /** What one array parameter holds. */
+    enum Part {
+        /** A column of the images by which rows are found. */
+        OLD,
+        NEW,
+        /** 1 where a column of the new row is absent, and 0 where it is not. */
+        KEEP
+    }
+
+    record Input(Part part, TargetColumn column) {
+        String alias() {
+            return part.name().toLowerCase(Locale.ROOT) + column.index();
+        }
+
+        String value() {
+            return "s." + alias() + column.cast();
+        }
+    }
+
+    private final TargetTable table;
+    private final BatchShape shape;
+    private final List<Input> finding = new ArrayList<>();
+    private final List<Input> setting = new ArrayList<>();
+    private final List<Input> inputs = new ArrayList<>();
+    private final @Nullable String counting;
+    private final @Nullable String unfit;
+
+    BatchSql(TargetTable table, BatchShape shape) {
+        this.table = table;
+        this.shape = shape;
+        Action action = shape.action();
+        if (action != Action.INSERT) {
+            table.identity().forEach(column -> finding.add(new Input(Part.OLD, column)));
+        }
+        if (action != Action.DELETE && action != Action.PURGE) {
+            table.columns().stream()
+                    .filter(column -> !shape.absentInAll().get(column.index()))
+                    .filter(column -> action != Action.UPDATE || !table.isKey(column))
+                    .forEach(column -> setting.add(new Input(Part.NEW, column)));
+        }
+        inputs.addAll(finding);
+        inputs.addAll(setting);
+        setting.stream().filter(this::mayKeep).forEach(input -> inputs.add(new Input(Part.KEEP, input.column())));
+        counting = countingStatement();
+        unfit = unfitQuery();
+    }
+
+    /** The parameters in order. A statement that numbers its rows takes their number first. */
+    List<Input> inputs() {
+        return inputs;
+    }
+
+    /** A statement whose row count equals the batch's size only if all went well, or null if there is none. */
+    @Nullable
+    String counting() {
+        return counting;
+    }
+
+    /** A numbering query for a value that its column cannot hold: the input's place, and the value. Null if all fit. */
+    @Nullable
+    String unfit() {
+        return unfit;
+    }
+
+    /** A numbering statement that returns a change's number once for each row that it found. */
+    String listing() {
+        String from = table.destination().key().isEmpty() ? pairedWithRows() : "(" + unnested(true) + ")";
+        String found = table.destination().key().isEmpty() ? "t.ctid = s.place AND t.tableoid = s.part" : sameKey();
+        String rows = table.relation().rows() + " t";
+        if (isDelete()) {
+            return "DELETE FROM " + rows + " USING " + from + " s WHERE " + found + " RETURNING s.n";
+        }
+        if (setting.isEmpty()) {
+            return "SELECT s.n FROM " + from + " s JOIN " + rows + " ON " + found;
+        }
+        if (setsIdentityColumn()) {
+            return reinsert("DELETE FROM " + rows + " USING " + from + " s WHERE " + found);
+        }
+        return update(from, found) + " RETURNING s.n";
+    }
+
+    private @Nullable String countingStatement() {
+        String from = "(" + unnested(false) + ")";
+        if (shape.action() == Action.INSERT) {
+            return insertInto(
+                            setting.stream().map(input -> input.column().name()).toList())
+                    + setting.stream().map(Input::value).collect(joining(", ")) + " FROM " + from + " s";
+        }
+        if (!table.keyIsUnique()) {
+            return null;
+        }
+        if (isDelete()) {
+            return "DELETE FROM " + table.relation().rows() + " t USING " + from + " s WHERE " + sameKey();
+        }
+        return setting.isEmpty() || setsIdentityColumn() ? null : update(from, sameKey());
+    }
+
+    private String update(String from, String found) {
+        return "UPDATE " + table.relation().rows() + " t SET "
+                + setting.stream()
+                        .map(input -> input.column().name() + " = " + newValue(input))
+                        .collect(joining(", "))
+                + " FROM " + from + " s WHERE " + found;
+    }
+
+    /** No UPDATE may set a GENERATED ALWAYS identity column, but an INSERT may. */
+    private String reinsert(String delete) {
+        Map<String, String> values = new LinkedHashMap<>();
+        table.columns().forEach(column -> values.put(column.name(), "t." + column.name()));
+        table.otherColumns().forEach(name -> values.put(name, "t." + name));
+        setting.forEach(input -> values.put(input.column().name(), newValue(input)));
+        String aliases =
+                IntStream.range(0, values.size()).mapToObj(place -> "v" + place).collect(joining(", "));
+        return "WITH gone (n, " + aliases + ") AS (" + delete + " RETURNING s.n, " + String.join(", ", values.values())
+                + "), back AS (" + insertInto(List.copyOf(values.keySet())) + aliases
+                + " FROM gone) SELECT n FROM gone";
+    }
+
+    private String insertInto(List<String> columns) {
+        return "INSERT INTO " + Quote.name(table.relation().name())
+                + (columns.isEmpty() ? "" : " (" + String.join(", ", columns) + ") OVERRIDING SYSTEM VALUE")
+                + " SELECT ";
+    }
+
+    private String newValue(Input input) {
+        return mayKeep(input)
+                ? "CASE s.keep" + input.column().index() + " WHEN 1 THEN t."
+                        + input.column().name() + " ELSE " + input.value() + " END"
+                : input.value();
+    }
+
+    private String sameKey() {
+        return finding.stream()
+                .map(input ->
+                        "t." + input.column().name() + " " + input.column().equality() + " " + input.value())
+                .collect(joining(" AND "));
+    }
+
+    /**
+     * Pairs the k-th change that looks for an image with the k-th row that has it. Images are compared as text, which
+     * is exact for NULLs and floats and exists for types with no equality. One plain column narrows the scan first.
+     */
+    private String pairedWithRows() {
+        String wanted = finding.stream().map(Input::value).collect(joining(", ", "ROW(", ")::text COLLATE \"C\""));
+        String held = finding.stream()
+                .map(input -> "t." + input.column().name())
+                .collect(joining(", ", "ROW(", ")::text COLLATE \"C\""));
+        String probe = finding.stream()
+                .filter(input -> input.column().probeRank() > 0
+                        && !shape.nullInSome().get(input.column().index()))
+                .max(Comparator.comparingInt(input -> input.column().probeRank()))
+                .map(input -> " WHERE t." + input.column().name() + " IN (SELECT " + input.value() + " FROM s)")
+                .orElse("");
+        String ranked = "SELECT *, row_number() OVER (PARTITION BY image) AS rank FROM ";
+        return "(WITH s AS MATERIALIZED (SELECT s.*, " + wanted + " AS image FROM (" + unnested(true) + ") s)"
+                + " SELECT * FROM (" + ranked + "s) s JOIN (" + ranked + "(SELECT t.ctid AS place, t.tableoid AS part, "
+                + held
+                + " AS image FROM " + table.relation().rows() + " t" + probe
+                + " OFFSET 0) t WHERE image IN (SELECT image FROM s)) t USING (image, rank))";
+    }
+
+    private @Nullable String unfitQuery() {
+        StringBuilder places = new StringBuilder();
+        StringBuilder values = new StringBuilder();
+        for (int place = 0; place < inputs.size(); place++) {
+            Input input = inputs.get(place);
+            if (input.part() != Part.KEEP && input.column().check() != null) {
+                String when = " WHEN " + input.column().unfit("s." + input.alias()) + " THEN ";
+                places.append(when).append(place);
+                values.append(when).append("s.").append(input.alias()).append("::text");
+            }
+        }
+        return places.isEmpty()
+                ? null
+                : "SELECT * FROM (SELECT CASE" + places + " END AS place, left(CASE" + values + " END, 60) FROM ("
+                        + unnested(true) + ") s) s WHERE place IS NOT NULL LIMIT 1";
+    }
+
+    private String unnested(boolean numbered) {
+        StringJoiner select = new StringJoiner(", ", "SELECT ", "");
+        if (numbered || inputs.isEmpty()) {
+            select.add("generate_series(0, ? - 1) AS n");
+        }
+        inputs.forEach(input -> select.add("unnest(?) AS " + input.alias()));
+        return select.toString();
+    }
+
+    private boolean mayKeep(Input input) {
+        return shape.absentInSome().get(input.column().index());
+    }
+
+    private boolean isDelete() {
+        return shape.action() == Action.DELETE || shape.action() == Action.PURGE;
+    }
+
+    private boolean setsIdentityColumn() {
+        return setting.stream().anyMatch(input -> input.column().alwaysIdentity());
+    }
+}

@@ -1,0 +1,65 @@
+package millrace.postgres.target;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.UUID;
+import millrace.postgres.session.Server;
+import millrace.sql.Dialect;
+import millrace.sql.Sql;
+
+/** Keeps the control tables in the schema {@code millrace}, and locks by advisory locks under a class of its own. */
+final class ControlSchema implements Dialect.Control {
+    /** The letters "Mill". */
+    private static final int LOCK_CLASS = 0x4D696C6C;
+
+    private static final int SET_UP_LOCK = 0;
+
+    @Override
+    public String identity(Connection connection) throws SQLException {
+        return Server.identity(connection);
+    }
+
+    @Override
+    public String name(String table) {
+        return "millrace." + table;
+    }
+
+    @Override
+    public boolean exists(Connection connection, String table) throws SQLException {
+        return Sql.holds(
+                connection, "SELECT true FROM pg_tables WHERE schemaname = 'millrace' AND tablename = ?", table);
+    }
+
+    @Override
+    public void prepare(Connection connection) throws SQLException {
+        Sql.execute(connection, "SELECT pg_advisory_xact_lock(" + LOCK_CLASS + ", " + SET_UP_LOCK + ")");
+        if (!Sql.holds(connection, "SELECT true FROM pg_namespace WHERE nspname = 'millrace'")) {
+            Sql.execute(connection, "CREATE SCHEMA millrace");
+        }
+    }
+
+    @Override
+    public boolean tryLock(Connection connection, String replication) throws SQLException {
+        return Sql.holds(connection, "SELECT pg_try_advisory_lock(?, ?)", LOCK_CLASS, lock(replication));
+    }
+
+    @Override
+    public boolean isLocked(Connection connection, String replication) throws SQLException {
+        return Sql.holds(connection, """
+                SELECT granted FROM pg_locks JOIN pg_database d ON d.oid = database
+                WHERE locktype = 'advisory' AND datname = current_database() AND classid = ? AND objid = ? AND objsubid = 2
+                """, LOCK_CLASS, lock(replication));
+    }
+
+    @Override
+    public void makeDurable(Connection connection) throws SQLException {
+        Sql.execute(connection, "SET LOCAL synchronous_commit = on");
+    }
+
+    /** Positive, and spread by a digest, since the hash codes of short names collide. */
+    private static int lock(String replication) {
+        return (int) (UUID.nameUUIDFromBytes(replication.getBytes(UTF_8)).getMostSignificantBits() >>> 33) | 1;
+    }
+}

@@ -1,0 +1,91 @@
+package millrace.postgres.target;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import millrace.api.data.TableName;
+import millrace.postgres.catalog.Relation;
+import millrace.sql.Sql;
+import org.jspecify.annotations.Nullable;
+
+/** The triggers and foreign keys that hang on the target's tables, each counted for the root of its partitions. */
+final class Dependents {
+    private static final String TRIGGERS = """
+            SELECT coalesce(pg_partition_root(tgrelid), tgrelid)::oid, format('%I.%I', nspname, relname), quote_ident(tgname),
+              tgenabled = 'O'
+            FROM pg_trigger JOIN pg_class c ON c.oid = tgrelid JOIN pg_namespace n ON n.oid = relnamespace
+            WHERE NOT tgisinternal AND tgparentid = 0
+              AND tgenabled IN ('A', CASE current_setting('session_replication_role') WHEN 'replica' THEN 'R' ELSE 'O' END)
+            """;
+
+    private static final String CONSTRAINTS = """
+            SELECT coalesce(pg_partition_root(conrelid), conrelid)::oid, c.oid, nspname, relname, condeferrable
+            FROM pg_constraint LEFT JOIN pg_class c ON c.oid = coalesce(pg_partition_root(confrelid), confrelid)
+              LEFT JOIN pg_namespace n ON n.oid = relnamespace
+            WHERE contype = 'f' OR condeferrable
+            """;
+
+    /** A trigger that will fire. It is unasked if the user did not enable it for replication. */
+    record Trigger(long table, String onTable, String name, boolean unasked) {}
+
+    /** A foreign key, or with no parent another deferrable constraint. */
+    private record Constraint(
+            long table, long parent, @Nullable TableName parentName, boolean deferrable) {}
+
+    private final boolean enforced;
+    private final Map<Long, List<Trigger>> triggers;
+    private final Map<Long, List<Constraint>> constraints;
+    private final Set<Long> referenced;
+
+    Dependents(Connection connection) throws SQLException {
+        enforced = Sql.holds(connection, "SELECT current_setting('session_replication_role') <> 'replica'");
+        triggers = Sql.list(
+                        connection,
+                        TRIGGERS,
+                        row -> new Trigger(row.getLong(1), row.getString(2), row.getString(3), row.getBoolean(4)))
+                .stream()
+                .collect(Collectors.groupingBy(Trigger::table));
+        List<Constraint> all = Sql.list(
+                connection,
+                CONSTRAINTS,
+                row -> new Constraint(
+                        row.getLong(1),
+                        row.getLong(2),
+                        row.getLong(2) == 0 ? null : new TableName(row.getString(3), row.getString(4)),
+                        row.getBoolean(5)));
+        constraints = all.stream().collect(Collectors.groupingBy(Constraint::table));
+        referenced = all.stream().map(Constraint::parent).collect(Collectors.toSet());
+    }
+
+    List<Trigger> triggers(Relation table) {
+        return triggers.getOrDefault(table.oid(), List.of());
+    }
+
+    boolean isReferenced(Relation table) {
+        return referenced.contains(table.oid());
+    }
+
+    Set<TableName> enforcedParents(Relation table) {
+        return enforcedOn(table)
+                .map(Constraint::parentName)
+                .filter(Objects::nonNull)
+                .collect(Collectors.toSet());
+    }
+
+    boolean isLinked(Relation table) {
+        return enforced && (isReferenced(table) || !enforcedParents(table).isEmpty());
+    }
+
+    boolean defers(Relation table) {
+        return enforcedOn(table).anyMatch(Constraint::deferrable);
+    }
+
+    private Stream<Constraint> enforcedOn(Relation table) {
+        return enforced ? constraints.getOrDefault(table.oid(), List.of()).stream() : Stream.empty();
+    }
+}

@@ -1,0 +1,165 @@
+package millrace.postgres.target;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import millrace.api.connector.Problem;
+import millrace.api.data.Table;
+import millrace.api.data.TableName;
+import millrace.api.target.Destination;
+import millrace.api.target.Inspection;
+import millrace.postgres.catalog.Catalog;
+import millrace.postgres.catalog.Quote;
+import millrace.postgres.catalog.Relation;
+import millrace.sql.Sql;
+import org.jspecify.annotations.Nullable;
+
+/** Sets each source table beside the target's table of its name, and finds what would make the copy wrong or fail. */
+final class Inspector {
+    private static final String ABILITIES = """
+            SELECT pg_is_in_recovery(), has_database_privilege(current_database(), 'CREATE'),
+              quote_ident(current_user), quote_ident(current_database()),
+              ARRAY(SELECT nspname::text FROM pg_namespace),
+              ARRAY(SELECT nspname::text FROM pg_namespace WHERE has_schema_privilege(oid, 'CREATE')),
+              ARRAY(SELECT oid::int8 FROM pg_class WHERE relkind IN ('r', 'p') AND has_table_privilege(oid, 'TRUNCATE'))
+            """;
+
+    private record Abilities(
+            boolean standby,
+            boolean createsSchemas,
+            String role,
+            String database,
+            Set<String> schemas,
+            Set<String> openSchemas,
+            Set<Long> truncatable) {}
+
+    private final String defaultSchema;
+    private final List<Table> tables;
+    private final Catalog catalog;
+    private final Dependents dependents;
+    private final Conversions conversions;
+    private final Abilities abilities;
+    private final List<Problem> problems = new ArrayList<>();
+
+    Inspector(Connection connection, String defaultSchema, List<Table> tables) throws SQLException {
+        this.defaultSchema = defaultSchema;
+        this.tables = tables;
+        Set<TableName> names =
+                tables.stream().map(table -> nameAtTarget(table, defaultSchema)).collect(Collectors.toSet());
+        this.catalog = new Catalog(connection, "", relation -> names.contains(relation.name()));
+        this.dependents = new Dependents(connection);
+        this.conversions = new Conversions(connection, catalog.types());
+        this.abilities = Sql.one(
+                connection,
+                ABILITIES,
+                row -> new Abilities(
+                        row.getBoolean(1),
+                        row.getBoolean(2),
+                        row.getString(3),
+                        row.getString(4),
+                        Set.of((String[]) row.getArray(5).getArray()),
+                        Set.of((String[]) row.getArray(6).getArray()),
+                        Set.of((Long[]) row.getArray(7).getArray())));
+    }
+
+    private static TableName nameAtTarget(Table table, String defaultSchema) {
+        return table.inDefaultSchema()
+                ? new TableName(defaultSchema, table.name().name())
+                : table.name();
+    }
+
+    /** Puts each table that can be read into {@code found}. */
+    Inspection inspect(Map<Table, TargetTable> found) throws SQLException {
+        if (abilities.standby()) {
+            problems.add(new Problem(null, "the target is a standby", "name a server that takes writes"));
+        }
+        if (!abilities.schemas().contains("millrace")) {
+            checkCreate(null, "millrace");
+        }
+        Map<TableName, Relation> relations =
+                catalog.chosen().stream().collect(Collectors.toMap(Relation::name, Function.identity()));
+        Map<TableName, Table> taken = new HashMap<>();
+        List<Destination> destinations = new ArrayList<>();
+        for (Table table : tables) {
+            TableName name = nameAtTarget(table, defaultSchema);
+            Table rival = taken.put(name, table);
+            if (rival != null) {
+                problems.add(new Problem(
+                        null,
+                        table + " and " + rival + " would both be copied to " + name,
+                        "give both addresses the same ?currentSchema=, or leave one table out"));
+            }
+            Relation relation = relations.get(name);
+            if (relation == null) {
+                checkCreate(table.name(), name.schema());
+            }
+            if (relation == null || !isUsable(table, relation)) {
+                destinations.add(
+                        new Destination(table, name, relation != null, table.key(), List.of(), Set.of(), false, false));
+            } else {
+                TargetTable target = new TableMatch(table, relation, catalog, conversions, problems)
+                        .match(dependents, abilities.truncatable().contains(relation.oid()));
+                found.put(table, target);
+                destinations.add(target.destination());
+            }
+        }
+        return new Inspection(destinations, problems);
+    }
+
+    private void checkCreate(@Nullable TableName table, String schema) {
+        boolean exists = abilities.schemas().contains(schema);
+        if (exists ? !abilities.openSchemas().contains(schema) : !abilities.createsSchemas()) {
+            problems.add(new Problem(
+                    table,
+                    "the target's role may not create " + (exists ? "tables in " : "") + "the schema " + schema,
+                    "GRANT CREATE ON " + (exists ? "SCHEMA " + Quote.name(schema) : "DATABASE " + abilities.database())
+                            + " TO " + abilities.role()));
+        }
+    }
+
+    private boolean isUsable(Table table, Relation relation) {
+        String name = Quote.name(relation.name());
+        BiConsumer<String, String> add = (cause, remedy) -> problems.add(new Problem(table.name(), cause, remedy));
+        if (!relation.isTable()) {
+            add.accept(relation.name() + " is a view or a foreign table at the target", "rename or drop it");
+            return false;
+        }
+        if (!relation.readable() || !relation.writable()) {
+            add.accept(
+                    "the target's role may not read and write " + relation.name(),
+                    "GRANT SELECT, INSERT, UPDATE, DELETE, TRUNCATE ON " + name + " TO " + abilities.role());
+            return false;
+        }
+        if (relation.hidesRows()) {
+            add.accept(
+                    "row security applies to " + relation.name() + " at the target",
+                    "ALTER ROLE " + abilities.role() + " BYPASSRLS");
+            return false;
+        }
+        for (Relation leaf : catalog.leaves(relation)) {
+            if (leaf.isTable() && !leaf.logged()) {
+                add.accept(
+                        leaf.name() + " is unlogged at the target, so a crash would empty it",
+                        "ALTER TABLE " + Quote.name(leaf.name()) + " SET LOGGED");
+            }
+        }
+        for (Dependents.Trigger trigger : dependents.triggers(relation)) {
+            if (trigger.unasked()) {
+                add.accept(
+                        "the target's trigger " + trigger.name()
+                                + " would fire on replicated rows, and could change them",
+                        "GRANT SET ON PARAMETER session_replication_role TO " + abilities.role() + "; or ALTER TABLE "
+                                + trigger.onTable() + " DISABLE TRIGGER " + trigger.name()
+                                + "; or ENABLE ALWAYS TRIGGER, if it should fire");
+            }
+        }
+        return true;
+    }
+}

@@ -1,0 +1,66 @@
+package millrace.postgres.values;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.ByteBuffer;
+import java.util.HashMap;
+import java.util.Map;
+import millrace.api.data.ColumnType;
+import millrace.postgres.catalog.Attribute;
+import millrace.postgres.catalog.Type;
+import millrace.postgres.catalog.Types;
+
+/**
+ * The type of a column at a PostgreSQL source, and the form in which its cells travel.
+ *
+ * @param baseDeclaration the declaration with every domain looked through
+ * @param base the type that holds its values
+ * @param structures how each user-defined type inside the base is built, by name
+ * @param asText whether cells hold the type's text form. Otherwise they hold its binary form.
+ * @param logged false for a generated column that the log leaves absent
+ * @param looseEquality whether it takes some different strings for equal
+ */
+public record PostgresType(
+        long oid,
+        int modifier,
+        String declaration,
+        String baseDeclaration,
+        Type base,
+        Map<String, String> structures,
+        boolean asText,
+        boolean logged,
+        boolean looseEquality)
+        implements ColumnType {
+
+    public static PostgresType of(Attribute column, Types types, boolean asText, boolean logged) {
+        Type base = types.base(column.type());
+        Map<String, String> structures = new HashMap<>();
+        for (Type part : types.closure(base.oid())) {
+            if (!part.isBuiltIn()) {
+                structures.put(part.name(), part.structure());
+            }
+        }
+        return new PostgresType(
+                column.type(),
+                column.modifier(),
+                column.declaration(),
+                types.baseDeclaration(column),
+                base,
+                structures,
+                asText,
+                logged,
+                column.looseCollation() || base.catalogName().equals("citext"));
+    }
+
+    /** Whether a cell is valid as the binary form of {@code text}. An enum's binary form is its label. */
+    public boolean readsAsText() {
+        return asText || base.kind() == 'e';
+    }
+
+    @Override
+    public Object read(byte[] bytes, int offset, int length) {
+        return readsAsText()
+                ? new String(bytes, offset, length, UTF_8)
+                : BinaryValues.read(base, ByteBuffer.wrap(bytes, offset, length).slice());
+    }
+}

@@ -1,0 +1,30 @@
+package millrace.sql;
+
+import java.sql.SQLException;
+import java.util.List;
+import millrace.api.data.Truncation;
+import millrace.api.target.Step.Batch;
+
+/**
+ * Writes batches on one connection, by its engine's fastest way, and never compensates. A value that a column would
+ * round or cut is a {@link UnfitValueException}.
+ */
+public interface BatchWriter {
+    /** Writes a batch now or by the next {@link #flush}, in order. */
+    void send(Batch batch) throws SQLException;
+
+    /** Completes all that was sent. Returns whether each change since the last flush found exactly one row. */
+    boolean flush() throws SQLException;
+
+    /** Updates, moves or deletes at once. Returns, for each change, how many rows it found. */
+    int[] write(Batch batch) throws SQLException;
+
+    /** Empties tables or parts of them, after all that was sent. */
+    void empty(List<Truncation.Emptied> tables) throws SQLException;
+
+    /** Says that the transaction was rolled back, in whole or part. Drops what has not been written. */
+    void reset();
+
+    /** Says that the transaction was committed. */
+    void committed();
+}

@@ -1,0 +1,106 @@
+package millrace.sql;
+
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import millrace.api.connector.ReplicationException;
+import millrace.api.data.Operation;
+import millrace.api.data.Row;
+import millrace.api.data.RowChange;
+import millrace.api.data.Transaction;
+import millrace.api.data.Truncation;
+import millrace.api.source.Definition;
+import millrace.api.target.Destination;
+import millrace.api.target.Loader;
+import millrace.api.target.Step.Action;
+import millrace.api.target.Step.Batch;
+
+/** Loads through the same writer as the log's inserts, so that both give the same values. */
+final class SqlLoader implements Loader {
+    private static final Transaction LOAD = new Transaction(0, 0);
+
+    private final Link link;
+    private final ControlTables control;
+    private final ControlTables.Epoch epoch;
+    private final BatchWriter writer;
+
+    SqlLoader(Link link, ControlTables control, ControlTables.Epoch epoch) {
+        this.link = link;
+        this.control = control;
+        this.epoch = epoch;
+        this.writer = link.dialect.tables().writer(link.connection);
+    }
+
+    @Override
+    public List<String> create(Destination destination, Definition definition) {
+        return link.get(
+                "create " + destination.name(), () -> link.dialect.tables().create(link.connection, definition));
+    }
+
+    @Override
+    public void empty(List<Destination> destinations) {
+        link.run(
+                "empty the tables before their load",
+                () -> writer.empty(destinations.stream()
+                        .map(destination -> new Truncation.Emptied(destination.table(), List.of()))
+                        .toList()));
+    }
+
+    @Override
+    public void insert(Destination destination, List<Row> rows) {
+        List<RowChange> inserts = new ArrayList<>(rows.size());
+        for (Row row : rows) {
+            inserts.add(new RowChange(destination.table(), Operation.INSERT, null, row, LOAD));
+        }
+        try {
+            insertAll(destination, inserts);
+        } catch (SQLException e) {
+            throw culprit(destination, inserts, e);
+        }
+    }
+
+    private void insertAll(Destination destination, List<RowChange> inserts) throws SQLException {
+        writer.send(new Batch(destination.table(), Action.INSERT, inserts, false));
+        if (!writer.flush()) {
+            throw new SQLException("a trigger or a rule dropped a row", "09000");
+        }
+    }
+
+    /** Looks for the refused row by trying each alone. The load is lost anyway, and starts over once it is mended. */
+    private ReplicationException culprit(Destination destination, List<RowChange> inserts, SQLException failure) {
+        ReplicationException whole = link.dialect.translate(failure, "load " + destination.name());
+        if (whole.kind() == ReplicationException.Kind.REJECTED) {
+            link.run("undo a refused load", link.connection::rollback);
+            writer.reset();
+            for (RowChange insert : inserts) {
+                try {
+                    insertAll(destination, List.of(insert));
+                } catch (SQLException e) {
+                    return link.dialect.translate(e, "load " + Changes.row(destination, insert));
+                }
+            }
+        }
+        return whole;
+    }
+
+    @Override
+    public List<String> index(Destination destination, Definition definition) {
+        return link.get(
+                "index " + destination.name(), () -> link.dialect.tables().index(link.connection, definition));
+    }
+
+    @Override
+    public void commit() {
+        link.run("commit a load", () -> {
+            link.dialect.control().makeDurable(link.connection);
+            control.checkOwner(link.connection, epoch);
+            link.connection.commit();
+            writer.committed();
+        });
+    }
+
+    @Override
+    public void close() {
+        link.run("disconnect", link.connection::close);
+    }
+}

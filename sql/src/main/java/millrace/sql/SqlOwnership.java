@@ -1,0 +1,84 @@
+package millrace.sql;
+
+import java.sql.Connection;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import millrace.api.data.Bookmark;
+import millrace.api.data.TableName;
+import millrace.api.target.Applier;
+import millrace.api.target.Destination;
+import millrace.api.target.Loader;
+import millrace.api.target.Ownership;
+import millrace.api.target.Progress;
+import millrace.api.target.TableProgress;
+
+/** The owner's writes. They share the connection that holds the lock, so they end when the lock does. */
+final class SqlOwnership implements Ownership {
+    private final Link link;
+    private final ControlTables control;
+    private final ControlTables.Epoch epoch;
+    private final Progress progress;
+
+    SqlOwnership(Link link, ControlTables control, ControlTables.Epoch epoch, Progress progress) {
+        this.link = link;
+        this.control = control;
+        this.epoch = epoch;
+        this.progress = progress;
+    }
+
+    @Override
+    public Progress progress() {
+        return progress;
+    }
+
+    @Override
+    public void save(Bookmark bookmark) {
+        store(() -> control.saveBookmark(link.connection, epoch, bookmark));
+    }
+
+    @Override
+    public void save(Map<TableName, TableProgress> tables) {
+        if (!tables.isEmpty()) {
+            store(() -> control.saveTables(link.connection, tables));
+        }
+    }
+
+    @Override
+    public void forget(Set<TableName> tables) {
+        if (!tables.isEmpty()) {
+            store(() -> control.forget(link.connection, tables));
+        }
+    }
+
+    @Override
+    public void recordError(String message) {
+        // The owner's own connection may be in the middle of a transaction that must not be committed.
+        Link separate = new Link(link.dialect);
+        separate.run("store the error", () -> {
+            try (Connection connection = separate.connection) {
+                control.saveError(connection, epoch, message);
+                connection.commit();
+            }
+        });
+    }
+
+    @Override
+    public Loader loader() {
+        return new SqlLoader(new Link(link.dialect), control, epoch);
+    }
+
+    @Override
+    public Applier applier(List<Destination> destinations, RowFetcher source) {
+        return new SqlApplier(link, control, epoch, destinations, source);
+    }
+
+    private void store(Link.Action action) {
+        link.transact("store the replication's state", () -> {
+            control.checkOwner(link.connection, epoch);
+            action.run();
+            link.dialect.control().makeDurable(link.connection);
+            return true;
+        });
+    }
+}
