@@ -1,0 +1,106 @@
+package millrace.app;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import millrace.api.connector.ReplicationException;
+import millrace.app.commands.CheckCommand;
+import millrace.app.commands.DropCommand;
+import millrace.app.commands.InitCommand;
+import millrace.app.commands.RunCommand;
+import millrace.app.commands.StatusCommand;
+import millrace.app.console.Console;
+import millrace.app.console.Shutdown;
+import millrace.app.demo.DemoCommand;
+import millrace.app.file.WrongInputException;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ScopeType;
+
+/** Parses the command line, and turns each kind of failure into its message and exit status. */
+@Command(
+        name = "millrace",
+        description = "Keeps tables in one database equal to tables in another, by reading the source's log.",
+        synopsisSubcommandLabel = "COMMAND",
+        mixinStandardHelpOptions = true,
+        scope = ScopeType.INHERIT,
+        usageHelpWidth = 100,
+        versionProvider = Main.Version.class,
+        footerHeading = "%nExamples:%n",
+        footer = {
+            "  millrace demo",
+            "  millrace run postgresql://app@db1/shop postgresql://dw@db2/shop",
+            "  millrace status shop.yaml",
+            "",
+            "Exit status: 0 done, 1 stopped or a problem found, 2 a wrong call or file."
+        })
+public final class Main {
+    private static final int STOPPED = 1;
+    private static final int WRONG_CALL = 2;
+
+    @Option(names = "--verbose", scope = ScopeType.INHERIT, description = "Print a stack trace with an error.")
+    boolean verbose;
+
+    private Main() {}
+
+    public static void main(String[] arguments) {
+        Console console = Console.standard();
+        Shutdown.exit(run(console, arguments));
+    }
+
+    public static int run(Console console, String... arguments) {
+        Main main = new Main();
+        CommandLine commandLine = new CommandLine(main)
+                .addSubcommand(new DemoCommand(console))
+                .addSubcommand(new RunCommand(console))
+                .addSubcommand(new InitCommand(console))
+                .addSubcommand(new CheckCommand(console))
+                .addSubcommand(new StatusCommand(console))
+                .addSubcommand(new DropCommand(console))
+                .setExpandAtFiles(false)
+                .setOut(console.help())
+                .setParameterExceptionHandler((wrong, unused) -> wrongCall(console, wrong))
+                .setExecutionExceptionHandler((failure, command, parsed) -> main.failed(console, failure));
+        try {
+            return commandLine.execute(arguments);
+        } catch (OutOfMemoryError e) {
+            console.error("out of memory, most likely for one very large row. Nothing is lost.\n"
+                    + "  Remedy: allow more, as in MILLRACE_JAVA_OPTS=-Xmx8g");
+            return STOPPED;
+        }
+    }
+
+    private static int wrongCall(Console console, CommandLine.ParameterException wrong) {
+        StringWriter help = new StringWriter();
+        if (!CommandLine.UnmatchedArgumentException.printSuggestions(wrong, new PrintWriter(help, true))) {
+            help.write(wrong.getCommandLine().getUsageMessage(CommandLine.Help.Ansi.OFF));
+        }
+        console.error(wrong.getMessage() + "\n" + help.toString().stripTrailing());
+        return WRONG_CALL;
+    }
+
+    private int failed(Console console, Exception failure) {
+        boolean expected = failure instanceof ReplicationException || failure instanceof WrongInputException;
+        console.error(
+                expected
+                        ? String.valueOf(failure.getMessage())
+                        : failure + "\n  Run again with --verbose to see where.");
+        if (verbose) {
+            StringWriter trace = new StringWriter();
+            failure.printStackTrace(new PrintWriter(trace));
+            console.error(trace.toString());
+        }
+        return failure instanceof WrongInputException ? WRONG_CALL : STOPPED;
+    }
+
+    static final class Version implements CommandLine.IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            return new String[] {
+                "Millrace " + requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "(unpackaged)")
+            };
+        }
+    }
+}

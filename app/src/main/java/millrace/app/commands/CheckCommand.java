@@ -1,0 +1,69 @@
+package millrace.app.commands;
+
+import java.util.concurrent.Callable;
+import millrace.api.connector.Problem;
+import millrace.api.connector.ReplicationException;
+import millrace.api.source.Source;
+import millrace.api.target.Target;
+import millrace.app.console.Console;
+import millrace.app.file.ReplicationSpec;
+import millrace.engine.Checkup;
+import millrace.engine.report.Words;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code millrace check}. */
+@Command(
+        name = "check",
+        description = "Lists all that would stop a run, each with the statement or setting that mends it.",
+        footer = {"  millrace check shop.yaml", "  millrace check shop.yaml --fix"})
+public final class CheckCommand implements Callable<Integer> {
+    private final Console console;
+
+    @Mixin
+    ReplicationArguments arguments = new ReplicationArguments();
+
+    @Option(
+            names = "--fix",
+            description =
+                    "Give a replica identity to source tables that need one. Waits a second at most for each lock.")
+    boolean fix;
+
+    public CheckCommand(Console console) {
+        this.console = console;
+    }
+
+    @Override
+    public Integer call() {
+        ReplicationSpec spec = arguments.read();
+        try (Source source = spec.endpoints().source().get();
+                Target target = spec.endpoints().target().get()) {
+            Checkup checkup = Checkup.of(source, target, spec.settings());
+            if (fix) {
+                checkup.problems().forEach(this::fix);
+                checkup = Checkup.of(source, target, spec.settings());
+            }
+            checkup.problems().forEach(problem -> console.print(problem + "\n"));
+            console.print("The source keeps its log " + checkup.retention() + ".");
+            console.print(
+                    checkup.problems().isEmpty()
+                            ? "Ready to replicate "
+                                    + Words.count(checkup.tables().size(), "table") + "."
+                            : "Found " + Words.count(checkup.problems().size(), "problem") + ".");
+            return checkup.problems().isEmpty() ? 0 : 1;
+        }
+    }
+
+    private void fix(Problem problem) {
+        Runnable remedy = problem.fix();
+        if (remedy != null) {
+            try {
+                remedy.run();
+                console.print("Fixed " + problem.table() + ": " + problem.cause() + ".");
+            } catch (ReplicationException e) {
+                console.error(String.valueOf(e.getMessage()));
+            }
+        }
+    }
+}

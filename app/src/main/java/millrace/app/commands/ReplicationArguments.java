@@ -1,0 +1,71 @@
+package millrace.app.commands;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import millrace.app.file.Connectors;
+import millrace.app.file.ReplicationFile;
+import millrace.app.file.ReplicationSpec;
+import millrace.app.file.WrongInputException;
+import millrace.engine.setup.Settings;
+import millrace.engine.setup.TableSelection;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** How every command is told which replication is meant. */
+final class ReplicationArguments {
+    @Parameters(
+            arity = "1..2",
+            paramLabel = "FILE | SOURCE TARGET",
+            hideParamSyntax = true,
+            description = "A replication file, or two addresses like postgresql://user:password@host:5432/database.")
+    List<String> words = List.of();
+
+    @Option(
+            names = "--tables",
+            split = ",",
+            paramLabel = "TABLE",
+            description = "With addresses: only these tables, such as orders,sales.*. Default: all.")
+    List<String> tables = new ArrayList<>();
+
+    @Option(
+            names = "--name",
+            paramLabel = "NAME",
+            description = "With addresses: the replication's name. Default: that of the source's database.")
+    @Nullable
+    String name;
+
+    ReplicationSpec read() {
+        if (words.size() == 1) {
+            return readFile(words.get(0));
+        }
+        ReplicationSpec defaults = ReplicationSpec.between(
+                Connectors.address(words.get(0), "SOURCE"), Connectors.address(words.get(1), "TARGET"));
+        TableSelection selection = new TableSelection(tables.stream()
+                .map(table -> new TableSelection.Rule(table.strip(), false))
+                .toList());
+        return new ReplicationSpec(
+                requireNonNullElse(name, defaults.name()),
+                defaults.source(),
+                defaults.target(),
+                new Settings(
+                        selection,
+                        defaults.settings().load(),
+                        defaults.settings().loadConnections()));
+    }
+
+    private ReplicationSpec readFile(String word) {
+        if (word.contains("://")) {
+            throw new WrongInputException(
+                    "one address is not enough; give the source's and then the target's, or a replication file");
+        }
+        if (name != null || !tables.isEmpty()) {
+            throw new WrongInputException(
+                    "--name and --tables go with two addresses; a file has the keys `name` and `tables`");
+        }
+        return ReplicationFile.read(Path.of(word), System.getenv());
+    }
+}

@@ -1,0 +1,120 @@
+package millrace.app.console;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.PrintStream;
+import java.io.PrintWriter;
+import java.time.Duration;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
+import java.util.Locale;
+import java.util.regex.Pattern;
+import me.tongfei.progressbar.ConsoleProgressBarConsumer;
+import me.tongfei.progressbar.ProgressBar;
+import me.tongfei.progressbar.ProgressBarBuilder;
+import me.tongfei.progressbar.ProgressBarStyle;
+import millrace.engine.report.Reporter;
+
+/**
+ * Results go to standard output, and news and errors to standard error. Errors may quote what the user typed, so they
+ * pass through a last filter for passwords.
+ */
+public final class Console implements Reporter {
+    private static final Pattern IN_ADDRESS = Pattern.compile("(:/{0,3}[^:/@\\s]*:)(?!//)(?:\\S|[ ](?=\\S*@))*@");
+    private static final Pattern IN_OPTION = Pattern.compile("(?i)(password\\s*=\\s*)\\S+");
+    private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss", Locale.ROOT);
+    private static final int BAR_WIDTH = 79;
+    private static final long LINE_EVERY_NANOS = Duration.ofSeconds(10).toNanos();
+
+    private final PrintStream out;
+    private final PrintStream err;
+    private final boolean terminal;
+
+    public Console(PrintStream out, PrintStream err, boolean terminal) {
+        this.out = out;
+        this.err = err;
+        this.terminal = terminal;
+    }
+
+    /** The launcher says whether standard error is a terminal, which Java cannot tell. */
+    public static Console standard() {
+        return new Console(
+                new PrintStream(System.out, true, UTF_8),
+                new PrintStream(System.err, true, UTF_8),
+                Boolean.getBoolean("millrace.terminal"));
+    }
+
+    public void print(String result) {
+        out.println(result);
+    }
+
+    public PrintWriter help() {
+        return new PrintWriter(out, true, UTF_8);
+    }
+
+    public void error(String message) {
+        err.println("error: " + withoutPasswords(message));
+    }
+
+    @Override
+    public void info(String message) {
+        err.println(TIME.format(LocalDateTime.now(ZoneId.systemDefault())) + " " + message);
+    }
+
+    @Override
+    public void warn(String message) {
+        info("warning: " + withoutPasswords(message));
+    }
+
+    @Override
+    public Meter loading(long estimatedRows) {
+        return terminal ? bar(estimatedRows) : lines(estimatedRows);
+    }
+
+    private Meter bar(long estimatedRows) {
+        ProgressBar bar = new ProgressBarBuilder()
+                .setTaskName("Rows")
+                .setInitialMax(estimatedRows)
+                .setStyle(ProgressBarStyle.ASCII)
+                .setUpdateIntervalMillis(200)
+                .setConsumer(new ConsoleProgressBarConsumer(err, BAR_WIDTH))
+                .build();
+        return new Meter() {
+            @Override
+            public void add(long rows) {
+                bar.stepBy(rows);
+            }
+
+            @Override
+            public void close() {
+                bar.maxHint(bar.getCurrent());
+                bar.close();
+            }
+        };
+    }
+
+    private Meter lines(long estimatedRows) {
+        return new Meter() {
+            private long loaded;
+            private long lastLineNanos = System.nanoTime();
+
+            @Override
+            public synchronized void add(long rows) {
+                loaded += rows;
+                if (System.nanoTime() - lastLineNanos > LINE_EVERY_NANOS) {
+                    lastLineNanos = System.nanoTime();
+                    info(String.format(
+                            Locale.ROOT, "Loaded %,d of about %,d rows.", loaded, Math.max(loaded, estimatedRows)));
+                }
+            }
+
+            @Override
+            public void close() {}
+        };
+    }
+
+    private static String withoutPasswords(String text) {
+        return IN_OPTION.matcher(IN_ADDRESS.matcher(text).replaceAll("$1***@")).replaceAll("$1***");
+    }
+}

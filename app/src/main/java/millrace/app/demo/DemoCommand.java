@@ -1,0 +1,109 @@
+package millrace.app.demo;
+
+import java.io.IOException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import millrace.api.connector.Address;
+import millrace.app.console.Console;
+import millrace.app.file.ReplicationSpec;
+import millrace.engine.Replication;
+import millrace.sandbox.PostgresBinaries;
+import millrace.sandbox.PostgresServer;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** {@code millrace demo}. */
+@Command(
+        name = "demo",
+        description = "Starts a real PostgreSQL with a shop under load, replicates it live, and proves the copy equal.",
+        footer = {"  millrace demo", "  millrace demo --seconds 60"})
+public final class DemoCommand implements Callable<Integer> {
+    private static final String SHOP = "shop";
+    private static final String COPY = "copy";
+
+    private final Console console;
+
+    @Option(names = "--seconds", paramLabel = "N", description = "How long the shop takes orders. Default: 10.")
+    int seconds = 10;
+
+    public DemoCommand(Console console) {
+        this.console = console;
+    }
+
+    @Override
+    public Integer call() throws SQLException, IOException, InterruptedException {
+        console.print("Starting a throwaway PostgreSQL with two databases, `shop` and `copy`.");
+        try (PostgresServer server = PostgresServer.start(PostgresBinaries.newest(), Map.of())) {
+            server.execute("postgres", "CREATE DATABASE " + SHOP);
+            server.execute("postgres", "CREATE DATABASE " + COPY);
+            Shop.open(server, SHOP);
+            ReplicationSpec spec =
+                    ReplicationSpec.between(Address.parse(server.address(SHOP)), Address.parse(server.address(COPY)));
+            console.print(
+                    "Customers are ordering. Running: millrace run " + spec.source() + " " + spec.target() + "\n");
+            try (Connection shop = server.connect(SHOP);
+                    Connection copy = server.connect(COPY)) {
+                boolean balanced = replicateUnderLoad(server, spec, shop, copy);
+                return compare(shop, copy) && balanced ? 0 : 1;
+            }
+        }
+    }
+
+    private boolean replicateUnderLoad(PostgresServer server, ReplicationSpec spec, Connection shop, Connection copy)
+            throws SQLException, InterruptedException {
+        Replication replication = new Replication(spec.endpoints(), spec.settings(), console);
+        boolean balanced = true;
+        Shop customers = new Shop(server, SHOP);
+        try {
+            replication.run(true);
+            CompletableFuture<Boolean> following =
+                    CompletableFuture.supplyAsync(() -> replication.run(false), work -> new Thread(work).start());
+            try {
+                for (int second = 1; second <= seconds && !following.isDone(); second++) {
+                    TimeUnit.SECONDS.sleep(1);
+                    balanced &= showSecond(second, shop, copy);
+                }
+            } finally {
+                replication.stop();
+            }
+            following.join();
+        } finally {
+            customers.close();
+        }
+        console.print("\nThe shop has closed. Applying its last orders.");
+        new Replication(spec.endpoints(), spec.settings(), console).run(true);
+        return balanced;
+    }
+
+    private boolean showSecond(int second, Connection shop, Connection copy) throws SQLException {
+        if (second == 1) {
+            console.print(String.format(
+                    "%n%6s %15s %15s   %s", "second", "orders in shop", "orders in copy", "the copy's books"));
+        }
+        long copied = Shop.orders(copy);
+        long taken = Shop.orders(shop);
+        boolean balanced = Shop.booksBalance(copy);
+        console.print(String.format(
+                Locale.ROOT, "%6d %,15d %,15d   %s", second, taken, copied, balanced ? "balance" : "DO NOT BALANCE"));
+        return balanced;
+    }
+
+    private boolean compare(Connection shop, Connection copy) throws SQLException {
+        console.print(String.format("%n%-12s %8s  %-12s %-12s", "table", "rows", "MD5 in shop", "MD5 in copy"));
+        boolean equal = true;
+        for (String table : Shop.TABLES) {
+            Shop.Digest ours = Shop.digest(shop, table);
+            Shop.Digest theirs = Shop.digest(copy, table);
+            equal &= ours.equals(theirs);
+            console.print(String.format(
+                    Locale.ROOT, "%-12s %,8d  %.12s %.12s", table, ours.rows(), ours.md5(), theirs.md5()));
+        }
+        console.print(equal ? "\nThe copy is equal to the shop." : "\nThe copy DIFFERS from the shop.");
+        return equal;
+    }
+}

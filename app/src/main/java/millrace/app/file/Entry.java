@@ -1,0 +1,127 @@
+package millrace.app.file;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import org.apache.commons.text.similarity.LevenshteinDistance;
+import org.snakeyaml.engine.v2.exceptions.Mark;
+import org.snakeyaml.engine.v2.nodes.MappingNode;
+import org.snakeyaml.engine.v2.nodes.Node;
+import org.snakeyaml.engine.v2.nodes.NodeTuple;
+import org.snakeyaml.engine.v2.nodes.ScalarNode;
+import org.snakeyaml.engine.v2.nodes.SequenceNode;
+
+/**
+ * A value in the replication file, read as the kind that its key needs. Every complaint names its line.
+ *
+ * @param label what messages call it
+ */
+record Entry(String file, String label, Node node, Variables variables) {
+    String where() {
+        return file + ", line " + (node.getStartMark().map(Mark::getLine).orElse(0) + 1);
+    }
+
+    WrongInputException wrong(String problem) {
+        return new WrongInputException(where() + ": " + problem);
+    }
+
+    boolean isEmpty() {
+        return node instanceof ScalarNode scalar
+                && scalar.isPlain()
+                && Set.of("", "~", "null").contains(scalar.getValue());
+    }
+
+    boolean isMap() {
+        return node instanceof MappingNode;
+    }
+
+    String text() {
+        if (!(node instanceof ScalarNode scalar) || isEmpty()) {
+            throw wrong(label + " needs one value");
+        }
+        return variables.expand(scalar.getValue(), this::wrong).strip();
+    }
+
+    <E extends Enum<E>> E choice(Class<E> choices) {
+        List<String> names = Arrays.stream(choices.getEnumConstants())
+                .map(choice -> normal(choice.name()))
+                .toList();
+        int chosen = names.indexOf(normal(text()));
+        if (chosen < 0) {
+            throw wrong(label + " is one of " + String.join(", ", names));
+        }
+        return choices.getEnumConstants()[chosen];
+    }
+
+    boolean flag() {
+        return switch (normal(text())) {
+            case "true", "yes", "on" -> true;
+            case "false", "no", "off" -> false;
+            default -> throw wrong(label + " is true or false");
+        };
+    }
+
+    int number(int least, int most) {
+        String digits = text();
+        if (!digits.matches("[0-9]{1,9}") || Integer.parseInt(digits) < least || Integer.parseInt(digits) > most) {
+            throw wrong(label + " is a whole number from " + least + " to " + most);
+        }
+        return Integer.parseInt(digits);
+    }
+
+    /** The items of a list, or the value itself if it is no list. */
+    List<Entry> items() {
+        return node instanceof SequenceNode list
+                ? list.getValue().stream().map(item -> child(label, item)).toList()
+                : List.of(this);
+    }
+
+    /** The keys and values of a map whose keys are the user's own. */
+    List<Map.Entry<Entry, Entry>> pairs() {
+        if (!(node instanceof MappingNode map)) {
+            throw wrong(label + " needs lines of the form `key: value`, with a space after the colon");
+        }
+        List<Map.Entry<Entry, Entry>> pairs = new ArrayList<>();
+        for (NodeTuple tuple : map.getValue()) {
+            Entry key = child("a key", tuple.getKeyNode());
+            pairs.add(Map.entry(key, child("`" + key.text() + "`", tuple.getValueNode())));
+        }
+        return pairs;
+    }
+
+    /** A map with some of these keys, each at most once, in any letter case. */
+    Map<String, Entry> keys(List<String> known) {
+        Map<String, Entry> values = new HashMap<>();
+        for (Map.Entry<Entry, Entry> pair : pairs()) {
+            String key = normal(pair.getKey().text());
+            if (!known.contains(key)) {
+                String shown = key.substring(0, Math.min(key.length(), 60)).split(":", 2)[0];
+                String nearest = Collections.min(
+                        known,
+                        Comparator.comparing(candidate ->
+                                LevenshteinDistance.getDefaultInstance().apply(shown, candidate)));
+                throw pair.getKey()
+                        .wrong("unknown key `" + shown + "`. The nearest is `" + nearest + "`; here there are "
+                                + String.join(", ", known));
+            }
+            if (values.put(key, pair.getValue()) != null) {
+                throw pair.getKey().wrong("`" + key + "` is given twice; keep one");
+            }
+        }
+        return values;
+    }
+
+    private Entry child(String childLabel, Node child) {
+        return new Entry(file, childLabel, child, variables);
+    }
+
+    private static String normal(String word) {
+        return word.toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+}

@@ -1,0 +1,118 @@
+package millrace.app.file;
+
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import millrace.api.connector.Address;
+import millrace.engine.setup.Settings;
+import millrace.engine.setup.TableSelection;
+import org.snakeyaml.engine.v2.api.LoadSettings;
+import org.snakeyaml.engine.v2.api.lowlevel.Compose;
+import org.snakeyaml.engine.v2.exceptions.Mark;
+import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
+import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
+import org.snakeyaml.engine.v2.nodes.Node;
+
+/** Reads a replication file. */
+public final class ReplicationFile {
+    private static final int MAX_BYTES = 2 << 20;
+    private static final int MAX_LOAD_CONNECTIONS = 32;
+    private static final List<String> KEYS = List.of("name", "source", "target", "load", "load-connections", "tables");
+    private static final List<String> TABLE_KEYS = List.of("skip");
+
+    private ReplicationFile() {}
+
+    public static ReplicationSpec read(Path path, Map<String, String> environment) {
+        Entry file = new Entry(path.toString(), "the file", compose(path), new Variables(environment));
+        Map<String, Entry> keys = file.keys(KEYS);
+        Settings settings = new Settings(
+                optional(keys, "tables").map(ReplicationFile::tables).orElse(TableSelection.ALL),
+                optional(keys, "load")
+                        .map(load -> load.choice(Settings.LoadMode.class))
+                        .orElse(Settings.LoadMode.AUTO),
+                optional(keys, "load-connections")
+                        .map(count -> count.number(1, MAX_LOAD_CONNECTIONS))
+                        .orElse(Settings.DEFAULT_LOAD_CONNECTIONS));
+        return new ReplicationSpec(
+                optional(keys, "name")
+                        .map(Entry::text)
+                        .orElse(path.getFileName().toString().replaceFirst("(?i)\\.ya?ml$", "")),
+                address(path, keys, "source"),
+                address(path, keys, "target"),
+                settings);
+    }
+
+    private static Optional<Entry> optional(Map<String, Entry> keys, String key) {
+        return Optional.ofNullable(keys.get(key)).filter(entry -> !entry.isEmpty());
+    }
+
+    private static Address address(Path path, Map<String, Entry> keys, String key) {
+        Entry entry = optional(keys, key)
+                .orElseThrow(() -> new WrongInputException(path + " names no " + key + "; add a line like `" + key
+                        + ": postgresql://user@host/database`"));
+        return Connectors.address(entry.text(), entry.where());
+    }
+
+    private static TableSelection tables(Entry tables) {
+        List<TableSelection.Rule> rules = new ArrayList<>();
+        for (Entry item : tables.items()) {
+            if (!item.isMap()) {
+                rules.add(new TableSelection.Rule(item.text(), false));
+                continue;
+            }
+            for (Map.Entry<Entry, Entry> table : item.pairs()) {
+                Map<String, Entry> keys =
+                        table.getValue().isEmpty() ? Map.of() : table.getValue().keys(TABLE_KEYS);
+                Entry skip = keys.get("skip");
+                rules.add(new TableSelection.Rule(table.getKey().text(), skip != null && skip.flag()));
+            }
+        }
+        if (rules.isEmpty()) {
+            throw tables.wrong("`tables` names no table; name some, or take the key out to copy them all");
+        }
+        return new TableSelection(rules);
+    }
+
+    /** The library's own messages quote the line, which may hold a password. Only the place and the cause are passed on. */
+    private static Node compose(Path path) {
+        try {
+            return new Compose(LoadSettings.builder().build())
+                    .composeInputStream(new ByteArrayInputStream(bytes(path)))
+                    .orElseThrow(() -> new WrongInputException(
+                            path + " is empty; `millrace init SOURCE TARGET` prints one to start from"));
+        } catch (MarkedYamlEngineException e) {
+            throw new WrongInputException(
+                    path + ", line " + (e.getProblemMark().map(Mark::getLine).orElse(0) + 1)
+                            + ": this is not valid YAML (" + e.getProblem()
+                            + "). Indent with spaces, put a space after each key's colon,"
+                            + " and quote a value that starts with * or holds `: `");
+        } catch (YamlEngineException e) {
+            throw new WrongInputException(path + " is not YAML text; save it as plain text in UTF-8");
+        } catch (StackOverflowError e) {
+            throw new WrongInputException(path + " nests too deeply to be a replication file");
+        }
+    }
+
+    private static byte[] bytes(Path path) {
+        try (InputStream in = Files.newInputStream(path)) {
+            byte[] bytes = in.readNBytes(MAX_BYTES + 1);
+            if (bytes.length > MAX_BYTES) {
+                throw new WrongInputException(
+                        path + " is larger than 2 MiB; use patterns such as sales.* under `tables`");
+            }
+            return bytes;
+        } catch (NoSuchFileException e) {
+            throw new WrongInputException(
+                    "there is no file " + path + "; give a replication file, or a source's and a target's address");
+        } catch (IOException e) {
+            throw new WrongInputException("cannot read " + path + " as a replication file: " + e.getMessage());
+        }
+    }
+}

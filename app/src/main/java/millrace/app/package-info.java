@@ -1,0 +1,5 @@
+/** The {@code millrace} command. */
+@NullMarked
+package millrace.app;
+
+import org.jspecify.annotations.NullMarked;
