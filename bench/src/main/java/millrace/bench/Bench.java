@@ -1,0 +1,188 @@
+package millrace.bench;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import millrace.bench.contender.BuiltIn;
+import millrace.bench.contender.Contender;
+import millrace.bench.contender.Debezium;
+import millrace.bench.contender.Millrace;
+import millrace.bench.database.Servers;
+import millrace.bench.race.CatchUpRace;
+import millrace.bench.race.LatencyRace;
+import millrace.bench.race.LoadRace;
+import millrace.bench.race.Race;
+import millrace.bench.report.Machine;
+import millrace.bench.report.MarkdownTable;
+import millrace.bench.report.Results;
+import millrace.bench.workload.ScriptedWorkload;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ScopeType;
+
+/** The command that {@code bench/run} starts. */
+@Command(
+        name = "bench/run",
+        description =
+                "Races Millrace beside its peers and prints the results as Markdown. With no command, runs every race.",
+        footer =
+                "%nExits 1 if Millrace fails or makes an unequal copy. The contenders' output is kept in bench/target/runs.")
+public final class Bench implements Callable<Integer> {
+    private static final List<String> PEERS = List.of("built-in", "debezium", "none");
+
+    private final Path checkout = Path.of(System.getProperty("millrace.checkout", "."));
+
+    @Option(
+            names = "--scale",
+            paramLabel = "FACTOR",
+            scope = ScopeType.INHERIT,
+            description = "Multiplies the size of every workload. Default: 1.")
+    private double scale = 1;
+
+    @Option(
+            names = "--peers",
+            paramLabel = "PEER",
+            split = ",",
+            scope = ScopeType.INHERIT,
+            description = "built-in, debezium or none. Default: both.")
+    private @Nullable List<String> peers;
+
+    @Option(names = "--no-millrace", scope = ScopeType.INHERIT, description = "Races the peers alone.")
+    private boolean withoutMillrace;
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = ScopeType.INHERIT,
+            description = "Shows this help.")
+    boolean help;
+
+    @CommandLine.Spec
+    @SuppressWarnings("NullAway.Init") // picocli sets it
+    private CommandLine.Model.CommandSpec spec;
+
+    public static void main(String[] arguments) {
+        System.exit(new CommandLine(new Bench()).execute(arguments));
+    }
+
+    @Override
+    public Integer call() throws IOException, SQLException, InterruptedException {
+        return run(
+                CatchUpRace.through(ScriptedWorkload.CATCH_UP, scale),
+                new LoadRace(scale),
+                new LatencyRace(scale),
+                CatchUpRace.throughOneLargeTransaction(scale));
+    }
+
+    @Command(name = "catch-up", description = "Seconds to apply a backlog, from a cold start.")
+    int catchUp(
+            @Parameters(
+                            paramLabel = "WORKLOAD",
+                            arity = "0..*",
+                            completionCandidates = WorkloadNames.class,
+                            description = "${COMPLETION-CANDIDATES}. Default: all.")
+                    @Nullable
+                    List<String> workloads)
+            throws IOException, SQLException, InterruptedException {
+        List<String> chosen = workloads == null || workloads.isEmpty() ? ScriptedWorkload.CATCH_UP : workloads;
+        requireKnown("workload", chosen, ScriptedWorkload.CATCH_UP);
+        return run(CatchUpRace.through(chosen, scale));
+    }
+
+    @Command(name = "load", description = "Seconds for an initial load, indexes included.")
+    int load() throws IOException, SQLException, InterruptedException {
+        return run(new LoadRace(scale));
+    }
+
+    @Command(name = "latency", description = "Milliseconds from commit to visible, at 1,000 transactions a second.")
+    int latency() throws IOException, SQLException, InterruptedException {
+        return run(new LatencyRace(scale));
+    }
+
+    @Command(name = "large-transaction", description = "Seconds and memory to apply one transaction of 1.2 GB.")
+    int largeTransaction() throws IOException, SQLException, InterruptedException {
+        return run(CatchUpRace.throughOneLargeTransaction(scale));
+    }
+
+    private int run(Race... races) throws IOException, SQLException, InterruptedException {
+        require(scale > 0 && Double.isFinite(scale), "--scale must be above 0");
+        List<Contender> contenders = contenders();
+        require(
+                Stream.of(races).anyMatch(race -> contenders.stream().anyMatch(race::admits)),
+                "None of the chosen contenders takes part in this race");
+        printPreamble(contenders);
+
+        boolean millraceFailed = false;
+        for (Race race : races) {
+            List<Contender> admitted = contenders.stream().filter(race::admits).toList();
+            if (!admitted.isEmpty()) {
+                Results results = race.run(admitted);
+                System.out.println(new MarkdownTable(race.heading(), results, Millrace.NAME).render());
+                millraceFailed |= results.hasFailed(Millrace.NAME);
+            }
+        }
+        return millraceFailed ? 1 : 0;
+    }
+
+    private List<Contender> contenders() throws IOException {
+        List<String> chosen = peers == null ? PEERS : peers;
+        requireKnown("peer", chosen, PEERS);
+        Path workFolder = Files.createDirectories(checkout.resolve("bench/target/runs"));
+        List<Contender> contenders = new ArrayList<>();
+        if (!withoutMillrace) {
+            Path launcher = checkout.resolve("millrace");
+            require(Files.isExecutable(launcher), "There is no " + launcher + "; --no-millrace races the peers alone");
+            contenders.add(new Millrace(launcher, workFolder));
+        }
+        if (chosen.contains("built-in")) {
+            contenders.add(new BuiltIn());
+        }
+        if (chosen.contains("debezium")) {
+            contenders.add(new Debezium(workFolder));
+        }
+        return contenders;
+    }
+
+    private void printPreamble(List<Contender> contenders) throws IOException, InterruptedException {
+        List<String> versions = new ArrayList<>();
+        for (Contender contender : contenders) {
+            contender.prepare().ifPresent(versions::add);
+        }
+        versions.add(Servers.version());
+        System.out.printf("""
+                - Machine: %s. Both servers and the contender share it.
+                - Versions: %s.
+                - Scale: %s, one run each. A figure is given only where the copy then equalled the source.
+                - A ratio above 1 means that Millrace is ahead. MiB is peak resident memory (VmHWM), less shared buffers.
+
+                """, Machine.describe(), String.join(", ", versions), scale);
+    }
+
+    private void requireKnown(String kind, List<String> chosen, List<String> known) {
+        chosen.forEach(name -> require(
+                known.contains(name), "Unknown " + kind + " '" + name + "'; choose from " + String.join(", ", known)));
+    }
+
+    private void require(boolean condition, String message) {
+        if (!condition) {
+            throw new ParameterException(spec.commandLine(), message);
+        }
+    }
+
+    static final class WorkloadNames implements Iterable<String> {
+        @Override
+        public Iterator<String> iterator() {
+            return ScriptedWorkload.CATCH_UP.iterator();
+        }
+    }
+}

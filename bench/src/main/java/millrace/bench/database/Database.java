@@ -1,0 +1,79 @@
+package millrace.bench.database;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import millrace.sandbox.PostgresServer;
+import org.postgresql.PGConnection;
+import org.postgresql.copy.PGCopyOutputStream;
+
+/** One database on a server. Each call has a session of its own. */
+public record Database(PostgresServer server, String name) {
+    public static Database create(PostgresServer server, String name) {
+        server.execute("postgres", "CREATE DATABASE " + name);
+        return new Database(server, name);
+    }
+
+    public String address() {
+        return server.address(name);
+    }
+
+    public Connection connect() throws SQLException {
+        return server.connect(name);
+    }
+
+    /** Sends the statements one by one, so that a procedure among them may commit. */
+    public void execute(String... statements) {
+        try (Connection connection = connect();
+                Statement statement = connection.createStatement()) {
+            statement.setEscapeProcessing(false);
+            for (String sql : statements) {
+                statement.execute(sql);
+            }
+        } catch (SQLException e) {
+            throw new IllegalStateException(name + ": " + e.getMessage(), e);
+        }
+    }
+
+    /** Every cell of the result as text, row after row. */
+    public List<String> query(String sql) {
+        try (Connection connection = connect();
+                Statement statement = connection.createStatement();
+                ResultSet rows = statement.executeQuery(sql)) {
+            List<String> cells = new ArrayList<>();
+            while (rows.next()) {
+                for (int column = 1; column <= rows.getMetaData().getColumnCount(); column++) {
+                    cells.add(rows.getString(column));
+                }
+            }
+            return cells;
+        } catch (SQLException e) {
+            throw new IllegalStateException(name + ": " + e.getMessage(), e);
+        }
+    }
+
+    /** The workload's tables, which leaves out any that a contender keeps in a schema of its own. */
+    public List<String> tables() {
+        return query("SELECT quote_ident(tablename) FROM pg_tables WHERE schemaname = 'public' ORDER BY 1");
+    }
+
+    /** Fills the same tables of another database. */
+    public void copyRowsTo(Database target) {
+        try (Connection from = connect();
+                Connection to = target.connect()) {
+            for (String table : tables()) {
+                try (OutputStream rows =
+                        new PGCopyOutputStream(to.unwrap(PGConnection.class), "COPY " + table + " FROM STDIN BINARY")) {
+                    from.unwrap(PGConnection.class).getCopyAPI().copyOut("COPY " + table + " TO STDOUT BINARY", rows);
+                }
+            }
+        } catch (SQLException | IOException e) {
+            throw new IllegalStateException("could not fill " + target.name + ": " + e.getMessage(), e);
+        }
+    }
+}
