@@ -22,7 +22,7 @@ public interface BatchWriter {
     /** Empties tables or parts of them, after all that was sent. */
     void empty(List<Truncation.Emptied> tables) throws SQLException;
 
-    /** Says that the transaction was rolled back, in whole or part. Drops what has not been written. */
+    /** Says that the transaction is about to be rolled back, in whole or part. Nothing more of it is written. */
     void reset();
 
     /** Says that the transaction was committed. */

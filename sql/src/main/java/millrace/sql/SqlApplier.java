@@ -96,12 +96,12 @@ final class SqlApplier implements Applier {
     }
 
     private void undo(@Nullable Savepoint start) throws SQLException {
+        writer.reset();
         if (start == null) {
             link.connection.rollback();
         } else {
             link.connection.rollback(start);
         }
-        writer.reset();
     }
 
     @Override

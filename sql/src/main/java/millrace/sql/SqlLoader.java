@@ -70,8 +70,8 @@ final class SqlLoader implements Loader {
     private ReplicationException culprit(Destination destination, List<RowChange> inserts, SQLException failure) {
         ReplicationException whole = link.dialect.translate(failure, "load " + destination.name());
         if (whole.kind() == ReplicationException.Kind.REJECTED) {
-            link.run("undo a refused load", link.connection::rollback);
             writer.reset();
+            link.run("undo a refused load", link.connection::rollback);
             for (RowChange insert : inserts) {
                 try {
                     insertAll(destination, List.of(insert));

@@ -22,13 +22,13 @@ import org.jspecify.annotations.Nullable;
 /** A unit of work while it grows: whole transactions, or a piece of one that is larger than a unit may be. */
 final class Unit {
     /** Two units are in memory at once: one that is being applied, and one that grows. */
-    private static final long MAX_BYTES = 96 << 20;
+    private static final long MAX_BYTES = 112 << 20;
 
     /** Inserts do not condense, so holding many of them gains nothing. */
     private static final long MAX_INSERT_BYTES = 12 << 20;
 
     /** When behind, a unit waits for this much, or for this long, even though the target is free. */
-    private static final long WORTHWHILE_BYTES = 8 << 20;
+    private static final long WORTHWHILE_BYTES = 16 << 20;
 
     private static final long LINGER_NANOS = Duration.ofMillis(250).toNanos();
 

@@ -18,10 +18,12 @@ import jdk.net.ExtendedSocketOptions;
  */
 public final class GulpingSocket extends Socket {
     private static final int READ_BYTES = 64 << 10;
-    private static final int GULP_BYTES = Integer.getInteger("gulp", 4 << 20);
-    private static final int SMALL_WINDOW_BYTES = Integer.getInteger("window", 64 << 10);
-    private static final long NAP_NANOS =
-            Duration.ofMillis(Integer.getInteger("nap", 10)).toNanos();
+    private static final int GULP_BYTES = 4 << 20;
+
+    /** Twice the largest packet on loopback. With room for less than one, the sender stalls until a timer fires. */
+    private static final int SMALL_WINDOW_BYTES = 128 << 10;
+
+    private static final long NAP_NANOS = Duration.ofMillis(20).toNanos();
 
     private final Input input = new Input();
     private byte[] buffer = new byte[READ_BYTES];
@@ -40,7 +42,7 @@ public final class GulpingSocket extends Socket {
     /** Readies it for the log. Across a network the window stays as it is, since a small one would limit the rate. */
     public void prepareToGulp() throws IOException {
         buffer = Arrays.copyOf(buffer, GULP_BYTES);
-        if (getInetAddress().isLoopbackAddress() && SMALL_WINDOW_BYTES > 0) {
+        if (getInetAddress().isLoopbackAddress()) {
             setReceiveBufferSize(SMALL_WINDOW_BYTES);
         }
     }

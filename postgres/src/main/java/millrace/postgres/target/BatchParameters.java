@@ -24,6 +24,10 @@ final class BatchParameters {
         Map<BatchSql.Part, @Nullable ArrayParameter[]> byPart = new EnumMap<>(BatchSql.Part.class);
         List<Object> arrays = new ArrayList<>();
         for (BatchSql.Input input : sql.inputs()) {
+            if (input.part() == BatchSql.Part.SWEPT) {
+                arrays.add(arrays.get(0));
+                continue;
+            }
             boolean flags = input.part() == BatchSql.Part.KEEP;
             Row sample = input.part() == BatchSql.Part.OLD
                     ? changes.get(0).identity()

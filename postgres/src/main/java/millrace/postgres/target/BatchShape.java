@@ -8,13 +8,13 @@ import millrace.api.target.Step.Action;
 import millrace.api.target.Step.Batch;
 
 /**
- * All about a batch that its statement's text depends on. Sets hold the source's column indexes.
+ * All about a batch that its statement depends on. Sets hold the source's column indexes.
  *
  * @param absentInSome the columns that some new row leaves as they are
  * @param absentInAll the columns that every new row does
  * @param nullInSome in a multiset, the columns that are NULL in some old row
  */
-record BatchShape(Action action, BitSet absentInSome, BitSet absentInAll, BitSet nullInSome) {
+record BatchShape(Action action, PlannerMode mode, BitSet absentInSome, BitSet absentInAll, BitSet nullInSome) {
     static BatchShape of(Batch batch, TargetTable table) {
         BitSet absentInSome = new BitSet();
         BitSet absentInAll = new BitSet();
@@ -32,7 +32,7 @@ record BatchShape(Action action, BitSet absentInSome, BitSet absentInAll, BitSet
                 nullInSome.set(column, nulls[column] > 0);
             }
         }
-        return new BatchShape(batch.action(), absentInSome, absentInAll, nullInSome);
+        return new BatchShape(batch.action(), PlannerMode.of(batch, table), absentInSome, absentInAll, nullInSome);
     }
 
     /** For each column, how many rows have this mark in place of a length. */

@@ -23,6 +23,8 @@ final class BatchSql {
     enum Part {
         /** A column of the images by which rows are found. */
         OLD,
+        /** The key once more, for one sweep of its index. */
+        SWEPT,
         NEW,
         /** 1 where a column of the new row is absent, and 0 where it is not. */
         KEEP
@@ -62,8 +64,15 @@ final class BatchSql {
         inputs.addAll(finding);
         inputs.addAll(setting);
         setting.stream().filter(this::mayKeep).forEach(input -> inputs.add(new Input(Part.KEEP, input.column())));
+        if (shape.mode() == PlannerMode.SWEEP) {
+            inputs.add(new Input(Part.SWEPT, finding.get(0).column()));
+        }
         counting = countingStatement();
         unfit = unfitQuery();
+    }
+
+    PlannerMode mode() {
+        return shape.mode();
     }
 
     /** The parameters in order. A statement that numbers its rows takes their number first. */
@@ -151,10 +160,14 @@ final class BatchSql {
     }
 
     private String sameKey() {
-        return finding.stream()
+        String same = finding.stream()
                 .map(input ->
                         "t." + input.column().name() + " " + input.column().equality() + " " + input.value())
                 .collect(joining(" AND "));
+        TargetColumn key = finding.get(0).column();
+        return shape.mode() == PlannerMode.SWEEP
+                ? same + " AND t." + key.name() + " " + key.equality() + " ANY (?)"
+                : same;
     }
 
     /**
@@ -202,7 +215,9 @@ final class BatchSql {
         if (numbered || inputs.isEmpty()) {
             select.add("generate_series(0, ? - 1) AS n");
         }
-        inputs.forEach(input -> select.add("unnest(?) AS " + input.alias()));
+        inputs.stream()
+                .filter(input -> input.part() != Part.SWEPT)
+                .forEach(input -> select.add("unnest(?) AS " + input.alias()));
         return select.toString();
     }
 

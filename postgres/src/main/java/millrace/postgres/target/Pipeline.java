@@ -5,9 +5,18 @@ import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import millrace.postgres.session.SqlStates;
 import millrace.postgres.values.ArrayParameter;
+import org.jspecify.annotations.Nullable;
 
-/** Statements that go to the server together, in one round trip, with the row count that each should report. */
+/**
+ * Statements that go to the server together, in one round trip, with the row count that each should report. A full
+ * load of them goes in the background, so that the server works on it while the next is being encoded.
+ */
 final class Pipeline {
     static final int ANY_COUNT = -1;
 
@@ -17,11 +26,15 @@ final class Pipeline {
     private static final int MAX_PARAMETERS = 30_000;
     private static final long MAX_BYTES = 1 << 20;
 
+    private static final ExecutorService SENDERS = Executors.newCachedThreadPool(work -> {
+        Thread thread = new Thread(work, "millrace-send");
+        thread.setDaemon(true);
+        return thread;
+    });
+
     private final Connection connection;
-    private final List<String> statements = new ArrayList<>();
-    private final List<Integer> counts = new ArrayList<>();
-    private final List<Object> parameters = new ArrayList<>();
-    private long bytes;
+    private Trip next = new Trip();
+    private @Nullable Future<Boolean> underWay;
     private boolean asExpected = true;
 
     Pipeline(Connection connection) {
@@ -29,14 +42,10 @@ final class Pipeline {
     }
 
     void add(String statement, List<Object> values, int count) throws SQLException {
-        statements.add(statement);
-        counts.add(count);
-        parameters.addAll(values);
-        for (Object value : values) {
-            bytes += value instanceof ArrayParameter array ? array.lengthInBytes() : 0;
-        }
-        if (statements.size() >= MAX_STATEMENTS || parameters.size() >= MAX_PARAMETERS || bytes >= MAX_BYTES) {
-            send();
+        next.add(statement, values, count);
+        if (next.isFull()) {
+            Trip trip = takeNext();
+            underWay = SENDERS.submit(trip::run);
         }
     }
 
@@ -45,22 +54,9 @@ final class Pipeline {
         asExpected &= outcome;
     }
 
+    /** Returns once the server has run all that was added. */
     void send() throws SQLException {
-        if (statements.isEmpty()) {
-            return;
-        }
-        try (PreparedStatement all = connection.prepareStatement(String.join(";", statements))) {
-            for (int index = 0; index < parameters.size(); index++) {
-                all.setObject(index + 1, parameters.get(index));
-            }
-            all.execute();
-            for (int count : counts) {
-                asExpected &= count == ANY_COUNT || count == all.getUpdateCount();
-                all.getMoreResults();
-            }
-        } finally {
-            clear();
-        }
+        expect(takeNext().run());
     }
 
     /** Sends the rest, and returns whether every count since the last call was as expected. */
@@ -71,15 +67,67 @@ final class Pipeline {
         return outcome;
     }
 
+    /** Drops what has not been sent, and lets what has come to its end. */
     void reset() {
-        clear();
+        try {
+            takeNext();
+        } catch (SQLException e) {
+            // The caller is about to undo it anyway.
+        }
         asExpected = true;
     }
 
-    private void clear() {
-        statements.clear();
-        counts.clear();
-        parameters.clear();
-        bytes = 0;
+    private Trip takeNext() throws SQLException {
+        Trip taken = next;
+        next = new Trip();
+        Future<Boolean> earlier = underWay;
+        underWay = null;
+        try {
+            expect(earlier == null || earlier.get());
+        } catch (ExecutionException e) {
+            throw e.getCause() instanceof SQLException failure ? failure : new SQLException(e.getCause());
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new SQLException("interrupted", SqlStates.CONNECTION_CLOSED, e);
+        }
+        return taken;
+    }
+
+    private final class Trip {
+        private final List<String> statements = new ArrayList<>();
+        private final List<Integer> counts = new ArrayList<>();
+        private final List<Object> parameters = new ArrayList<>();
+        private long bytes;
+
+        void add(String statement, List<Object> values, int count) {
+            statements.add(statement);
+            counts.add(count);
+            parameters.addAll(values);
+            for (Object value : values) {
+                bytes += value instanceof ArrayParameter array ? array.lengthInBytes() : 0;
+            }
+        }
+
+        boolean isFull() {
+            return statements.size() >= MAX_STATEMENTS || parameters.size() >= MAX_PARAMETERS || bytes >= MAX_BYTES;
+        }
+
+        boolean run() throws SQLException {
+            if (statements.isEmpty()) {
+                return true;
+            }
+            try (PreparedStatement all = connection.prepareStatement(String.join(";", statements))) {
+                for (int index = 0; index < parameters.size(); index++) {
+                    all.setObject(index + 1, parameters.get(index));
+                }
+                all.execute();
+                boolean matched = true;
+                for (int count : counts) {
+                    matched &= count == ANY_COUNT || count == all.getUpdateCount();
+                    all.getMoreResults();
+                }
+                return matched;
+            }
+        }
     }
 }

@@ -2,31 +2,50 @@ package millrace.postgres.target;
 
 import java.util.List;
 import java.util.StringJoiner;
+import millrace.api.target.Step;
 
 /**
- * The planner's settings for a kind of statement. Statistics are often missing or stale on a table that is being filled,
- * and one bad plan would make a batch's time grow with the square of its size.
+ * The planner's settings for a kind of batch. Statistics are often missing or stale on a table that is being filled, and
+ * one bad plan would make a batch's time grow with the square of its size.
  */
 enum PlannerMode {
     /** One kept plan that looks each row up by its key. Fit for small batches only, as the table may have grown since. */
-    KEPT_LOOKUP("force_generic_plan", true, false),
-    /** The same, planned for the real sizes of the batch and the table. */
-    LOOKUP("force_custom_plan", true, false),
+    KEPT_LOOKUP("generic", "nestloop"),
+    /** The same, planned for the real sizes of the batch and the table. Rows are written in the batch's order. */
+    LOOKUP("custom", "nestloop"),
+    /** One pass along the key's index for all the keys, which saves a descent for each. */
+    SWEEP("generic", "hashjoin"),
     /** For a few rows of a table with no unique key: whatever the planner likes. */
-    SEARCH("force_custom_plan", true, true),
+    SEARCH("custom", "nestloop", "hashjoin", "mergejoin", "seqscan", "bitmapscan"),
     /** For many rows of such a table: one pass over it. */
-    SCAN("force_custom_plan", false, true);
+    SCAN("custom", "hashjoin", "mergejoin", "seqscan", "bitmapscan");
+
+    private static final int SMALL_BATCH = 32;
 
     /** Lasts until the transaction ends. */
     final String statement;
 
-    PlannerMode(String planCache, boolean loops, boolean scans) {
+    PlannerMode(String plans, String... allowed) {
         StringJoiner settings = new StringJoiner(", ", "SELECT ", "");
-        settings.add(set("plan_cache_mode", planCache)).add(set("enable_nestloop", loops));
-        for (String method : List.of("seqscan", "bitmapscan", "hashjoin", "mergejoin")) {
-            settings.add(set("enable_" + method, scans));
+        settings.add(set("plan_cache_mode", "force_" + plans + "_plan"));
+        for (String method : List.of("nestloop", "hashjoin", "mergejoin", "seqscan", "bitmapscan")) {
+            settings.add(set("enable_" + method, List.of(allowed).contains(method)));
         }
         statement = settings.toString();
+    }
+
+    static PlannerMode of(Step.Batch batch, TargetTable table) {
+        boolean small = batch.changes().size() <= SMALL_BATCH;
+        if (batch.action() == Step.Action.INSERT) {
+            return KEPT_LOOKUP;
+        }
+        if (!table.keyIsUnique()) {
+            return small ? SEARCH : SCAN;
+        }
+        if (small) {
+            return KEPT_LOOKUP;
+        }
+        return !batch.ordered() && table.sweepable() ? SWEEP : LOOKUP;
     }
 
     private static String set(String name, Object value) {

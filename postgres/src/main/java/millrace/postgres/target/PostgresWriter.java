@@ -27,7 +27,6 @@ final class PostgresWriter implements BatchWriter {
     /** COPY costs two round trips of its own. */
     private static final int WORTH_A_COPY = 500;
 
-    private static final int SMALL_BATCH = 32;
     private static final int MAX_SHAPES_PER_TABLE = 64;
     private static final long KEEP_PLANS_NANOS = Duration.ofSeconds(5).toNanos();
 
@@ -72,7 +71,7 @@ final class PostgresWriter implements BatchWriter {
             return;
         }
         List<Object> arrays = checkedArrays(batch, table, sql);
-        plan(batch, table);
+        plan(sql);
         pipeline.add(
                 counting,
                 arrays.isEmpty() ? List.of(size) : arrays,
@@ -85,7 +84,7 @@ final class PostgresWriter implements BatchWriter {
         BatchSql sql = sql(batch, table);
         List<Object> arrays = checkedArrays(batch, table, sql);
         deferConstraints();
-        plan(batch, table);
+        plan(sql);
         pipeline.send();
         int[] found = new int[batch.changes().size()];
         for (int change : Sql.list(connection, sql.listing(), row -> row.getInt(1), numbered(batch, arrays))) {
@@ -141,9 +140,17 @@ final class PostgresWriter implements BatchWriter {
 
     /** Servers round and cut silently, so a value is tried against a column of another type before it is sent. */
     private List<Object> checkedArrays(Batch batch, TargetTable table, BatchSql sql) throws SQLException {
-        List<Object> arrays = BatchParameters.of(batch, table, sql, carriers);
+        List<Object> arrays;
+        try {
+            arrays = BatchParameters.of(batch, table, sql, carriers);
+        } catch (SQLException e) {
+            // Looking up a carrier fails if a statement in the background has, and that one says why.
+            pipeline.send();
+            throw e;
+        }
         String query = sql.unfit();
         if (query != null) {
+            pipeline.send();
             for (Map.Entry<Integer, String> unfit : Sql.list(
                     connection, query, row -> Map.entry(row.getInt(1), row.getString(2)), numbered(batch, arrays))) {
                 TargetColumn column = sql.inputs().get(unfit.getKey()).column();
@@ -153,13 +160,8 @@ final class PostgresWriter implements BatchWriter {
         return arrays;
     }
 
-    private void plan(Batch batch, TargetTable table) throws SQLException {
-        boolean small = batch.changes().size() <= SMALL_BATCH;
-        if (batch.action() == Action.INSERT || table.keyIsUnique()) {
-            use(small ? PlannerMode.KEPT_LOOKUP : PlannerMode.LOOKUP);
-        } else {
-            use(small ? PlannerMode.SEARCH : PlannerMode.SCAN);
-        }
+    private void plan(BatchSql sql) throws SQLException {
+        use(sql.mode());
         if (System.nanoTime() - plansKeptSince > KEEP_PLANS_NANOS) {
             plansKeptSince = System.nanoTime();
             pipeline.send();

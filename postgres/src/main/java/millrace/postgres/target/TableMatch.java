@@ -92,6 +92,7 @@ final class TableMatch {
                 others.stream().map(other -> Quote.name(other.name())).toList(),
                 catalog.indexes(relation).stream()
                         .anyMatch(index -> index.plain() && keyNames.containsAll(index.columns())),
+                isSweepable(key, columns),
                 mayTruncate && !dependents.isReferenced(relation),
                 dependents.defers(relation));
     }
@@ -120,6 +121,14 @@ final class TableMatch {
                     "at the source, ALTER TABLE " + Quote.name(table.name()) + " REPLICA IDENTITY FULL");
         }
         return List.of();
+    }
+
+    private static boolean isSweepable(List<Integer> key, List<TargetColumn> columns) {
+        return key.size() == 1
+                && columns.stream()
+                        .allMatch(column -> column.check() == null
+                                && (column.index() != key.get(0)
+                                        || Set.of("integer", "bigint").contains(column.wire())));
     }
 
     private List<Integer> uniqueColumns(Set<String> key, Set<String> generated) {

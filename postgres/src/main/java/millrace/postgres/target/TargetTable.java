@@ -10,6 +10,7 @@ import millrace.postgres.catalog.Relation;
  * @param columns the columns that are written, in the source's order. Those that the target generates are not.
  * @param otherColumns the quoted names of its own columns, which the source lacks
  * @param keyIsUnique whether a unique index finds a row by its key
+ * @param sweepable whether its key is one integer column, and no column needs a check
  * @param truncatable false if only DELETE can empty it, for a foreign key points to it or the role may not TRUNCATE
  * @param defers whether a deferrable constraint is enforced on it
  */
@@ -19,6 +20,7 @@ record TargetTable(
         List<TargetColumn> columns,
         List<String> otherColumns,
         boolean keyIsUnique,
+        boolean sweepable,
         boolean truncatable,
         boolean defers) {
 
