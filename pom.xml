@@ -116,6 +116,13 @@
       <version>1.0.1</version>
       <scope>provided</scope>
     </dependency>
+    <!-- The compiler warns of pgjdbc's annotations unless it can see them. -->
+    <dependency>
+      <groupId>org.checkerframework</groupId>
+      <artifactId>checker-qual</artifactId>
+      <version>4.3.1</version>
+      <scope>provided</scope>
+    </dependency>
     <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter</artifactId>
@@ -153,6 +160,9 @@
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
+          <configuration>
+            <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>

@@ -24,12 +24,5 @@
       <artifactId>millrace-testkit</artifactId>
       <scope>test</scope>
     </dependency>
-    <!-- The compiler warns of the driver's annotations unless it can see them. -->
-    <dependency>
-      <groupId>org.checkerframework</groupId>
-      <artifactId>checker-qual</artifactId>
-      <version>4.3.1</version>
-      <scope>provided</scope>
-    </dependency>
   </dependencies>
 </project>

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import java.sql.SQLException;
+import java.sql.Savepoint;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -28,13 +29,13 @@ import millrace.api.target.Step.Batch;
 
 /** Applies steps a batch at a time, and converts each change that the target disagrees with. */
 final class Compensator {
-    private final Dialect dialect;
+    private final Link link;
     private final BatchWriter writer;
     private final Map<Table, Destination> destinations;
     private final Ownership.RowFetcher source;
 
-    Compensator(Dialect dialect, BatchWriter writer, List<Destination> destinations, Ownership.RowFetcher source) {
-        this.dialect = dialect;
+    Compensator(Link link, BatchWriter writer, List<Destination> destinations, Ownership.RowFetcher source) {
+        this.link = link;
         this.writer = writer;
         this.destinations = destinations.stream().collect(Collectors.toMap(Destination::table, Function.identity()));
         this.source = source;
@@ -51,7 +52,7 @@ final class Compensator {
                     writer.empty(truncate.truncation().tables());
                 }
             } catch (SQLException e) {
-                throw dialect.translate(e, describe(step));
+                throw link.dialect.translate(e, describe(step));
             }
         }
         return made;
@@ -60,20 +61,52 @@ final class Compensator {
     private void apply(Batch batch, Map<Table, Counts> made) throws SQLException {
         switch (batch.action()) {
             case INSERT -> insertOrUpdate(batch.table(), batch.changes(), changes -> count(changes, made));
-            case UPDATE, MOVE -> {
+            case UPDATE -> {
                 List<RowChange> missing = write(batch).missing();
                 count(missing, made);
-                List<RowChange> inserts = asInserts(missing);
-                if (batch.action() == Action.MOVE) {
-                    // The row may be under its new key already, as after a load that ran ahead of the log.
-                    insertOrUpdate(batch.table(), inserts, changes -> {});
-                } else {
-                    insert(batch.table(), inserts);
-                }
+                insert(batch.table(), asInserts(missing));
+            }
+            case MOVE -> {
+                List<RowChange> unmoved = move(batch);
+                count(unmoved, made);
+                // The row may be under its new key already, as after a load that ran ahead of the log.
+                insertOrUpdate(batch.table(), asInserts(unmoved), changes -> {});
             }
             case DELETE -> count(write(batch).missing(), made);
             case PURGE -> write(batch);
         }
+    }
+
+    /**
+     * Returns the changes whose rows are now under neither key or under the new one. A stray row under the new key shows
+     * as a duplicate, which says nothing certain until the change is tried alone, in source order.
+     */
+    private List<RowChange> move(Batch batch) throws SQLException {
+        if (batch.changes().size() > 1 || destination(batch.table()).linked()) {
+            return write(batch).missing();
+        }
+        Savepoint before = link.connection.setSavepoint();
+        List<RowChange> unmoved = batch.changes();
+        try {
+            unmoved = write(batch).missing();
+        } catch (SQLException e) {
+            if (!link.dialect.isDuplicateKey(e)) {
+                throw e;
+            }
+            writer.reset();
+            link.connection.rollback(before);
+            List<RowChange> arrived =
+                    List.of(asInsert(unmoved.get(0), unmoved.get(0).newRow()));
+            if (unmoved.get(0).before() == null
+                    || write(new Batch(batch.table(), Action.UPDATE, arrived, false))
+                            .found()
+                            .isEmpty()) {
+                throw e;
+            }
+            write(new Batch(batch.table(), Action.DELETE, unmoved, false));
+        }
+        link.connection.releaseSavepoint(before);
+        return unmoved;
     }
 
     private void insertOrUpdate(Table table, List<RowChange> inserts, Consumer<List<RowChange>> updated)
@@ -82,7 +115,8 @@ final class Compensator {
             insert(table, inserts);
             return;
         }
-        Outcome outcome = write(new Batch(table, Action.UPDATE, inserts, false));
+        // A move writes the key too, which the target may hold in another spelling.
+        Outcome outcome = write(new Batch(table, Action.MOVE, inserts, false));
         updated.accept(outcome.found());
         insert(table, outcome.missing());
     }
@@ -109,9 +143,13 @@ final class Compensator {
                 }
                 row = row.filledFrom(current);
             }
-            inserts.add(new RowChange(update.table(), Operation.INSERT, null, row, update.transaction()));
+            inserts.add(asInsert(update, row));
         }
         return inserts;
+    }
+
+    private static RowChange asInsert(RowChange update, Row row) {
+        return new RowChange(update.table(), Operation.INSERT, null, row, update.transaction());
     }
 
     private static boolean lacksValue(Table table, Row row) {

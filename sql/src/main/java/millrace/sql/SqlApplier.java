@@ -44,7 +44,7 @@ final class SqlApplier implements Applier {
         this.control = control;
         this.epoch = epoch;
         this.writer = link.dialect.tables().writer(link.connection);
-        this.compensator = new Compensator(link.dialect, writer, destinations, source);
+        this.compensator = new Compensator(link, writer, destinations, source);
     }
 
     @Override

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -16,9 +17,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Where a database is: {@code scheme://user:password@host:port/path?option=value}, or {@code scheme:path}.
  *
- * <p>{@link java.net.URI} is too strict for what people type, and quotes the password when it fails. Here the last
- * {@code @} before the options ends the credentials, so a password may hold {@code @ : / # ?} unescaped, and a
- * {@code %} that starts no escape stands for itself. Neither {@link #toString()} nor an error shows a secret.
+ * <p>{@link java.net.URI} is too strict for what people type, and quotes the password when it fails. Here a password
+ * may hold {@code @ : / # ?} unescaped as long as that leaves one way to read the address, and a {@code %} that starts
+ * no escape stands for itself. Neither {@link #toString()} nor an error shows a secret.
  *
  * @param hosts all between the credentials and the path, such as {@code db1:5432}
  */
@@ -48,27 +49,32 @@ public record Address(
         if (whole.group(2) == null) {
             return new Address(scheme, null, null, "", rest, Map.of());
         }
-        for (int at = rest.indexOf('@'); at >= 0; at = rest.indexOf('@', at + 1)) {
-            Matcher location = LOCATION.matcher(rest.substring(at + 1));
-            if (location.matches() && !isInOptions(rest, at)) {
-                String[] credentials = rest.substring(0, at).split(":", 2);
-                return located(
-                        scheme,
-                        credentials[0].isEmpty() ? null : decode(credentials[0]),
-                        credentials.length == 2 ? decode(credentials[1]) : null,
-                        location);
+        // Each @ may be the one that ends the credentials, and there may be none.
+        Map<Integer, Matcher> readings = new HashMap<>();
+        int start = 0;
+        do {
+            Matcher location = LOCATION.matcher(rest).region(start, rest.length());
+            if (location.matches()) {
+                readings.put(start, location);
+            }
+            start = rest.indexOf('@', start) + 1;
+        } while (start > 0);
+        if (readings.size() > 1) {
+            readings.values().removeIf(location -> location.group(2) == null);
+            if (readings.size() != 1) {
+                throw new IllegalArgumentException(
+                        "the address can be read in two ways; write each @ in a password as %40");
             }
         }
-        Matcher location = LOCATION.matcher(rest);
-        if (!location.matches()) {
-            throw malformed();
-        }
-        return located(scheme, null, null, location);
-    }
-
-    private static boolean isInOptions(String rest, int at) {
-        Matcher before = LOCATION.matcher(rest.substring(0, at));
-        return before.matches() && before.group(3) != null;
+        Map.Entry<Integer, Matcher> reading =
+                readings.entrySet().stream().findFirst().orElseThrow(Address::malformed);
+        String[] credentials =
+                rest.substring(0, Math.max(0, reading.getKey() - 1)).split(":", 2);
+        return located(
+                scheme,
+                credentials[0].isEmpty() ? null : decode(credentials[0]),
+                credentials.length == 2 ? decode(credentials[1]) : null,
+                reading.getValue());
     }
 
     private static Address located(String scheme, @Nullable String user, @Nullable String password, Matcher location) {

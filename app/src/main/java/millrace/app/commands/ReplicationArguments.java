@@ -39,6 +39,10 @@ final class ReplicationArguments {
     String name;
 
     ReplicationSpec read() {
+        if (words.size() > 2) {
+            throw new WrongInputException(
+                    "too many arguments; give one replication file, or a source's and a target's address");
+        }
         if (words.size() == 1) {
             return readFile(words.get(0));
         }

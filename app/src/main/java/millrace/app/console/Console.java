@@ -21,7 +21,7 @@ import millrace.engine.report.Reporter;
  * pass through a last filter for passwords.
  */
 public final class Console implements Reporter {
-    private static final Pattern IN_ADDRESS = Pattern.compile("(:/{0,3}[^:/@\\s]*:)(?!//)(?:\\S|[ ](?=\\S*@))*@");
+    private static final Pattern IN_ADDRESS = Pattern.compile("(://[^:/@\\s]*:)(?!\\d+/)[^\\n]*@|(\\w:)(?!//)\\S+@");
     private static final Pattern IN_OPTION = Pattern.compile("(?i)(password\\s*=\\s*)\\S+");
     private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss", Locale.ROOT);
     private static final int BAR_WIDTH = 79;
@@ -115,6 +115,8 @@ public final class Console implements Reporter {
     }
 
     private static String withoutPasswords(String text) {
-        return IN_OPTION.matcher(IN_ADDRESS.matcher(text).replaceAll("$1***@")).replaceAll("$1***");
+        return IN_OPTION
+                .matcher(IN_ADDRESS.matcher(text).replaceAll("$1$2***@"))
+                .replaceAll("$1***");
     }
 }

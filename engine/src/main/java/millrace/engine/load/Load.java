@@ -25,7 +25,6 @@ import millrace.api.target.TableProgress.Phase;
 import millrace.api.target.Target;
 import millrace.engine.report.Reporter;
 import millrace.engine.report.Words;
-import millrace.engine.setup.LoadOrder;
 import org.jspecify.annotations.Nullable;
 
 /**

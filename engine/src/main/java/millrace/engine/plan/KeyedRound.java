@@ -144,11 +144,14 @@ final class KeyedRound implements Round {
         List<RowChange> updates = new ArrayList<>();
         List<RowChange> inserts = new ArrayList<>();
         List<RowChange> moves = new ArrayList<>();
+        boolean ordered = rules.uniqueColumns.length > 0;
+        // An update is a move to the same key, so one batch can keep the two in order.
+        List<RowChange> inPlace = ordered && fates.contains(Fate.MOVE) ? moves : updates;
         for (int entry = 0; entry < changes.size(); entry++) {
             RowChange change = changes.get(entry);
             switch (fates.get(entry)) {
                 case INSERT -> inserts.add(change);
-                case UPDATE -> updates.add(change);
+                case UPDATE -> inPlace.add(change);
                 case MOVE -> moves.add(change);
                 case DELETE -> deletes.add(change);
                 case PURGE -> purges.add(change);
@@ -159,7 +162,6 @@ final class KeyedRound implements Round {
                 }
             }
         }
-        boolean ordered = rules.uniqueColumns.length > 0;
         emit(steps, Action.DELETE, KeyOrder.sorted(deletes, rules.identity[0]), false);
         emit(steps, Action.PURGE, purges, false);
         emit(steps, Action.MOVE, moves, true);

@@ -19,6 +19,7 @@ import millrace.api.target.Progress;
 import millrace.api.target.TableProgress;
 import millrace.api.target.TableProgress.Phase;
 import millrace.api.target.Target;
+import millrace.engine.load.LoadOrder;
 import millrace.engine.setup.Settings.LoadMode;
 import org.jspecify.annotations.Nullable;
 

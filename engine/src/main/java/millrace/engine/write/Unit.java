@@ -90,6 +90,10 @@ final class Unit {
         return !parcels.isEmpty();
     }
 
+    boolean isBehind() {
+        return behind;
+    }
+
     boolean isFull() {
         return bytes >= (onlyInserts ? MAX_INSERT_BYTES : MAX_BYTES);
     }

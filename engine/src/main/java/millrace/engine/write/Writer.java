@@ -111,6 +111,11 @@ public final class Writer {
         List<Step> plan = closed.plan();
         awaitTarget();
         insideTransaction = closed.end() == null;
+        if (!closed.isBehind()) {
+            // Nothing is waiting to be built, and handing over would only add to the latency.
+            committer.apply(closed, plan);
+            return;
+        }
         inFlight = CompletableFuture.runAsync(() -> committer.apply(closed, plan), applying);
         Future<?> unused = inFlight.whenComplete((result, failure) -> queue.wake());
     }

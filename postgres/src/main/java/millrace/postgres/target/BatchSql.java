@@ -19,6 +19,9 @@ import org.jspecify.annotations.Nullable;
  * unnests them side by side into the relation {@code s}.
  */
 final class BatchSql {
+    /** Stands for a change to an identity column that cannot be made. */
+    static final int RENUMBERED = -1;
+
     /** What one array parameter holds. */
     enum Part {
         /** A column of the images by which rows are found. */
@@ -92,21 +95,27 @@ final class BatchSql {
         return unfit;
     }
 
-    /** A numbering statement that returns a change's number once for each row that it found. */
+    /** A numbering statement that returns a change's number once for each row that it found, or {@link #RENUMBERED}. */
     String listing() {
         String from = table.destination().key().isEmpty() ? pairedWithRows() : "(" + unnested(true) + ")";
         String found = table.destination().key().isEmpty() ? "t.ctid = s.place AND t.tableoid = s.part" : sameKey();
-        String rows = table.relation().rows() + " t";
         if (isDelete()) {
-            return "DELETE FROM " + rows + " USING " + from + " s WHERE " + found + " RETURNING s.n";
+            return "DELETE FROM " + rows() + " USING " + from + " s WHERE " + found + " RETURNING s.n";
         }
-        if (setting.isEmpty()) {
-            return "SELECT s.n FROM " + from + " s JOIN " + rows + " ON " + found;
+        if (sameNumbers().isEmpty()) {
+            return updateListing(from, found);
         }
-        if (setsIdentityColumn()) {
-            return reinsert("DELETE FROM " + rows + " USING " + from + " s WHERE " + found);
-        }
-        return update(from, found) + " RETURNING s.n";
+        // The sweep's parameter has to stand once, so the second branch does without it.
+        String renumbered =
+                (table.destination().key().isEmpty() ? found : keyEquality()) + " AND NOT (" + sameNumbers() + ")";
+        return "WITH batch AS " + from + ", kept AS (" + updateListing("batch", found + " AND " + sameNumbers()) + "), "
+                + reinsert(renumbered) + " SELECT n FROM kept UNION ALL SELECT n FROM gone";
+    }
+
+    private String updateListing(String from, String found) {
+        return assignments().isEmpty()
+                ? "SELECT s.n FROM " + from + " s JOIN " + rows() + " ON " + found
+                : update(from, found) + " RETURNING s.n";
     }
 
     private @Nullable String countingStatement() {
@@ -120,30 +129,52 @@ final class BatchSql {
             return null;
         }
         if (isDelete()) {
-            return "DELETE FROM " + table.relation().rows() + " t USING " + from + " s WHERE " + sameKey();
+            return "DELETE FROM " + rows() + " USING " + from + " s WHERE " + sameKey();
         }
-        return setting.isEmpty() || setsIdentityColumn() ? null : update(from, sameKey());
+        if (assignments().isEmpty()
+                || (shape.action() == Action.MOVE && !sameNumbers().isEmpty())) {
+            return null;
+        }
+        return update(from, sameKey() + (sameNumbers().isEmpty() ? "" : " AND " + sameNumbers()));
     }
 
     private String update(String from, String found) {
-        return "UPDATE " + table.relation().rows() + " t SET "
-                + setting.stream()
-                        .map(input -> input.column().name() + " = " + newValue(input))
-                        .collect(joining(", "))
-                + " FROM " + from + " s WHERE " + found;
+        return "UPDATE " + rows() + " SET " + assignments() + " FROM " + from + " s WHERE " + found;
     }
 
-    /** No UPDATE may set a GENERATED ALWAYS identity column, but an INSERT may. */
-    private String reinsert(String delete) {
+    private String assignments() {
+        return setting.stream()
+                .filter(input -> !input.column().alwaysIdentity())
+                .map(input -> input.column().name() + " = " + newValue(input))
+                .collect(joining(", "));
+    }
+
+    /** Holds if the row's GENERATED ALWAYS identity columns keep their values. Empty if none is written. */
+    private String sameNumbers() {
+        return setting.stream()
+                .filter(input -> input.column().alwaysIdentity())
+                .map(input -> "t." + input.column().name() + " = " + newValue(input))
+                .collect(joining(" AND "));
+    }
+
+    /** No UPDATE may set such a column, but an INSERT may. Where the delete could cascade, the row is refused instead. */
+    private String reinsert(String found) {
+        if (table.destination().linked()) {
+            return "gone AS (SELECT " + RENUMBERED + " AS n FROM batch s JOIN " + rows() + " ON " + found + ")";
+        }
         Map<String, String> values = new LinkedHashMap<>();
         table.columns().forEach(column -> values.put(column.name(), "t." + column.name()));
         table.otherColumns().forEach(name -> values.put(name, "t." + name));
         setting.forEach(input -> values.put(input.column().name(), newValue(input)));
         String aliases =
                 IntStream.range(0, values.size()).mapToObj(place -> "v" + place).collect(joining(", "));
-        return "WITH gone (n, " + aliases + ") AS (" + delete + " RETURNING s.n, " + String.join(", ", values.values())
-                + "), back AS (" + insertInto(List.copyOf(values.keySet())) + aliases
-                + " FROM gone) SELECT n FROM gone";
+        return "gone (n, " + aliases + ") AS (DELETE FROM " + rows() + " USING batch s WHERE " + found
+                + " RETURNING s.n, " + String.join(", ", values.values()) + "), back AS ("
+                + insertInto(List.copyOf(values.keySet())) + aliases + " FROM gone)";
+    }
+
+    private String rows() {
+        return table.relation().rows() + " t";
     }
 
     private String insertInto(List<String> columns) {
@@ -160,14 +191,15 @@ final class BatchSql {
     }
 
     private String sameKey() {
-        String same = finding.stream()
+        TargetColumn key = finding.get(0).column();
+        return keyEquality() + (shape.mode() == PlannerMode.SWEEP ? " AND t." + key.name() + " = ANY (?)" : "");
+    }
+
+    private String keyEquality() {
+        return finding.stream()
                 .map(input ->
                         "t." + input.column().name() + " " + input.column().equality() + " " + input.value())
                 .collect(joining(" AND "));
-        TargetColumn key = finding.get(0).column();
-        return shape.mode() == PlannerMode.SWEEP
-                ? same + " AND t." + key.name() + " " + key.equality() + " ANY (?)"
-                : same;
     }
 
     /**
@@ -227,9 +259,5 @@ final class BatchSql {
 
     private boolean isDelete() {
         return shape.action() == Action.DELETE || shape.action() == Action.PURGE;
-    }
-
-    private boolean setsIdentityColumn() {
-        return setting.stream().anyMatch(input -> input.column().alwaysIdentity());
     }
 }

@@ -22,7 +22,7 @@ enum PlannerMode {
 
     private static final int SMALL_BATCH = 32;
 
-    /** Lasts until the transaction ends. */
+    /** Lasts until the next, unless its transaction is rolled back. */
     final String statement;
 
     PlannerMode(String plans, String... allowed) {
@@ -49,6 +49,6 @@ enum PlannerMode {
     }
 
     private static String set(String name, Object value) {
-        return "set_config('" + name + "', '" + value + "', true)";
+        return "set_config('" + name + "', '" + value + "', false)";
     }
 }

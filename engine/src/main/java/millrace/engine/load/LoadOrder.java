@@ -1,4 +1,4 @@
-package millrace.engine.setup;
+package millrace.engine.load;
 
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

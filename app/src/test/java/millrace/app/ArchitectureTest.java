@@ -1,0 +1,71 @@
+package millrace.app;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ArchitectureTest {
+    private static final JavaClasses CLASSES = new ClassFileImporter()
+            .withImportOption(new ImportOption.DoNotIncludeTests())
+            .importPackages("millrace.api", "millrace.engine", "millrace.sql", "millrace.postgres", "millrace.app");
+
+    @ParameterizedTest
+    @CsvSource({"api, ''", "engine, ''", "sql, ''", "postgres, millrace.sql.. org.postgresql.. javax.net.. jdk.net.."})
+    void modulesDependInwardOnly(String module, String more) {
+        String own = "millrace." + module + "..";
+        classes()
+                .that()
+                .resideInAPackage(own)
+                .should()
+                .onlyDependOnClassesThat()
+                .resideInAnyPackage((own + " millrace.api.. java.. org.jspecify.. " + more)
+                        .strip()
+                        .split(" "))
+                .check(CLASSES);
+    }
+
+    @Test
+    void theCoreKnowsNoSql() {
+        noClasses()
+                .that()
+                .resideInAnyPackage("millrace.api..", "millrace.engine..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("java.sql..")
+                .check(CLASSES);
+    }
+
+    @Test
+    void theCommandsKnowNoEngine() {
+        noClasses()
+                .that()
+                .resideInAPackage("millrace.app..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("millrace.postgres..", "millrace.sql..", "org.postgresql..")
+                .check(CLASSES);
+    }
+
+    @Test
+    void connectorPackagesAndCommandsFormNoCycle() {
+        slices().matching("millrace.postgres.(*)..").should().beFreeOfCycles().check(CLASSES);
+        slices().matching("millrace.engine.(*)..").should().beFreeOfCycles().check(CLASSES);
+        slices().matching("millrace.app.(*)..").should().beFreeOfCycles().check(CLASSES);
+    }
+
+    @Test
+    void everyPackageSaysWhatItOwns() {
+        assertThat(CLASSES)
+                .allSatisfy(type -> assertThat(type.getPackage().tryGetPackageInfo())
+                        .as(type.getPackageName())
+                        .isPresent());
+    }
+}

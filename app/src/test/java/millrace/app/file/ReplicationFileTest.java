@@ -1,0 +1,122 @@
+package millrace.app.file;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import millrace.api.data.TableName;
+import millrace.engine.setup.Settings;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ReplicationFileTest {
+    private static final String FILE = """
+            # The shop.
+            source: postgresql://app:${SECRET}@db1/shop
+            target: postgresql://dw:tulip@db2/shop
+            load: replace
+            load-connections: 2
+            tables:
+              public.*:
+              scratch: {skip: true}
+            """;
+
+    private static final Map<String, String> ENVIRONMENT = Map.of("SECRET", "tulip%41@ /?#$1\\");
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void readsTheSameHoweverItWasSaved() throws IOException {
+        for (byte[] saved : List.of(
+                FILE.getBytes(UTF_8),
+                ("\uFEFF" + FILE.replace("\n", " \r\n")).getBytes(UTF_8),
+                ("\uFEFF" + FILE).getBytes(StandardCharsets.UTF_16LE),
+                FILE.replace("load: replace", "Load: \"REPLACE\"")
+                        .replace("load-c", "load_c")
+                        .replace("true", "Yes")
+                        .getBytes(UTF_8),
+                FILE.replace("  public.*:", "- public.*")
+                        .replace("  scratch", "- scratch")
+                        .getBytes(UTF_8))) {
+            ReplicationSpec spec = read(saved);
+            assertThat(spec.name()).isEqualTo("shop");
+            assertThat(spec.source().password()).isEqualTo(ENVIRONMENT.get("SECRET"));
+            assertThat(spec.settings().load()).isEqualTo(Settings.LoadMode.REPLACE);
+            assertThat(spec.settings().loadConnections()).isEqualTo(2);
+            assertThat(spec.settings().tables().wants(new TableName("public", "orders"), true))
+                    .isTrue();
+            assertThat(spec.settings().tables().wants(new TableName("public", "scratch"), true))
+                    .isFalse();
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "target: | traget: | line 3: unknown key `traget`. The nearest is `target`",
+                "skip | skipp | line 8: unknown key `skipp`. The nearest is `skip`",
+                "replace | always | line 4: `load` is one of auto, replace, none",
+                "load-connections: 2 | load: none | line 5: `load` is given twice",
+                "connections: 2 | connections: 0 | line 5: `load-connections` is a whole number from 1 to 32",
+                "SECRET | UNSET | line 2: the environment variable UNSET is not set",
+                "{SECRET} | {SECRET | line 2: a variable is written ${NAME}",
+                "target: p | target:p | this is not valid YAML",
+                "target: postgresql | target: postgers | line 3: the address has to start with",
+                "target: | #target: | names no target",
+                "{skip: true} | skip | line 8: `scratch` needs lines of the form",
+                "public.*: | *.log: | not valid YAML"
+            })
+    void namesTheLineAndTheCause(String right, String wrong, String message) {
+        assertThatThrownBy(() -> read(FILE.replace(right, wrong).getBytes(UTF_8)))
+                .isInstanceOf(WrongInputException.class)
+                .hasMessageContaining(message)
+                .hasMessageNotContaining("tulip");
+    }
+
+    @Test
+    void refusesAHugeOrEndlessFileQuickly() {
+        assertThatThrownBy(() -> read(new byte[3 << 20])).hasMessageContaining("larger than 2 MiB");
+        assertThatThrownBy(() -> read("[".repeat(100_000).getBytes(UTF_8))).isInstanceOf(WrongInputException.class);
+        assertThatThrownBy(() -> read("tables: &a [*a]".getBytes(UTF_8))).isInstanceOf(WrongInputException.class);
+    }
+
+    @Test
+    void damageGivesAReplicationOrAMessageWithNoPassword() throws IOException {
+        Random random = new Random(4);
+        String alphabet = ":-#{}[]&*!|>'\"%@$ \t\n\\?,\0é";
+        int refused = 0;
+        for (int round = 0; round < 10_000; round++) {
+            StringBuilder text = new StringBuilder(FILE);
+            for (int edits = random.nextInt(1, 4); edits > 0; edits--) {
+                int at = random.nextInt(text.length());
+                text.replace(
+                        at, at + random.nextInt(3), String.valueOf(alphabet.charAt(random.nextInt(alphabet.length()))));
+            }
+            try {
+                assertThat(read(text.toString().getBytes(UTF_8)).name()).isEqualTo("shop");
+            } catch (WrongInputException e) {
+                assertThat(e)
+                        .as(text.toString())
+                        .hasMessageContaining("shop.yaml")
+                        .hasMessageNotContaining("tulip");
+                refused++;
+            }
+        }
+        assertThat(refused).isBetween(1_000, 9_900);
+    }
+
+    private ReplicationSpec read(byte[] content) throws IOException {
+        return ReplicationFile.read(Files.write(folder.resolve("shop.yaml"), content), ENVIRONMENT);
+    }
+}

@@ -1,0 +1,125 @@
+package millrace.testkit;
+
+import static java.util.Objects.requireNonNull;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Plays a {@code .case} file against real databases. docs/development.md describes the format. */
+public final class CasePlayer implements AutoCloseable {
+    private static final Pattern STEP =
+            Pattern.compile("^== (\\w+)(?:@(\\w+))?(?:\\((\\w+)\\))? *(.*)\\n((?:(?!== ).*\\n)*+)", Pattern.MULTILINE);
+    private static final Pattern VARIABLE = Pattern.compile("\\$\\{(\\w+)}");
+
+    private final TestDatabase source;
+    private final TestDatabase target;
+    private final Product product;
+    private final Map<String, TestDatabase.Script> sessions = new HashMap<>();
+    private Product.@Nullable Running running;
+
+    public CasePlayer(Path folder, TestDatabase source, TestDatabase target) {
+        this.source = source;
+        this.target = target;
+        this.product = new Product(folder, source.address(), target.address());
+    }
+
+    public void play(String text) {
+        for (MatchResult step : STEP.matcher(text).results().toList()) {
+            String verb = step.group(1);
+            boolean atSource = step.group(2) == null
+                    ? verb.equals("sql") || verb.equals("session")
+                    : step.group(2).equals("source");
+            TestDatabase place = atSource ? source : target;
+            try {
+                if (step.group(3) == null || place.address().startsWith(step.group(3))) {
+                    take(verb, place, step.group(4), step.group(5));
+                }
+            } catch (AssertionError | RuntimeException e) {
+                String output = running == null ? "" : "\nThe run printed:\n" + running.output();
+                throw new AssertionError(
+                        "line " + (text.substring(0, step.start()).lines().count() + 1) + ", " + verb + ": "
+                                + e.getMessage() + output,
+                        e);
+            }
+        }
+    }
+
+    private void take(String verb, TestDatabase place, String argument, String body) {
+        String[] lines = body.stripTrailing().lines().toArray(String[]::new);
+        String file = argument.isEmpty() ? "r.yaml" : argument;
+        switch (verb) {
+            case "routes" -> assertThat(argument).contains("postgresql:postgresql");
+            case "sql" -> place.sql(body.replace("${DB}", source.name()));
+            case "session" ->
+                sessions.computeIfAbsent(argument, unused -> place.session()).run(body);
+            case "file" -> product.write(argument, body);
+            case "run" -> matches(product.must("run", file, "--once"), lines);
+            case "millrace" -> matches(product.must(words(argument)), lines);
+            case "fails" ->
+                matches(
+                        product.start(words(argument.isEmpty() ? "run r.yaml --once" : argument))
+                                .awaitExit(1, 2),
+                        lines);
+            case "start" -> running = product.start(words("run " + file));
+            case "stop" -> stop(argument.equals("hard"));
+            case "ends" -> matches(requireNonNull(running).awaitExit(1), lines);
+            case "same" -> place.assertEqualTo(source, List.of(words(argument)));
+            case "expect" -> assertThat(place.sql(argument)).containsExactly(lines);
+            case "soon" -> Eventually.gives(place, argument, lines);
+            case "compensated" -> assertThat(compensated(argument)).isEqualTo(lines[0]);
+            default -> throw new IllegalArgumentException("no such verb");
+        }
+    }
+
+    private void stop(boolean hard) {
+        requireNonNull(running).assertAlive();
+        if (hard) {
+            running.kill();
+        } else {
+            running.stop();
+        }
+    }
+
+    private String compensated(String table) {
+        String status = product.must("status", "r.yaml", "--json");
+        Matcher counts = Pattern.compile("\\." + table
+                        + "\".*?\"compensated\":\\{\"inserts\":(\\d+),\"updates\":(\\d+),\"deletes\":(\\d+)")
+                .matcher(status);
+        assertThat(counts.find()).as("counts for %s in %s", table, status).isTrue();
+        return counts.group(1) + "|" + counts.group(2) + "|" + counts.group(3);
+    }
+
+    private String[] words(String argument) {
+        return Arrays.stream(argument.split(" +"))
+                .filter(word -> !word.isEmpty())
+                .map(word -> VARIABLE.matcher(word)
+                        .replaceAll(name -> requireNonNull(product.environment().get(name.group(1)))))
+                .toArray(String[]::new);
+    }
+
+    private static void matches(String output, String[] patterns) {
+        for (String pattern : patterns) {
+            if (pattern.startsWith("!")) {
+                assertThat(output).doesNotContainPattern("(?i)" + pattern.substring(1));
+            } else {
+                assertThat(output).containsPattern("(?i)" + pattern);
+            }
+        }
+    }
+
+    @Override
+    public void close() {
+        product.close();
+        sessions.values().forEach(TestDatabase.Script::close);
+        source.close();
+        target.close();
+    }
+}

@@ -1,0 +1,129 @@
+package millrace.testkit;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * Millrace as a user runs it: a process of its own, here from the test's class path. Its folder starts with
+ * {@code r.yaml}, which names the source and the target through {@code ${SOURCE}} and {@code ${TARGET}}.
+ */
+public final class Product implements AutoCloseable {
+    private final Path folder;
+    private final Map<String, String> environment = new HashMap<>(Map.of("TZ", "Europe/Berlin"));
+    private final List<String> javaOptions = new ArrayList<>(List.of("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"));
+    private final List<Running> started = new ArrayList<>();
+
+    public Product(Path folder, String source, String target) {
+        this.folder = folder;
+        address("SOURCE", source);
+        address("TARGET", target);
+        write("r.yaml", "source: ${SOURCE}\ntarget: ${TARGET}\n");
+    }
+
+    /** Sets the variable, and one with the suffix {@code _AT} to the part after the credentials. */
+    public void address(String variable, String address) {
+        environment.put(variable, address);
+        environment.put(variable + "_AT", address.substring(address.indexOf('@') + 1));
+    }
+
+    public Map<String, String> environment() {
+        return environment;
+    }
+
+    public void addJavaOption(String option) {
+        javaOptions.add(option);
+    }
+
+    public void write(String file, String text) {
+        try {
+            Files.writeString(folder.resolve(file), text);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Runs a command that has to exit 0, and returns all that it printed. */
+    public String must(String... arguments) {
+        return start(arguments).awaitExit(0);
+    }
+
+    public Running start(String... arguments) {
+        List<String> command = new ArrayList<>(
+                List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString()));
+        command.addAll(javaOptions);
+        command.addAll(List.of("-cp", System.getProperty("java.class.path"), "millrace.app.Main"));
+        command.addAll(List.of(arguments));
+        Path output = folder.resolve("output-" + started.size() + ".log");
+        ProcessBuilder builder = new ProcessBuilder(command)
+                .directory(folder.toFile())
+                .redirectErrorStream(true)
+                .redirectOutput(output.toFile());
+        builder.environment().putAll(environment);
+        try {
+            started.add(new Running(builder.start(), output));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return started.get(started.size() - 1);
+    }
+
+    @Override
+    public void close() {
+        started.forEach(Running::kill);
+    }
+
+    /** One process. */
+    public record Running(Process process, Path outputFile) {
+        public String output() {
+            try {
+                return new String(Files.readAllBytes(outputFile), UTF_8);
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+
+        public void awaitOutput(String text) {
+            Eventually.holds(() -> assertThat(output()).contains(text));
+        }
+
+        public void assertAlive() {
+            assertThat(process.isAlive())
+                    .as("still running after:%n%s", output())
+                    .isTrue();
+        }
+
+        /** Waits for one of these statuses with no stack trace, and returns all that it printed. */
+        public String awaitExit(Integer... statuses) {
+            Process ended = process.onExit()
+                    .completeOnTimeout(null, Eventually.LIMIT.toSeconds(), TimeUnit.SECONDS)
+                    .join();
+            assertThat(ended).as("the end of the process after:%n%s", output()).isNotNull();
+            assertThat(process.exitValue())
+                    .as("the exit status after:%n%s", output())
+                    .isIn(List.of(statuses));
+            assertThat(output()).doesNotContainPattern("(?m)^\\s+at [\\w.$/]+\\(");
+            return output();
+        }
+
+        /** Sends SIGTERM, and expects a clean stop. */
+        public String stop() {
+            assertAlive();
+            process.destroy();
+            return awaitExit(0);
+        }
+
+        public void kill() {
+            process.destroyForcibly().onExit().join();
+        }
+    }
+}

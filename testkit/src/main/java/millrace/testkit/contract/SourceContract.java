@@ -1,0 +1,171 @@
+package millrace.testkit.contract;
+
+import static java.util.Objects.requireNonNull;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.util.ArrayList;
+import java.util.List;
+import millrace.api.connector.Connector;
+import millrace.api.connector.ReplicationException;
+import millrace.api.data.Column;
+import millrace.api.data.Commit;
+import millrace.api.data.Event;
+import millrace.api.data.Row;
+import millrace.api.data.RowChange;
+import millrace.api.data.Table;
+import millrace.api.data.Truncation;
+import millrace.api.source.Snapshot;
+import millrace.api.source.Survey;
+import millrace.testkit.TestDatabase;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+
+/** The promises of {@link Source}, {@link Log}, {@link ChangeStream} and {@link Snapshot}, on a real server. */
+@Timeout(120)
+public abstract class SourceContract {
+    private final TestDatabase database;
+    private final OpenLog open;
+
+    protected SourceContract(Connector connector, TestDatabase database) {
+        this.database = database;
+        database.sql("CREATE TABLE items (id int PRIMARY KEY, note varchar(20)); INSERT INTO items VALUES (1, 'old')");
+        this.open = new OpenLog(connector, database);
+    }
+
+    @AfterEach
+    void close() {
+        open.close();
+        database.close();
+    }
+
+    @Test
+    void surveysOnlyWantedTablesWithTheirColumnsAndKeys() {
+        database.sql("CREATE TABLE other (id int PRIMARY KEY)");
+        Survey survey = open.source.survey(
+                (table, inDefaultSchema) -> inDefaultSchema && table.name().equals("items"), null);
+        assertThat(survey.captureProblems()).isEmpty();
+        assertThat(survey.tables()).hasSize(1);
+        assertThat(survey.tables().get(0).columns()).extracting(Column::name).containsExactly("id", "note");
+        assertThat(survey.tables().get(0).key()).containsExactly(0);
+    }
+
+    @Test
+    void deliversWholeTransactionsInCommitOrder() {
+        try (TestDatabase.Script early = database.session()) {
+            early.run("BEGIN; INSERT INTO items VALUES (2, 'a')");
+            database.sql("BEGIN; INSERT INTO items VALUES (9, 'undone'); ROLLBACK; INSERT INTO items VALUES (3, NULL)");
+            early.run("UPDATE items SET id = 4 WHERE id = 2; DELETE FROM items WHERE id = 1; COMMIT");
+        }
+        assertThat(story(open.read(open.start, open.start)))
+                .isEqualTo("INSERT 3 [3, null]; INSERT 2 [2, a] UPDATE 2 [4, a] DELETE 1;");
+    }
+
+    @Test
+    void deliversATruncationInItsPlace() {
+        database.sql("INSERT INTO items VALUES (2, 'a'); TRUNCATE TABLE items; INSERT INTO items VALUES (3, 'b')");
+        assertThat(story(open.read(open.start, open.start))).isEqualTo("INSERT 2 [2, a]; TRUNCATE; INSERT 3 [3, b];");
+    }
+
+    @Test
+    void resumesAfterAnyCommitAndKeepsWhatIsNotAcknowledged() {
+        database.sql("INSERT INTO items VALUES (2, 'a'); INSERT INTO items VALUES (3, 'b')");
+        List<Event> events = open.read(open.start, open.start);
+        Commit first =
+                (Commit) events.get(events.indexOf(OpenLog.changes(events).get(0)) + 1);
+        assertThat(story(open.read(open.log.position(first.position().toString()), open.start)))
+                .isEqualTo("INSERT 3 [3, b];");
+        assertThat(story(open.read(open.start, open.start))).isEqualTo(story(events));
+    }
+
+    @Test
+    void handsOverFromEachSnapshotToTheLogExactly() {
+        for (int id = 2; id <= 3; id++) {
+            try (Snapshot snapshot = open.source.snapshot(open.tables)) {
+                database.sql("INSERT INTO items VALUES (" + id + ", 'new')");
+                List<Row> rows = new ArrayList<>();
+                try (Snapshot.PartReader reader = snapshot.reader()) {
+                    for (Snapshot.Part part : snapshot.split(open.table("items"), 4)) {
+                        assertThat(reader.read(part, rows::add)).isTrue();
+                    }
+                }
+                assertThat(rows).hasSize(id - 1);
+                assertThat(story(open.read(open.start, snapshot.position())))
+                        .isEqualTo("INSERT " + id + " [" + id + ", new];");
+            }
+        }
+    }
+
+    @Test
+    void neverTakesATableThatWasEmptiedSinceItsSnapshotForEmpty() {
+        try (Snapshot snapshot = open.source.snapshot(open.tables);
+                Snapshot.PartReader reader = snapshot.reader()) {
+            database.sql("TRUNCATE TABLE items");
+            List<Row> rows = new ArrayList<>();
+            boolean whole = reader.read(snapshot.split(open.table("items"), 1).get(0), rows::add);
+            assertThat(rows).hasSize(whole ? 1 : 0);
+        }
+    }
+
+    @Test
+    void reachesItsEndWhenOnlyOtherTablesAreWritten() {
+        database.sql("CREATE TABLE other (id int PRIMARY KEY); INSERT INTO other VALUES (1)");
+        assertThat(open.read(open.start, open.start)).isNotEmpty().allMatch(Commit.class::isInstance);
+    }
+
+    @Test
+    void fetchesTheCurrentRowByItsKey() {
+        database.sql("UPDATE items SET note = 'first'; UPDATE items SET note = 'second'");
+        RowChange first = OpenLog.changes(open.read(open.start, open.start)).get(0);
+        assertThat(values(first.table(), requireNonNull(open.source.fetch(first.table(), first.identity()))))
+                .isEqualTo("[1, second]");
+        database.sql("DELETE FROM items");
+        assertThat(open.source.fetch(first.table(), first.identity())).isNull();
+    }
+
+    @Test
+    void stopsAtAGap() {
+        assertThat(open.log.check(open.bookmark)).isEmpty();
+        open.log.release();
+        assertThatThrownBy(() -> open.log.open(open.tables, open.bookmark))
+                .isInstanceOfSatisfying(
+                        ReplicationException.class,
+                        e -> assertThat(e.kind()).isEqualTo(ReplicationException.Kind.FATAL))
+                .hasMessageContaining("refresh");
+    }
+
+    @Test
+    void seesAColumnThatWasDroppedAndAddedAgain() {
+        String shape = open.table("items").shape();
+        assertThat(open.source.drift(open.table("items"), shape)).isEmpty();
+        database.sql("ALTER TABLE items DROP COLUMN note; ALTER TABLE items ADD COLUMN note varchar(20)");
+        Table now = open.source
+                .survey((table, inDefaultSchema) -> true, null)
+                .tables()
+                .get(0);
+        assertThat(open.source.drift(now, shape))
+                .hasValueSatisfying(drift -> assertThat(drift).contains("note"));
+    }
+
+    /** The changes in words, with a semicolon for each commit that ends some. */
+    private static String story(List<Event> events) {
+        StringBuilder story = new StringBuilder();
+        for (Event event : events) {
+            if (event instanceof RowChange change) {
+                story.append(' ')
+                        .append(change.operation())
+                        .append(' ')
+                        .append(change.table().value(change.identity(), 0));
+                story.append(change.after() == null ? "" : " " + values(change.table(), change.newRow()));
+            } else {
+                story.append(event instanceof Truncation ? " TRUNCATE" : ";");
+            }
+        }
+        return story.toString().replaceAll(";+", ";").replaceFirst("^;", "").strip();
+    }
+
+    private static String values(Table table, Row row) {
+        return "[" + table.value(row, 0) + ", " + table.value(row, 1) + "]";
+    }
+}

@@ -1,0 +1,224 @@
+package millrace.testkit.contract;
+
+import static java.util.Objects.requireNonNull;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import millrace.api.connector.Address;
+import millrace.api.connector.Connector;
+import millrace.api.connector.ReplicationException;
+import millrace.api.data.Bookmark;
+import millrace.api.data.Commit;
+import millrace.api.data.Event;
+import millrace.api.data.Operation;
+import millrace.api.data.Row;
+import millrace.api.data.RowChange;
+import millrace.api.data.Table;
+import millrace.api.source.Definition;
+import millrace.api.target.Applier;
+import millrace.api.target.Counts;
+import millrace.api.target.Destination;
+import millrace.api.target.Inspection;
+import millrace.api.target.Loader;
+import millrace.api.target.Ownership;
+import millrace.api.target.Progress;
+import millrace.api.target.Step;
+import millrace.api.target.Step.Action;
+import millrace.api.target.TableProgress;
+import millrace.api.target.TableProgress.Phase;
+import millrace.api.target.Target;
+import millrace.testkit.Eventually;
+import millrace.testkit.TestDatabase;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+
+/** The promises of {@link Target}, {@link Ownership}, {@link Loader} and {@link Applier}, with a real source's changes. */
+@Timeout(120)
+public abstract class TargetContract {
+    private static final String ROWS = "SELECT id, note FROM items ORDER BY id";
+
+    private final TestDatabase sourceDatabase;
+    private final TestDatabase database;
+    private final Connector connector;
+    private final OpenLog open;
+    private final Table items;
+    private final List<Target> targets = new ArrayList<>();
+    private final Target target;
+    private final Ownership ownership;
+    private Commit reached;
+
+    protected TargetContract(
+            Connector sourceConnector, TestDatabase sourceDatabase, Connector connector, TestDatabase database) {
+        this.sourceDatabase = sourceDatabase;
+        this.database = database;
+        this.connector = connector;
+        sourceDatabase.sql("CREATE TABLE items (id int PRIMARY KEY, note varchar(20))");
+        open = new OpenLog(sourceConnector, sourceDatabase);
+        items = open.table("items");
+        reached = new Commit(open.start, 0);
+        target = connect("shop");
+        ownership = requireNonNull(target.claim());
+    }
+
+    @BeforeEach
+    void createTable() {
+        Destination missing = destination();
+        assertThat(missing.exists()).isFalse();
+        ownership.save(open.bookmark);
+        ownership.save(Map.of(
+                items.name(), new TableProgress(Phase.FOLLOWING, true, items.shape(), open.bookmark.position())));
+        try (Loader loader = ownership.loader()) {
+            Definition definition =
+                    requireNonNull(open.source.define(open.tables).get(items));
+            assertThat(loader.create(missing, definition)).isEmpty();
+            assertThat(loader.index(missing, definition)).isEmpty();
+            assertThat(loader.index(missing, definition)).isEmpty();
+            loader.commit();
+        }
+    }
+
+    @AfterEach
+    void close() {
+        targets.forEach(Target::close);
+        open.close();
+        sourceDatabase.close();
+    }
+
+    @Test
+    void admitsOneOwnerAtATime() {
+        Target second = connect("shop");
+        assertThat(second.claim()).isNull();
+        assertThat(requireNonNull(second.progress()).running()).isTrue();
+        target.close();
+        Eventually.holds(() -> assertThat(second.claim()).isNotNull());
+        assertThat(requireNonNull(second.progress()).id())
+                .isEqualTo(ownership.progress().id());
+    }
+
+    @Test
+    void keepsReplicationsApart() {
+        Target other = connect("Shop");
+        assertThat(other.progress()).isNull();
+        Progress progress = requireNonNull(other.claim()).progress();
+        assertThat(progress.id()).isNotEqualTo(ownership.progress().id()).matches("[a-z0-9_]+");
+        assertThat(progress.tables()).isEmpty();
+    }
+
+    @Test
+    void commitsRowsPositionAndCountsTogetherOrNotAtAll() {
+        Applier applier = applier();
+        applier.apply(steps(Action.INSERT, "INSERT INTO items VALUES (1, 'a')"));
+        assertThat(database.sql(ROWS)).isEmpty();
+        Counts counts = new Counts(1, 2, 3, 4, 5, 6);
+        applier.commit(reached, Map.of(items, counts), true);
+        String committed = reached.position().toString();
+        applier.apply(steps(Action.INSERT, "INSERT INTO items VALUES (2, 'b')"));
+        target.close();
+
+        Progress progress = requireNonNull(connect("shop").progress());
+        assertThat(database.sql(ROWS)).containsExactly("1|a");
+        assertThat(progress.bookmark()).isEqualTo(new Bookmark(open.bookmark.origin(), committed));
+        assertThat(progress.counts()).containsEntry(items.name(), counts);
+    }
+
+    @Test
+    void letsAFormerOwnerCommitNothing() {
+        Applier applier = applier();
+        applier.apply(steps(Action.INSERT, "INSERT INTO items VALUES (1, 'a')"));
+        List<String> released = new ArrayList<>();
+        connect("shop").drop(released::add);
+        assertThat(released).containsExactly(ownership.progress().id());
+        assertThatThrownBy(() -> applier.commit(reached, Map.of(), true)).isInstanceOf(ReplicationException.class);
+        assertThatThrownBy(() -> ownership.loader().commit()).isInstanceOf(ReplicationException.class);
+        assertThat(database.sql(ROWS)).isEmpty();
+    }
+
+    @Test
+    void compensatesAndCountsEachDisagreement() {
+        Applier applier = applier();
+        database.sql("INSERT INTO items VALUES (1, 'stray')");
+        assertThat(applier.apply(
+                        steps(Action.INSERT, "INSERT INTO items VALUES (1, 'a'), (2, 'b'), (3, 'c'), (4, 'd')")))
+                .containsExactly(Map.entry(items, Counts.compensated(Operation.INSERT, 1)));
+        applier.commit(reached, Map.of(), false);
+        database.sql("DELETE FROM items WHERE id > 1");
+        assertThat(applier.apply(steps(Action.UPDATE, "UPDATE items SET note = 'new' WHERE id <= 3")))
+                .containsExactly(Map.entry(items, Counts.compensated(Operation.UPDATE, 2)));
+        assertThat(applier.apply(steps(Action.DELETE, "DELETE FROM items WHERE id >= 3")))
+                .containsExactly(Map.entry(items, Counts.compensated(Operation.DELETE, 1)));
+        applier.commit(reached, Map.of(), true);
+        assertThat(database.sql(ROWS)).containsExactly("1|new", "2|new");
+    }
+
+    @Test
+    void undoesOnlyTheRefusedStepsAndThenNamesTheRow() {
+        database.sql("ALTER TABLE items ADD CONSTRAINT polite CHECK (note <> 'rude')");
+        Applier applier = applier();
+        applier.apply(steps(Action.INSERT, "INSERT INTO items VALUES (1, 'a')"));
+        List<Step> refused = new ArrayList<>(steps(Action.INSERT, "INSERT INTO items VALUES (2, 'b')"));
+        refused.addAll(steps(Action.INSERT, "INSERT INTO items VALUES (3, 'rude')"));
+        assertThatThrownBy(() -> applier.apply(refused))
+                .isInstanceOfSatisfying(
+                        ReplicationException.class,
+                        e -> assertThat(e.kind()).isEqualTo(ReplicationException.Kind.REJECTED));
+        assertThatThrownBy(() -> applier.apply(refused)).hasMessageContainingAll("(id)=(3)", "items", "polite");
+        applier.commit(reached, Map.of(), true);
+        assertThat(database.sql(ROWS)).containsExactly("1|a");
+    }
+
+    @Test
+    void refusesAValueThatItsColumnWouldCut() {
+        database.sql("DROP TABLE items; CREATE TABLE items (id int PRIMARY KEY, note varchar(2))");
+        List<Step> steps = steps(Action.INSERT, "INSERT INTO items VALUES (1, 'ab  ')");
+        assertThatThrownBy(() -> applier().apply(steps))
+                .isInstanceOf(ReplicationException.class)
+                .hasMessageContaining("note");
+    }
+
+    @Test
+    void loadsAndEmptiesATable() {
+        sourceDatabase.sql("INSERT INTO items VALUES (1, 'a'), (2, NULL), (3, '')");
+        List<Row> rows = OpenLog.changes(open.read(open.start, open.start)).stream()
+                .map(RowChange::newRow)
+                .toList();
+        Destination destination = destination();
+        try (Loader loader = ownership.loader()) {
+            loader.insert(destination, rows);
+            loader.commit();
+            assertThat(database.sql(ROWS)).containsExactly("1|a", "2|NULL", "3|");
+            assertThat(target.holdsRows(destination)).isTrue();
+            loader.empty(List.of(destination));
+            loader.commit();
+        }
+        assertThat(target.holdsRows(destination)).isFalse();
+    }
+
+    private Target connect(String replication) {
+        Target connected = connector.target(Address.parse(database.address()), replication);
+        targets.add(connected);
+        return connected;
+    }
+
+    private Destination destination() {
+        Inspection inspection = target.inspect(open.tables);
+        assertThat(inspection.problems()).isEmpty();
+        return inspection.destinations().get(0);
+    }
+
+    private Applier applier() {
+        return ownership.applier(List.of(destination()), open.source::fetch);
+    }
+
+    /** Runs a statement at the source, and gives its changes as one batch. */
+    private List<Step> steps(Action action, String statement) {
+        sourceDatabase.sql(statement);
+        List<Event> events = open.read(reached.position(), open.start);
+        reached = (Commit) events.get(events.size() - 1);
+        return List.of(new Step.Batch(items, action, OpenLog.changes(events), false));
+    }
+}
