@@ -22,7 +22,10 @@ import org.jspecify.annotations.Nullable;
  * rows, and the source hears only of positions that a waiting commit has covered.
  */
 final class Committer {
-    private static final long DURABLE_EVERY_NANOS = Duration.ofSeconds(1).toNanos();
+    /** Waiting for the disk delays the next unit, so it is done in a lull if one comes in time. */
+    private static final long DURABLE_EVERY_NANOS = Duration.ofSeconds(10).toNanos();
+
+    private static final long LULL_NANOS = Duration.ofMillis(250).toNanos();
 
     /** How often a position with no changes is stored. Storing it may itself move the source's log. */
     private static final long QUIET_NANOS = Duration.ofSeconds(2).toNanos();
@@ -49,7 +52,7 @@ final class Committer {
         }
         Commit end = unit.end();
         if (end != null) {
-            commit(end, plan.isEmpty() || durabilityIsDue());
+            commit(end, plan.isEmpty() || System.nanoTime() - lastDurableNanos >= DURABLE_EVERY_NANOS);
         }
     }
 
@@ -64,8 +67,7 @@ final class Committer {
         }
     }
 
-    void makeDurableIfDue() {
-        if (durabilityIsDue()) {
+    void makeDurableInALull() { if (System.nanoTime() - lastCommitNanos >= LULL_NANOS) {
             makeDurable();
         }
     }
@@ -74,10 +76,6 @@ final class Committer {
         if (notYetDurable != null) {
             commit(notYetDurable, true);
         }
-    }
-
-    private boolean durabilityIsDue() {
-        return System.nanoTime() - lastDurableNanos >= DURABLE_EVERY_NANOS;
     }
 
     private void commit(Commit end, boolean wait) {

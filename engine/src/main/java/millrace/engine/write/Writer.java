@@ -100,8 +100,7 @@ public final class Writer {
         awaitTarget();
         if (unit.isRipe() || (unit.end() != null && !unit.hasEvents() && (insideTransaction || committer.isQuiet()))) {
             submit();
-        } else if (!insideTransaction) {
-            committer.makeDurableIfDue();
+        } else if (!insideTransaction && !unit.hasEvents()) { committer.makeDurableInALull();
         }
     }
 
