@@ -47,14 +47,14 @@ public final class Replication {
     public boolean run(boolean once) {
         long began = System.nanoTime();
         Duration pause = FIRST_PAUSE;
-        boolean everConnected = false;
+
         String id = null;
         while (stopping.getCount() > 0) {
             long attemptBegan = System.nanoTime();
             Session current = null;
             try (Source source = endpoints.source().get();
                     Target target = endpoints.target().get()) {
-                everConnected = true;
+
                 current = new Session(source, target, settings, reporter, stopping, id);
                 session = current;
                 if (current.run(once)) {
@@ -64,7 +64,8 @@ public final class Replication {
                 if (stopping.getCount() == 0) {
                     break;
                 }
-                if (e.kind() != Kind.TRANSIENT || (!everConnected && (once || hasPassed(FIRST_CONTACT, began)))) {
+                boolean everReached = id != null || (current != null && current.id() != null);
+                if (e.kind() != Kind.TRANSIENT || (!everReached && (once || hasPassed(FIRST_CONTACT, began)))) {
                     throw e;
                 }
                 pause = backOff(e, hasPassed(LONGEST_PAUSE.multipliedBy(3), attemptBegan) ? FIRST_PAUSE : pause);

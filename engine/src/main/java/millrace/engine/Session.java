@@ -3,6 +3,7 @@ package millrace.engine;
 import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -11,6 +12,7 @@ import java.util.concurrent.TimeUnit;
 import millrace.api.connector.Problem;
 import millrace.api.connector.ReplicationException;
 import millrace.api.connector.ReplicationException.Kind;
+import millrace.api.data.Bookmark;
 import millrace.api.data.Position;
 import millrace.api.data.Table;
 import millrace.api.source.ChangeStream;
@@ -21,6 +23,7 @@ import millrace.api.target.Progress;
 import millrace.api.target.Target;
 import millrace.engine.report.Reporter;
 import millrace.engine.report.Words;
+import millrace.engine.setup.Agenda;
 import millrace.engine.setup.Preparation;
 import millrace.engine.setup.Settings;
 import millrace.engine.threads.Threads;
@@ -100,7 +103,7 @@ final class Session {
                 id = progress.id();
                 Log log = source.log(id);
                 end = end == null && once ? log.end() : end;
-                if (end != null && Status.hasReached(progress, log, end)) {
+                if (end != null && ownerHasReached(progress, log, end)) {
                     reporter.info("The process that runs this replication has applied all that was committed.");
                     return null;
                 }
@@ -113,9 +116,30 @@ final class Session {
         return null;
     }
 
+    /** The owner may not have noticed a new or a changed table yet, so this looks for itself. */
+    private boolean ownerHasReached(Progress progress, Log log, Position end) {
+        Bookmark bookmark = progress.bookmark();
+        if (bookmark == null
+                || !log.position(bookmark.position()).covers(end)
+                || !Status.isConsistentAt(log.position(bookmark.position()), progress, log)) {
+            return false;
+        }
+        Agenda agenda = Agenda.draw(settings, source, target, progress);
+        List<Problem> problems = new ArrayList<>(agenda.problems());
+        problems.addAll(agenda.blockedProblems());
+        // A table that the owner has begun to load since would seem to hold someone else's rows.
+        Progress later = target.progress();
+        if (later == null || !later.tables().keySet().equals(progress.tables().keySet())) {
+            return false;
+        }
+        if (!problems.isEmpty()) {
+            throw ReplicationException.stop(problems);
+        }
+        return agenda.fresh().isEmpty();
+    }
+
     private boolean follow(Ownership ownership, Preparation.Ready ready, boolean once) {
-        List<Problem> blocked =
-                ready.blocked().values().stream().flatMap(List::stream).toList();
+        List<Problem> blocked = ready.blockedProblems();
         if (!once) {
             blocked.forEach(problem -> reporter.warn("Not replicated: " + problem));
         }

@@ -6,16 +6,12 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
-import millrace.api.connector.Problem;
 import millrace.api.connector.ReplicationException;
 import millrace.api.data.Bookmark;
 import millrace.api.data.Position;
-import millrace.api.data.TableName;
 import millrace.api.source.Log;
 import millrace.api.source.Source;
 import millrace.api.target.Progress;
-import millrace.api.target.TableProgress;
 import millrace.api.target.TableProgress.Phase;
 import millrace.api.target.Target;
 import org.jspecify.annotations.Nullable;
@@ -75,23 +71,8 @@ public record Status(
         }
     }
 
-    /** Whether every table is loaded and has all that was committed before {@code end}. */
-    static boolean hasReached(Progress progress, Log log, Position end) {
-        Bookmark bookmark = progress.bookmark();
-        if (bookmark == null) {
-            return false;
-        }
-        for (Map.Entry<TableName, TableProgress> table : progress.tables().entrySet()) {
-            if (table.getValue().phase() == Phase.BLOCKED) {
-                throw ReplicationException.stop(new Problem(
-                        table.getKey(), "it cannot be replicated as it is", "run `millrace check` for the cause"));
-            }
-        }
-        Position applied = log.position(bookmark.position());
-        return applied.covers(end) && isConsistentAt(applied, progress, log);
-    }
-
-    private static boolean isConsistentAt(Position applied, Progress progress, Log log) {
+    /** Whether every table is loaded, and the log has been applied past each one's snapshot. */
+    static boolean isConsistentAt(Position applied, Progress progress, Log log) {
         return progress.tables().values().stream()
                 .allMatch(table -> table.phase() == Phase.BLOCKED
                         || (table.phase() == Phase.FOLLOWING

@@ -2,7 +2,10 @@ package millrace.sql;
 
 import java.sql.SQLException;
 import java.util.List;
+import millrace.api.data.RowChange;
+import millrace.api.data.Table;
 import millrace.api.data.Truncation;
+import millrace.api.target.Step;
 import millrace.api.target.Step.Batch;
 
 /**
@@ -15,6 +18,14 @@ public interface BatchWriter {
 
     /** Completes all that was sent. Returns whether each change since the last flush found exactly one row. */
     boolean flush() throws SQLException;
+
+    /** Inserts at once. */
+    default void insert(Table table, List<RowChange> inserts) throws SQLException {
+        Changes.inPieces(new Batch(table, Step.Action.INSERT, inserts, false), this::send);
+        if (!flush()) {
+            throw new SQLException("a trigger or a rule dropped a row", "09000");
+        }
+    }
 
     /** Updates, moves or deletes at once. Returns, for each change, how many rows it found. */
     int[] write(Batch batch) throws SQLException;

@@ -64,7 +64,7 @@ final class Compensator {
             case UPDATE -> {
                 List<RowChange> missing = write(batch).missing();
                 count(missing, made);
-                insert(batch.table(), asInserts(missing));
+                writer.insert(batch.table(), asInserts(missing));
             }
             case MOVE -> {
                 List<RowChange> unmoved = move(batch);
@@ -112,20 +112,13 @@ final class Compensator {
     private void insertOrUpdate(Table table, List<RowChange> inserts, Consumer<List<RowChange>> updated)
             throws SQLException {
         if (inserts.isEmpty() || destination(table).key().isEmpty()) {
-            insert(table, inserts);
+            writer.insert(table, inserts);
             return;
         }
         // A move writes the key too, which the target may hold in another spelling.
         Outcome outcome = write(new Batch(table, Action.MOVE, inserts, false));
         updated.accept(outcome.found());
-        insert(table, outcome.missing());
-    }
-
-    private void insert(Table table, List<RowChange> inserts) throws SQLException {
-        Changes.inPieces(new Batch(table, Action.INSERT, inserts, false), writer::send);
-        if (!writer.flush()) {
-            throw new SQLException("a trigger or a rule dropped the row", "09000");
-        }
+        writer.insert(table, outcome.missing());
     }
 
     /**

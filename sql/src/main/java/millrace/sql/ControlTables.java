@@ -140,18 +140,29 @@ final class ControlTables {
             TableProgress state = entry.getValue();
             @Nullable
             Object[] values = {
-                state.phase().name(), state.created(), state.shape(), state.since(), name, table.schema(), table.name()
+                state.phase().name(),
+                state.created(),
+                state.shape(),
+                state.copy(),
+                state.incarnation(),
+                state.since(),
+                name,
+                table.schema(),
+                table.name()
             };
             if (Sql.update(
                             connection,
-                            "UPDATE " + tables + " SET phase = ?, created = ?, shape = ?, since = ?" + ONE_TABLE,
+                            "UPDATE " + tables
+                                    + " SET phase = ?, created = ?, shape = ?, target_table = ?, incarnation = ?, since = ?"
+                                    + ONE_TABLE,
                             values)
                     == 0) {
                 Sql.update(
                         connection,
                         "INSERT INTO " + tables
-                                + " (phase, created, shape, since, replication, source_schema, source_table)"
-                                + " VALUES (?, ?, ?, ?, ?, ?, ?)",
+                                + " (phase, created, shape, target_table, incarnation, since,"
+                                + " replication, source_schema, source_table)"
+                                + " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
                         values);
                 Sql.update(
                         connection,
@@ -241,7 +252,8 @@ final class ControlTables {
                         + " epoch bigint NOT NULL, dropped boolean NOT NULL, log_origin text, log_position text,"
                         + " current_as_of_micros bigint, error text)",
                 "CREATE TABLE " + tables + " (" + table + ", phase varchar(20) NOT NULL, created boolean NOT NULL,"
-                        + " shape text NOT NULL, since text, " + key + ")",
+                        + " shape text NOT NULL, target_table text NOT NULL, incarnation text NOT NULL, since text, "
+                        + key + ")",
                 "CREATE TABLE " + counts + " (" + table + ", inserts bigint NOT NULL, updates bigint NOT NULL,"
                         + " deletes bigint NOT NULL, compensated_inserts bigint NOT NULL,"
                         + " compensated_updates bigint NOT NULL, compensated_deletes bigint NOT NULL, " + key + ")",
@@ -265,6 +277,8 @@ final class ControlTables {
                         TableProgress.Phase.valueOf(row.getString("phase")),
                         row.getBoolean("created"),
                         row.getString("shape"),
+                        row.getString("target_table"),
+                        row.getString("incarnation"),
                         row.getString("since")));
     }
 

@@ -12,8 +12,6 @@ import millrace.api.data.Truncation;
 import millrace.api.source.Definition;
 import millrace.api.target.Destination;
 import millrace.api.target.Loader;
-import millrace.api.target.Step.Action;
-import millrace.api.target.Step.Batch;
 
 /** Loads through the same writer as the log's inserts, so that both give the same values. */
 final class SqlLoader implements Loader {
@@ -53,16 +51,9 @@ final class SqlLoader implements Loader {
             inserts.add(new RowChange(destination.table(), Operation.INSERT, null, row, LOAD));
         }
         try {
-            insertAll(destination, inserts);
+            writer.insert(destination.table(), inserts);
         } catch (SQLException e) {
             throw culprit(destination, inserts, e);
-        }
-    }
-
-    private void insertAll(Destination destination, List<RowChange> inserts) throws SQLException {
-        writer.send(new Batch(destination.table(), Action.INSERT, inserts, false));
-        if (!writer.flush()) {
-            throw new SQLException("a trigger or a rule dropped a row", "09000");
         }
     }
 
@@ -74,7 +65,7 @@ final class SqlLoader implements Loader {
             link.run("undo a refused load", link.connection::rollback);
             for (RowChange insert : inserts) {
                 try {
-                    insertAll(destination, List.of(insert));
+                    writer.insert(destination.table(), List.of(insert));
                 } catch (SQLException e) {
                     return link.dialect.translate(e, "load " + Changes.row(destination, insert));
                 }

@@ -39,8 +39,8 @@ public interface Log {
     /** How much log the source holds for this replication, and how far {@code applied} is behind its end. */
     Backlog backlog(@Nullable Position applied);
 
-    /** Removes all that {@link #open} created, ending any stream. Does nothing if that is gone already. */
-    void release();
+    /** Removes all that {@link #open} created, ending any stream. Returns false if none of it was there. */
+    boolean release();
 
     /**
      * The log that waits.

@@ -10,4 +10,5 @@ import millrace.api.data.Table;
  * @param captureProblems what keeps the log from describing a table. Logging such a table may harm the application.
  * @param loadProblems what keeps a table's rows from being read in full
  */
-public record Survey(List<Table> tables, List<Problem> captureProblems, List<Problem> loadProblems) {}
+public record Survey(
+        String defaultSchema, List<Table> tables, List<Problem> captureProblems, List<Problem> loadProblems) {}

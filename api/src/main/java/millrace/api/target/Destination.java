@@ -9,6 +9,7 @@ import millrace.api.data.TableName;
  * The target's table for a source table, and the facts about it that decide how changes may be reordered. Columns are
  * indexes into the source table's, in ascending order.
  *
+ * @param incarnation tells the table from an earlier one of the same name. Empty if there is no table.
  * @param key the columns that find a row. Empty if the table is a multiset.
  * @param uniqueColumns the columns of its other unique and exclusion constraints
  * @param parents the target's tables that its foreign keys point to, if the target will enforce those
@@ -19,9 +20,14 @@ import millrace.api.data.TableName;
 public record Destination(
         Table table,
         TableName name,
-        boolean exists,
+        String incarnation,
         List<Integer> key,
         List<Integer> uniqueColumns,
         Set<TableName> parents,
         boolean linked,
-        boolean replaceable) {}
+        boolean replaceable) {
+
+    public boolean exists() {
+        return !incarnation.isEmpty();
+    }
+}

@@ -2,6 +2,7 @@ package millrace.app.commands;
 
 import java.util.concurrent.Callable;
 import millrace.api.source.Source;
+import millrace.api.target.Progress;
 import millrace.api.target.Target;
 import millrace.app.console.Console;
 import millrace.app.file.ReplicationSpec;
@@ -28,10 +29,19 @@ public final class DropCommand implements Callable<Integer> {
         ReplicationSpec spec = arguments.read();
         try (Source source = spec.endpoints().source().get();
                 Target target = spec.endpoints().target().get()) {
-            if (target.progress() == null) {
+            Progress progress = target.progress();
+            if (progress == null) {
                 console.print("The target has no replication named " + spec.name() + ", so there is nothing to drop.");
             } else {
-                target.drop(id -> source.log(id).release());
+                boolean wasSetUp = progress.bookmark() != null;
+                target.drop(id -> {
+                    if (!source.log(id).release() && wasSetUp) {
+                        console.warn(
+                                spec.source() + " holds nothing for this replication. If another server was its source,"
+                                        + " that one still keeps its log: drop its slot and publication whose names end in "
+                                        + id);
+                    }
+                });
                 console.print("Dropped the replication " + spec.name() + ". The copied tables stay.");
             }
             return 0;

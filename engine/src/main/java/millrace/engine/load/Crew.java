@@ -1,5 +1,7 @@
 package millrace.engine.load;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.Queue;
 import java.util.concurrent.CompletionService;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -8,6 +10,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.function.Consumer;
+import millrace.api.connector.ReplicationException;
 import millrace.api.source.Snapshot;
 import millrace.api.target.Loader;
 import millrace.api.target.Ownership;
@@ -18,12 +21,15 @@ import org.jspecify.annotations.Nullable;
 final class Crew implements AutoCloseable {
     private final Ownership ownership;
     private final int size;
+    private final @Nullable Snapshot snapshot;
     private final Queue<Consumer<Hand>> jobs = new ConcurrentLinkedQueue<>();
     private final ExecutorService threads = Executors.newCachedThreadPool(Threads.named("load"));
 
-    Crew(Ownership ownership, int size) {
+    /** With no snapshot, the hands connect to the target alone. */
+    Crew(Ownership ownership, int size, @Nullable Snapshot snapshot) {
         this.ownership = ownership;
         this.size = size;
+        this.snapshot = snapshot;
     }
 
     void add(Consumer<Hand> job) {
@@ -33,11 +39,22 @@ final class Crew implements AutoCloseable {
     /** Runs every job, and throws the first failure as soon as there is one. */
     void finish() {
         CompletionService<Boolean> done = new ExecutorCompletionService<>(threads);
-        int hands = Math.min(size, jobs.size());
-        for (int hand = 0; hand < hands; hand++) {
-            Future<Boolean> unused = done.submit(this::work, true);
+        int working = 0;
+        while (working < size && !jobs.isEmpty()) {
+            Hand hand;
+            try {
+                hand = new Hand();
+            } catch (ReplicationException e) {
+                if (working == 0 || e.kind() != ReplicationException.Kind.TRANSIENT) {
+                    throw e;
+                }
+                // A server has no room for more connections. Those that it gave will do.
+                break;
+            }
+            Future<Boolean> unused = done.submit(() -> work(hand), true);
+            working++;
         }
-        for (int hand = 0; hand < hands; hand++) {
+        for (; working > 0; working--) {
             Threads.await(() -> done.take().get());
         }
     }
@@ -49,31 +66,34 @@ final class Crew implements AutoCloseable {
         threads.shutdown();
     }
 
-    private void work() {
-        try (Hand hand = new Hand()) {
+    private void work(Hand hand) {
+        try (hand) {
             for (Consumer<Hand> job = jobs.poll(); job != null; job = jobs.poll()) {
                 job.accept(hand);
             }
         }
     }
 
-    /** One thread's connections, opened when first needed. */
+    /** One thread's connections. */
     final class Hand implements AutoCloseable {
-        private @Nullable Loader loader;
-        private Snapshot.@Nullable PartReader reader;
+        private final Loader loader = ownership.loader();
+        private final Snapshot.@Nullable PartReader reader;
+
+        private Hand() {
+            try {
+                reader = snapshot == null ? null : snapshot.reader();
+            } catch (ReplicationException e) {
+                loader.close();
+                throw e;
+            }
+        }
 
         Loader loader() {
-            if (loader == null) {
-                loader = ownership.loader();
-            }
             return loader;
         }
 
-        Snapshot.PartReader reader(Snapshot snapshot) {
-            if (reader == null) {
-                reader = snapshot.reader();
-            }
-            return reader;
+        Snapshot.PartReader reader() {
+            return requireNonNull(reader);
         }
 
         @Override
@@ -81,9 +101,7 @@ final class Crew implements AutoCloseable {
             if (reader != null) {
                 reader.close();
             }
-            if (loader != null) {
-                loader.close();
-            }
+            loader.close();
         }
     }
 }

@@ -4,15 +4,19 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
 import millrace.api.connector.ReplicationException;
 import millrace.api.data.Row;
 import millrace.api.data.Table;
+import millrace.api.data.TableName;
 import millrace.api.source.Definition;
 import millrace.api.source.Snapshot;
 import millrace.api.source.Source;
@@ -46,6 +50,7 @@ public final class Load {
     private final int connections;
     private final Map<Table, TableProgress> tables;
     private final LongAdder rowsLoaded = new LongAdder();
+    private final Queue<Destination> linkedAndCopied = new ConcurrentLinkedQueue<>();
     private Map<Table, Definition> definitions = Map.of();
 
     /** The load keeps {@code tables} equal to what it stores. */
@@ -72,13 +77,10 @@ public final class Load {
                 .toList());
         create(planned.stream().filter(destination -> !destination.exists()).toList());
         List<Destination> destinations = inspect();
-        try (Crew crew = new Crew(ownership, connections)) {
-            inPhase(destinations, Phase.INDEXING).forEach(destination -> crew.add(hand -> index(destination, hand)));
-            crew.finish();
-        }
         int loaded = inPhase(destinations, Phase.LOADING).size();
         if (loaded > 0) {
-            reporter.info("Loading " + Words.count(loaded, "table") + ".");
+            reporter.info("Loading " + Words.count(loaded, "table")
+                    + ", once the transactions now open at the source have ended.");
             copy(inPhase(destinations, Phase.LOADING));
             List<Destination> rewritten = inPhase(destinations, Phase.LOADING);
             if (!rewritten.isEmpty()) {
@@ -91,6 +93,7 @@ public final class Load {
                     Words.count(loaded, "table"),
                     (System.nanoTime() - began) / 1e9));
         }
+        indexRest(destinations);
         return inspect();
     }
 
@@ -128,6 +131,13 @@ public final class Load {
             for (List<Destination> wave : LoadOrder.of(loading).waves()) {
                 copyWave(snapshot, wave);
             }
+            if (linkedAndCopied.size()
+                    == loading.stream().filter(Destination::linked).count()) {
+                advance(
+                        List.copyOf(linkedAndCopied),
+                        Phase.INDEXING,
+                        snapshot.position().toString());
+            }
         }
     }
 
@@ -139,18 +149,14 @@ public final class Load {
                 .toList();
         try (Reporter.Meter meter = reporter.loading(
                         copies.stream().mapToLong(TableCopy::estimatedRows).sum());
-                Crew crew = new Crew(ownership, connections)) {
+                Crew crew = new Crew(ownership, connections, snapshot)) {
             for (TableCopy copy : copies) {
                 AtomicInteger partsLeft = new AtomicInteger(copy.parts().size());
                 for (Snapshot.Part part : copy.parts()) {
                     crew.add(hand -> {
-                        if (copyPart(hand.reader(snapshot), part, hand.loader(), copy.destination(), meter)
+                        if (copyPart(hand.reader(), part, hand.loader(), copy.destination(), meter)
                                 && partsLeft.decrementAndGet() == 0) {
-                            advance(
-                                    part.table(),
-                                    Phase.INDEXING,
-                                    snapshot.position().toString());
-                            index(copy.destination(), hand);
+                            finish(copy.destination(), snapshot, hand);
                         }
                     });
                 }
@@ -195,6 +201,23 @@ public final class Load {
         return whole;
     }
 
+    /** Tables tied by enforced foreign keys need one snapshot, so none of them counts as loaded until all are. */
+    private void finish(Destination destination, Snapshot snapshot, Crew.Hand hand) {
+        if (destination.linked()) {
+            linkedAndCopied.add(destination);
+        } else {
+            advance(List.of(destination), Phase.INDEXING, snapshot.position().toString());
+            index(destination, hand);
+        }
+    }
+
+    private void indexRest(List<Destination> destinations) {
+        try (Crew crew = new Crew(ownership, connections, null)) {
+            inPhase(destinations, Phase.INDEXING).forEach(destination -> crew.add(hand -> index(destination, hand)));
+            crew.finish();
+        }
+    }
+
     private void index(Destination destination, Crew.Hand hand) {
         Definition definition = definitions.get(destination.table());
         if (definition != null) {
@@ -202,15 +225,20 @@ public final class Load {
             hand.loader().commit();
         }
         advance(
-                destination.table(),
+                List.of(destination),
                 Phase.FOLLOWING,
                 progress(destination.table()).since());
     }
 
-    private synchronized void advance(Table table, Phase phase, @Nullable String since) {
-        TableProgress next = new TableProgress(phase, progress(table).created(), table.shape(), since);
-        ownership.save(Map.of(table.name(), next));
-        tables.put(table, next);
+    private synchronized void advance(List<Destination> destinations, Phase phase, @Nullable String since) {
+        Map<TableName, TableProgress> changed = new HashMap<>();
+        for (Destination destination : destinations) {
+            TableProgress next = TableProgress.of(
+                    destination, phase, progress(destination.table()).created(), since);
+            changed.put(destination.table().name(), next);
+            tables.put(destination.table(), next);
+        }
+        ownership.save(changed);
     }
 
     private synchronized TableProgress progress(Table table) {

@@ -31,6 +31,8 @@ final class KeyedRound implements Round {
         PURGE
     }
 
+    private static final int LARGE_ROW_BYTES = 64 << 10;
+
     private final TableRules rules;
     private final List<RowChange> changes = new ArrayList<>();
     private final List<Fate> fates = new ArrayList<>();
@@ -74,6 +76,10 @@ final class KeyedRound implements Round {
             return true;
         }
         Row older = earlier.after();
+        if (older != null && older.size() > LARGE_ROW_BYTES && change.newRow().hasAbsentCell()) {
+            // Merging would copy the large value again for each update. In the next round they merge without it.
+            return false;
+        }
         Row row = older == null ? change.newRow() : change.newRow().filledFrom(older);
         Fate next = fate == Fate.PURGE ? Fate.INSERT : fate == Fate.DELETE ? Fate.UPDATE : fate;
         if (next == Fate.UPDATE && retakesUniqueValues(older, row)) {

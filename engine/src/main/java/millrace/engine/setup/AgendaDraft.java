@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import millrace.api.connector.Problem;
 import millrace.api.data.Table;
 import millrace.api.data.TableName;
@@ -70,6 +71,14 @@ final class AgendaDraft {
             found.addAll(write.getOrDefault(name, List.of()));
             place(destination, found, load.getOrDefault(name, List.of()));
         }
+        for (TableName name : new TreeSet<>(forgotten)) {
+            if (isKnown(name) && settings.tables().wants(name, name.schema().equals(survey.defaultSchema()))) {
+                problems.add(new Problem(
+                        name,
+                        "it was dropped or renamed at the source. Millrace does not follow schema changes",
+                        "leave it out under `tables`, as with `skip: true`, and run again. Its copy stays as it is"));
+            }
+        }
         if (settings.load() != LoadMode.NONE) {
             problems.addAll(LoadOrder.of(fresh).problems());
         }
@@ -102,12 +111,28 @@ final class AgendaDraft {
                         table.name(),
                         "the target's table " + destination.name() + " already holds rows",
                         "empty it, or set `load: replace` to have it emptied, or `load: none` to keep its rows"));
+            } else if (settings.load() == LoadMode.NONE && !stored.isEmpty() && !destination.exists()) {
+                found.add(new Problem(
+                        table.name(),
+                        "it is new, its first rows are not in the log, and `load: none` forbids a load",
+                        "run once with `load: auto`, or create the table at the target to follow it from now"));
             }
             return true;
         }
+        if (!progress.copy().equals(destination.name().toString())) {
+            found.add(new Problem(
+                    table.name(),
+                    "its copy is " + progress.copy() + ", but a default schema has changed, and it would now go to "
+                            + destination.name(),
+                    "name the former default schema in the address, as in ?currentSchema=public"));
+            return false;
+        }
+        // A copy that was restored from a dump is another table too, but it comes with its rows.
+        boolean gone = !progress.incarnation().equals(destination.incarnation()) && !holdsRows(destination);
         Optional<String> drift = source.drift(table, progress.shape());
-        boolean unfinished = progress.phase() == Phase.LOADING;
-        if (!unfinished && destination.exists() && drift.isEmpty()) {
+        boolean unfinished =
+                progress.phase() == Phase.LOADING || progress.incarnation().isEmpty();
+        if (!unfinished && !gone && destination.exists() && drift.isEmpty()) {
             return false;
         }
         if (!unfinished && drift.isPresent() && holdsRows(destination)) {

@@ -58,7 +58,12 @@ public final class Preparation {
             Position position,
             List<Destination> destinations,
             Map<Table, TableProgress> tables,
-            Map<Table, List<Problem>> blocked) {}
+            Map<Table, List<Problem>> blocked) {
+
+        public List<Problem> blockedProblems() {
+            return Agenda.allOf(blocked);
+        }
+    }
 
     public Ready run() {
         Progress progress = ownership.progress();
@@ -67,7 +72,7 @@ public final class Preparation {
         reportForgotten(agenda.forgotten(), progress);
         ownership.forget(agenda.forgotten());
         if (progress.bookmark() == null) {
-            reporter.info("Setting up the source's log. This waits for transactions that are open now.");
+            reporter.info("Setting up the source's log, once the transactions now open there have ended.");
         }
         Bookmark bookmark = log.open(agenda.tables(), progress.bookmark());
         if (!bookmark.equals(progress.bookmark())) {
@@ -132,10 +137,10 @@ public final class Preparation {
             if (before == null || fresh.contains(destination)) {
                 boolean created = !destination.exists() || (before != null && before.created());
                 now = settings.load() == LoadMode.NONE
-                        ? new TableProgress(Phase.INDEXING, created, table.shape(), bookmark.position())
-                        : new TableProgress(Phase.LOADING, created, table.shape(), null);
+                        ? TableProgress.of(destination, Phase.INDEXING, created, bookmark.position())
+                        : TableProgress.of(destination, Phase.LOADING, created, null);
             } else {
-                now = before.withShape(table.shape());
+                now = TableProgress.of(destination, before.phase(), before.created(), before.since());
             }
             tables.put(table, now);
             if (!now.equals(before)) {
@@ -143,7 +148,7 @@ public final class Preparation {
             }
         }
         for (Table table : agenda.blocked().keySet()) {
-            changed.put(table.name(), new TableProgress(Phase.BLOCKED, false, table.shape(), null));
+            changed.put(table.name(), new TableProgress(Phase.BLOCKED, false, table.shape(), "", "", null));
         }
         ownership.save(changed);
         return tables;

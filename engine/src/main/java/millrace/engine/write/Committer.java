@@ -67,7 +67,8 @@ final class Committer {
         }
     }
 
-    void makeDurableInALull() { if (System.nanoTime() - lastCommitNanos >= LULL_NANOS) {
+    void makeDurableInALull() {
+        if (System.nanoTime() - lastCommitNanos >= LULL_NANOS) {
             makeDurable();
         }
     }

@@ -100,7 +100,8 @@ public final class Writer {
         awaitTarget();
         if (unit.isRipe() || (unit.end() != null && !unit.hasEvents() && (insideTransaction || committer.isQuiet()))) {
             submit();
-        } else if (!insideTransaction && !unit.hasEvents()) { committer.makeDurableInALull();
+        } else if (!insideTransaction && !unit.hasEvents()) {
+            committer.makeDurableInALull();
         }
     }
 

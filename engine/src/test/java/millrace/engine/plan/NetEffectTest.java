@@ -54,7 +54,7 @@ class NetEffectTest {
             Planner planner = new NetEffect(TableRules.of(List.of(new Destination(
                     history.table,
                     history.table.name(),
-                    true,
+                    "1",
                     history.table.key(),
                     unique ? List.of(1) : List.of(),
                     Set.of(),

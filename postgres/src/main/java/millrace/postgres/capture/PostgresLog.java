@@ -15,8 +15,8 @@ import millrace.api.data.Table;
 import millrace.api.source.ChangeStream;
 import millrace.api.source.Log;
 import millrace.postgres.catalog.Layout;
-import millrace.postgres.catalog.Quote;
 import millrace.postgres.catalog.Relation;
+import millrace.postgres.session.Quote;
 import millrace.postgres.session.Server;
 import millrace.postgres.session.SharedConnection;
 import millrace.sql.Sql;
@@ -24,7 +24,11 @@ import org.jspecify.annotations.Nullable;
 
 /** One replication's slot and publication, which share a name. */
 public final class PostgresLog implements Log {
-    private static final int FIRST_TO_PUBLISH_GENERATED_COLUMNS = 18;
+    /** Before these releases, a table that was added during a write to it could stay unpublished for the slot. */
+    private static final String FORGETS_ADDED_TABLES = """
+            SELECT v < 140018 OR v BETWEEN 150000 AND 150012 OR v BETWEEN 160000 AND 160008 OR v BETWEEN 170000 AND 170004
+            FROM CAST(current_setting('server_version_num') AS int) v
+            """;
 
     private static final String PUBLISHED = """
             SELECT prrelid, format('%I.%I', nspname, relname)
@@ -79,13 +83,11 @@ public final class PostgresLog implements Log {
             catalog.execute(
                     "create the publication",
                     "CREATE PUBLICATION " + name
-                            + (server.version() >= FIRST_TO_PUBLISH_GENERATED_COLUMNS
-                                    ? " WITH (publish_generated_columns = stored)"
-                                    : ""));
+                            + (server.logsStoredColumns() ? " WITH (publish_generated_columns = stored)" : ""));
         } else {
             stopAtAny(check(resume));
         }
-        publish(tables);
+        publish(tables, resume != null);
         String origin = catalog.get("identify the log", checks::origin);
         if (resume != null) {
             return new Bookmark(origin, resume.position());
@@ -103,7 +105,7 @@ public final class PostgresLog implements Log {
      * Lists partitions one by one. Publishing their root would take in later partitions too, and one without a replica
      * identity would then make the application's updates fail.
      */
-    private void publish(List<Table> tables) {
+    private void publish(List<Table> tables, boolean slotExists) {
         Map<Long, String> surplus = new HashMap<>();
         catalog.get(
                         "read the publication",
@@ -118,18 +120,31 @@ public final class PostgresLog implements Log {
                 }
             }
         }
-        alter("DROP", List.copyOf(surplus.values()));
-        alter("ADD", missing);
+        alter("DROP", List.copyOf(surplus.values()), false);
+        alter(
+                "ADD",
+                missing,
+                slotExists
+                        && !missing.isEmpty()
+                        && catalog.get("read the version", connection -> Sql.holds(connection, FORGETS_ADDED_TABLES)));
     }
 
     /** Goes in slices, since the server has room for only so many locks. */
-    private void alter(String verb, List<String> relations) {
+    private void alter(String verb, List<String> relations, boolean excludeWriters) {
         int slice = 500;
         for (int first = 0; first < relations.size(); first += slice) {
             List<String> some = relations.subList(first, Math.min(first + slice, relations.size()));
-            catalog.execute(
-                    "publish the tables",
-                    "ALTER PUBLICATION " + name + " " + verb + " TABLE " + String.join(", ", some));
+            // Waiting for this statement's own lock holds up no write, and has to outlast the wait that ends an
+            // autovacuum.
+            String lock = excludeWriters
+                    ? "LOCK " + String.join(", ", some) + " IN SHARE MODE"
+                    : "SET LOCAL lock_timeout = '10s'";
+            catalog.inOneSnapshot("publish the tables", connection -> {
+                Sql.execute(
+                        connection,
+                        lock + "; ALTER PUBLICATION " + name + " " + verb + " TABLE " + String.join(", ", some));
+                return true;
+            });
         }
     }
 
@@ -193,13 +208,20 @@ public final class PostgresLog implements Log {
     }
 
     @Override
-    public void release() {
+    public boolean release() {
         String slot =
                 " FROM pg_replication_slots WHERE database = current_database() AND slot_name = " + Quote.literal(name);
+        boolean found = catalog.get(
+                "find the slot",
+                connection -> Sql.holds(
+                        connection,
+                        "SELECT true" + slot + " UNION SELECT true FROM pg_publication WHERE pubname = ?",
+                        name));
         catalog.execute(
                 "end the slot's reader", "SELECT pg_terminate_backend(active_pid, 10000)" + slot + " AND active");
         catalog.execute("drop the slot", "SELECT pg_drop_replication_slot(slot_name)" + slot);
         catalog.execute("drop the publication", "DROP PUBLICATION IF EXISTS " + name);
+        return found;
     }
 
     private static void stopAtAny(List<Problem> problems) {

@@ -1,6 +1,7 @@
 package millrace.postgres.catalog;
 
 import millrace.api.data.TableName;
+import millrace.postgres.session.Quote;
 
 /**
  * A table, a partition, or anything else that has a table's kind of name.

@@ -1,5 +1,7 @@
 package millrace.postgres.define;
 
+import static java.util.Objects.requireNonNull;
+
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -7,7 +9,9 @@ import java.util.List;
 import java.util.Optional;
 import millrace.api.connector.ReplicationException;
 import millrace.postgres.session.Server;
+import millrace.postgres.session.SqlStates;
 import millrace.sql.Sql;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One object to create.
@@ -15,8 +19,14 @@ import millrace.sql.Sql;
  * @param what names it in a message
  * @param present a SQL condition that holds if it is there already
  * @param required false if the rows are the same without it, so that a target that cannot take it may do without
+ * @param unnamed the statement that lets the server choose a name, for when another object has this one
  */
-public record Ddl(String what, String present, String statement, boolean required) {
+public record Ddl(
+        String what,
+        String present,
+        String statement,
+        boolean required,
+        @Nullable String unnamed) {
     /** Creates those that are missing, and returns a note on each optional one that the server refused. */
     public static List<String> createAll(Server server, Connection connection, List<Ddl> objects) throws SQLException {
         List<String> notes = new ArrayList<>();
@@ -30,14 +40,18 @@ public record Ddl(String what, String present, String statement, boolean require
 
     private Optional<String> create(Server server, Connection connection) throws SQLException {
         try {
-            Sql.execute(connection, required ? statement : "SAVEPOINT optional; " + statement + "; RELEASE optional");
+            Sql.execute(connection, "SAVEPOINT object; " + statement + "; RELEASE object");
             return Optional.empty();
         } catch (SQLException e) {
             ReplicationException failure = server.translate(e, "create " + what);
-            if (required || failure.kind() == ReplicationException.Kind.TRANSIENT) {
+            boolean rename = unnamed != null && SqlStates.NAME_TAKEN.equals(e.getSQLState());
+            if ((required && !rename) || failure.kind() == ReplicationException.Kind.TRANSIENT) {
                 throw failure;
             }
-            Sql.execute(connection, "ROLLBACK TO optional; RELEASE optional");
+            Sql.execute(connection, "ROLLBACK TO object; RELEASE object");
+            if (rename) {
+                return new Ddl(what, present, requireNonNull(unnamed), required, null).create(server, connection);
+            }
             return Optional.of("Left out, with no effect on the rows: "
                     + String.valueOf(failure.getMessage()).lines().findFirst().orElse(""));
         }

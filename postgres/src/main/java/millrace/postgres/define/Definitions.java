@@ -93,7 +93,12 @@ public final class Definitions {
                         text(resource),
                         row -> Map.entry(
                                 row.getLong(1),
-                                new Ddl(row.getString(2), row.getString(3), row.getString(4), row.getBoolean(5))),
+                                new Ddl(
+                                        row.getString(2),
+                                        row.getString(3),
+                                        row.getString(4),
+                                        row.getBoolean(5),
+                                        row.getString(6))),
                         Catalog.array(owners))
                 .forEach(entry -> byOwner.computeIfAbsent(entry.getKey(), unused -> new ArrayList<>())
                         .add(entry.getValue()));

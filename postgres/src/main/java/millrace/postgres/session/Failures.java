@@ -47,6 +47,11 @@ final class Failures {
             Map.entry("40", PASSING),
             Map.entry("42501", new Policy(Kind.FATAL, "grant the role that privilege, and run again")),
             Map.entry("53", new Policy(Kind.TRANSIENT, "give the server more of what it lacks")),
+            Map.entry(
+                    "53400",
+                    new Policy(
+                            Kind.FATAL,
+                            "raise the limit that the server names; a load needs one more replication slot")),
             Map.entry("54", REFUSED_ROW),
             Map.entry("55006", PASSING),
             Map.entry("55P03", new Policy(Kind.TRANSIENT, "try again when the table is less busy")),

@@ -31,15 +31,15 @@ public final class Server implements AutoCloseable {
             """;
 
     /** A role named millrace would otherwise find the control schema first on its path. */
-    private static final String PIN_DEFAULT_SCHEMA = """
-            SELECT name, pg_catalog.set_config('search_path', pg_catalog.quote_ident(name), false)
-            FROM coalesce((pg_catalog.array_remove(pg_catalog.current_schemas(false), 'millrace'))[1], 'public') AS name
+    private static final String DEFAULT_SCHEMA = """
+            SELECT coalesce((SELECT name FROM pg_catalog.unnest(pg_catalog.current_schemas(false)) name
+              WHERE name !~ '^(pg_.*|information_schema|millrace)$' LIMIT 1), 'public')
             """;
 
     private final Address address;
     private final String role;
     private final Set<Connection> open = new HashSet<>();
-    private volatile String defaultSchema = "public";
+    private volatile String defaultSchema = "";
     private volatile int version;
     private boolean closed;
 
@@ -77,7 +77,11 @@ public final class Server implements AutoCloseable {
         Sql.execute(connection, PINNED + (version >= 17 ? "SET transaction_timeout = 0" : ""));
         // Lets a backend that waits on a lock notice that we died. A server on Windows refuses it.
         setIfAllowed(connection, "client_connection_check_interval = 1000");
-        defaultSchema = Sql.one(connection, PIN_DEFAULT_SCHEMA, row -> row.getString(1));
+        // Asked once, since creating a schema can change the answer.
+        if (defaultSchema.isEmpty()) {
+            defaultSchema = Sql.one(connection, DEFAULT_SCHEMA, row -> row.getString(1));
+        }
+        Sql.execute(connection, "SET search_path = " + Quote.name(defaultSchema));
         return connection;
     }
 
@@ -98,9 +102,9 @@ public final class Server implements AutoCloseable {
         return defaultSchema;
     }
 
-    /** The major version, known once a connection has been made. */
-    public int version() {
-        return version;
+    /** Whether it can publish stored generated columns. Known once a connection has been made. */
+    public boolean logsStoredColumns() {
+        return version >= 18;
     }
 
     public ReplicationException translate(SQLException failure, String doing) {

@@ -8,7 +8,7 @@ public final class SqlStates {
     public static final String INSUFFICIENT_PRIVILEGE = "42501";
     public static final String UNDEFINED_COLUMN = "42703";
     public static final String UNDEFINED_TABLE = "42P01";
-    public static final String CANNOT_COERCE = "42846";
+    public static final String NAME_TAKEN = "42P07";
 
     private SqlStates() {}
 }

@@ -8,7 +8,7 @@ import millrace.api.data.Bytes;
 import millrace.api.data.Column;
 import millrace.api.data.Row;
 import millrace.api.data.Table;
-import millrace.postgres.catalog.Quote;
+import millrace.postgres.session.Quote;
 import millrace.postgres.values.PostgresType;
 
 /** Selects a table's cells in the form that its log uses. */

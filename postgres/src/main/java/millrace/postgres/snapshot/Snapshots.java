@@ -13,7 +13,7 @@ import millrace.api.source.Snapshot;
 import millrace.postgres.capture.ExportedSnapshot;
 import millrace.postgres.capture.SpareSnapshot;
 import millrace.postgres.catalog.Layout;
-import millrace.postgres.catalog.Quote;
+import millrace.postgres.session.Quote;
 import millrace.postgres.session.Server;
 import millrace.postgres.session.SharedConnection;
 import millrace.postgres.values.ArrayParameter;
@@ -65,9 +65,9 @@ public final class Snapshots {
                                 carriers.of(type.asText() ? "text" : type.base().name()), 1, 0);
                         value.add(identity, identity.cell(index));
                         parameters.add(value);
-                        conditions.add(
-                                Quote.name(column.name()) + " " + type.base().equality() + " (?)[1]::"
-                                        + type.base().name());
+                        conditions.add(Quote.name(column.name()) + type.toBase() + " "
+                                + type.base().equality() + " (?)[1]::"
+                                + type.base().name());
                     }
                     String query = "SELECT " + RowQuery.cellBytes(table) + " FROM "
                             + layouts.apply(table).root().rows() + " WHERE " + conditions;

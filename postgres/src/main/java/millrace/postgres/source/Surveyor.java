@@ -15,11 +15,11 @@ import millrace.api.source.TableFilter;
 import millrace.postgres.catalog.Attribute;
 import millrace.postgres.catalog.Catalog;
 import millrace.postgres.catalog.Layout;
-import millrace.postgres.catalog.Quote;
 import millrace.postgres.catalog.Relation;
 import millrace.postgres.catalog.Type;
 import millrace.postgres.catalog.Types;
 import millrace.postgres.catalog.UniqueIndex;
+import millrace.postgres.session.Quote;
 import millrace.postgres.session.Server;
 import millrace.postgres.session.SharedConnection;
 import millrace.postgres.values.PostgresType;
@@ -27,7 +27,6 @@ import millrace.sql.Sql;
 
 /** Turns the catalog into tables, and finds what would keep each from being captured or loaded. */
 final class Surveyor {
-    private static final int FIRST_TO_LOG_GENERATED_COLUMNS = 18;
 
     private static final String PUBLICATION_OPTIONS = """
             SELECT concat(pubinsert, pubupdate, pubdelete, pubtruncate, pubviaroot) FROM pg_publication WHERE pubname = ?
@@ -78,7 +77,7 @@ final class Surveyor {
             layouts.put(table, new Layout(root, catalog.leaves(root), binary));
             tables.add(table);
         }
-        return new Survey(tables, captureProblems, loadProblems);
+        return new Survey(server.defaultSchema(), tables, captureProblems, loadProblems);
     }
 
     private Table table(Relation root) {
@@ -146,8 +145,7 @@ final class Surveyor {
     }
 
     private boolean isLogged(Attribute attribute) {
-        return !attribute.isGenerated()
-                || (attribute.generated() == 's' && server.version() >= FIRST_TO_LOG_GENERATED_COLUMNS);
+        return !attribute.isGenerated() || (attribute.generated() == 's' && server.logsStoredColumns());
     }
 
     private void askForIdentity(Relation root, Relation leaf, List<Set<String>> possibleKeys) {

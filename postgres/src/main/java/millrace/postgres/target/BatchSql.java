@@ -10,8 +10,9 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.StringJoiner;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import millrace.api.target.Step.Action;
-import millrace.postgres.catalog.Quote;
+import millrace.postgres.session.Quote;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -72,6 +73,11 @@ final class BatchSql {
         }
         counting = countingStatement();
         unfit = unfitQuery();
+    }
+
+    /** The parameters of a statement that numbers its rows. */
+    static Object[] numbered(int rows, List<Object> arrays) {
+        return Stream.concat(Stream.of(rows), arrays.stream()).toArray();
     }
 
     PlannerMode mode() {
@@ -197,8 +203,7 @@ final class BatchSql {
 
     private String keyEquality() {
         return finding.stream()
-                .map(input ->
-                        "t." + input.column().name() + " " + input.column().equality() + " " + input.value())
+                .map(input -> input.column().comparable() + " " + input.column().equality() + " " + input.value())
                 .collect(joining(" AND "));
     }
 
@@ -215,7 +220,7 @@ final class BatchSql {
                 .filter(input -> input.column().probeRank() > 0
                         && !shape.nullInSome().get(input.column().index()))
                 .max(Comparator.comparingInt(input -> input.column().probeRank()))
-                .map(input -> " WHERE t." + input.column().name() + " IN (SELECT " + input.value() + " FROM s)")
+                .map(input -> " WHERE " + input.column().comparable() + " IN (SELECT " + input.value() + " FROM s)")
                 .orElse("");
         String ranked = "SELECT *, row_number() OVER (PARTITION BY image) AS rank FROM ";
         return "(WITH s AS MATERIALIZED (SELECT s.*, " + wanted + " AS image FROM (" + unnested(true) + ") s)"

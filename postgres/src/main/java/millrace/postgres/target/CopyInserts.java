@@ -8,7 +8,7 @@ import java.util.List;
 import millrace.api.data.Bytes;
 import millrace.api.data.Row;
 import millrace.api.data.RowChange;
-import millrace.postgres.catalog.Quote;
+import millrace.postgres.session.Quote;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyIn;
 

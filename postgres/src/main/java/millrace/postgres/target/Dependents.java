@@ -2,6 +2,7 @@ package millrace.postgres.target;
 
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -24,7 +25,8 @@ final class Dependents {
             """;
 
     private static final String CONSTRAINTS = """
-            SELECT coalesce(pg_partition_root(conrelid), conrelid)::oid, c.oid, nspname, relname, condeferrable
+            SELECT coalesce(pg_partition_root(conrelid), conrelid)::oid, c.oid, nspname, relname, condeferrable,
+              CASE WHEN confdeltype IN ('c', 'n', 'd') THEN coalesce(pg_partition_root(conrelid), conrelid::regclass) END
             FROM pg_constraint LEFT JOIN pg_class c ON c.oid = coalesce(pg_partition_root(confrelid), confrelid)
               LEFT JOIN pg_namespace n ON n.oid = relnamespace
             WHERE contype = 'f' OR condeferrable
@@ -35,12 +37,16 @@ final class Dependents {
 
     /** A foreign key, or with no parent another deferrable constraint. */
     private record Constraint(
-            long table, long parent, @Nullable TableName parentName, boolean deferrable) {}
+            long table,
+            long parent,
+            @Nullable TableName parentName,
+            boolean deferrable,
+            @Nullable String cascadesInto) {}
 
     private final boolean enforced;
     private final Map<Long, List<Trigger>> triggers;
     private final Map<Long, List<Constraint>> constraints;
-    private final Set<Long> referenced;
+    private final Map<Long, List<Constraint>> references;
 
     Dependents(Connection connection) throws SQLException {
         enforced = Sql.holds(connection, "SELECT current_setting('session_replication_role') <> 'replica'");
@@ -57,9 +63,10 @@ final class Dependents {
                         row.getLong(1),
                         row.getLong(2),
                         row.getLong(2) == 0 ? null : new TableName(row.getString(3), row.getString(4)),
-                        row.getBoolean(5)));
+                        row.getBoolean(5),
+                        row.getString(6)));
         constraints = all.stream().collect(Collectors.groupingBy(Constraint::table));
-        referenced = all.stream().map(Constraint::parent).collect(Collectors.toSet());
+        references = all.stream().collect(Collectors.groupingBy(Constraint::parent));
     }
 
     List<Trigger> triggers(Relation table) {
@@ -67,7 +74,18 @@ final class Dependents {
     }
 
     boolean isReferenced(Relation table) {
-        return referenced.contains(table.oid());
+        return references.containsKey(table.oid());
+    }
+
+    /** The tables that a delete from this one would change, by number, each as SQL names it. */
+    Map<Long, String> cascades(Relation table) {
+        Map<Long, String> children = new HashMap<>();
+        for (Constraint reference : references.getOrDefault(table.oid(), List.of())) {
+            if (enforced && reference.cascadesInto() != null) {
+                children.put(reference.table(), reference.cascadesInto());
+            }
+        }
+        return children;
     }
 
     Set<TableName> enforcedParents(Relation table) {

@@ -16,8 +16,9 @@ import millrace.api.data.TableName;
 import millrace.api.target.Destination;
 import millrace.api.target.Inspection;
 import millrace.postgres.catalog.Catalog;
-import millrace.postgres.catalog.Quote;
 import millrace.postgres.catalog.Relation;
+import millrace.postgres.session.Quote;
+import millrace.postgres.values.PostgresType;
 import millrace.sql.Sql;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +29,8 @@ final class Inspector {
               quote_ident(current_user), quote_ident(current_database()),
               ARRAY(SELECT nspname::text FROM pg_namespace),
               ARRAY(SELECT nspname::text FROM pg_namespace WHERE has_schema_privilege(oid, 'CREATE')),
-              ARRAY(SELECT oid::int8 FROM pg_class WHERE relkind IN ('r', 'p') AND has_table_privilege(oid, 'TRUNCATE'))
+              ARRAY(SELECT oid::int8 FROM pg_class WHERE relkind IN ('r', 'p') AND has_table_privilege(oid, 'TRUNCATE')),
+              has_database_privilege(current_database(), 'TEMP')
             """;
 
     private record Abilities(
@@ -38,7 +40,8 @@ final class Inspector {
             String database,
             Set<String> schemas,
             Set<String> openSchemas,
-            Set<Long> truncatable) {}
+            Set<Long> truncatable,
+            boolean createsTemporaries) {}
 
     private final String defaultSchema;
     private final List<Table> tables;
@@ -66,7 +69,8 @@ final class Inspector {
                         row.getString(4),
                         Set.of((String[]) row.getArray(5).getArray()),
                         Set.of((String[]) row.getArray(6).getArray()),
-                        Set.of((Long[]) row.getArray(7).getArray())));
+                        Set.of((Long[]) row.getArray(7).getArray()),
+                        row.getBoolean(8)));
     }
 
     private static TableName nameAtTarget(Table table, String defaultSchema) {
@@ -96,13 +100,29 @@ final class Inspector {
                         table + " and " + rival + " would both be copied to " + name,
                         "give both addresses the same ?currentSchema=, or leave one table out"));
             }
+            if (!abilities.createsTemporaries()
+                    && table.columns().stream()
+                            .anyMatch(column ->
+                                    ((PostgresType) column.type()).base().array() == 0)) {
+                problems.add(new Problem(
+                        table.name(),
+                        "its arrays travel in a temporary type, which the target's role may not create",
+                        "GRANT TEMPORARY ON DATABASE " + abilities.database() + " TO " + abilities.role()));
+            }
             Relation relation = relations.get(name);
             if (relation == null) {
                 checkCreate(table.name(), name.schema());
             }
             if (relation == null || !isUsable(table, relation)) {
-                destinations.add(
-                        new Destination(table, name, relation != null, table.key(), List.of(), Set.of(), false, false));
+                destinations.add(new Destination(
+                        table,
+                        name,
+                        relation == null ? "" : String.valueOf(relation.oid()),
+                        table.key(),
+                        List.of(),
+                        Set.of(),
+                        false,
+                        false));
             } else {
                 TargetTable target = new TableMatch(table, relation, catalog, conversions, problems)
                         .match(dependents, abilities.truncatable().contains(relation.oid()));

@@ -11,9 +11,9 @@ import millrace.api.data.Table;
 import millrace.api.source.Definition;
 import millrace.api.target.Destination;
 import millrace.api.target.Inspection;
-import millrace.postgres.catalog.Quote;
 import millrace.postgres.define.Ddl;
 import millrace.postgres.define.PostgresDefinition;
+import millrace.postgres.session.Quote;
 import millrace.postgres.session.Server;
 import millrace.postgres.session.SqlStates;
 import millrace.sql.BatchWriter;
@@ -80,7 +80,8 @@ public final class PostgresDialect implements Dialect, Dialect.Tables {
     public List<String> create(Connection connection, Definition definition) throws SQLException {
         String schema = Quote.name(server.defaultSchema());
         List<Ddl> objects = new ArrayList<>();
-        objects.add(new Ddl("the schema " + schema, "current_schema() IS NOT NULL", "CREATE SCHEMA " + schema, true));
+        objects.add(
+                new Ddl("the schema " + schema, "current_schema() IS NOT NULL", "CREATE SCHEMA " + schema, true, null));
         objects.addAll(((PostgresDefinition) definition).table());
         return Ddl.createAll(server, connection, objects);
     }

@@ -19,10 +19,10 @@ import millrace.api.data.Table;
 import millrace.api.target.Destination;
 import millrace.postgres.catalog.Attribute;
 import millrace.postgres.catalog.Catalog;
-import millrace.postgres.catalog.Quote;
 import millrace.postgres.catalog.Relation;
 import millrace.postgres.catalog.Type;
 import millrace.postgres.catalog.UniqueIndex;
+import millrace.postgres.session.Quote;
 import millrace.postgres.values.PostgresType;
 import org.jspecify.annotations.Nullable;
 
@@ -79,7 +79,7 @@ final class TableMatch {
         Destination destination = new Destination(
                 table,
                 relation.name(),
-                true,
+                String.valueOf(relation.oid()),
                 key,
                 uniqueColumns(keyNames, generated),
                 dependents.enforcedParents(relation),
@@ -94,7 +94,8 @@ final class TableMatch {
                         .anyMatch(index -> index.plain() && keyNames.containsAll(index.columns())),
                 isSweepable(key, columns),
                 mayTruncate && !dependents.isReferenced(relation),
-                dependents.defers(relation));
+                dependents.defers(relation),
+                dependents.cascades(relation));
     }
 
     /** The target's primary key, if the log always gives its old value. Otherwise the source's key. */
@@ -190,6 +191,7 @@ final class TableMatch {
                 how.wire(),
                 how.cast(),
                 how.check(),
+                "t." + name + ours.toBase(),
                 ours.base().equality(),
                 attribute.alwaysIdentity(),
                 probeRank(attribute, ours.base())));

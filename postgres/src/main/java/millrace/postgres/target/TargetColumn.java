@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param wire the type whose binary form its cells have
  * @param cast what turns a value of that type into one for the column. Empty if the bytes can go straight in.
  * @param check null if the column holds every value of the source's type
+ * @param comparable its value in the row {@code t}, in a type that has the equality operator. A domain may have none.
  * @param probeRank how well it narrows a search for a row of a multiset. 0 if it cannot.
  */
 record TargetColumn(
@@ -21,6 +22,7 @@ record TargetColumn(
         String wire,
         String cast,
         @Nullable RoundTrip check,
+        String comparable,
         String equality,
         boolean alwaysIdentity,
         int probeRank) {

@@ -1,6 +1,7 @@
 package millrace.postgres.target;
 
 import java.util.List;
+import java.util.Map;
 import millrace.api.target.Destination;
 import millrace.postgres.catalog.Relation;
 
@@ -13,6 +14,7 @@ import millrace.postgres.catalog.Relation;
  * @param sweepable whether its key is one integer column, and no column needs a check
  * @param truncatable false if only DELETE can empty it, for a foreign key points to it or the role may not TRUNCATE
  * @param defers whether a deferrable constraint is enforced on it
+ * @param cascades the tables that a delete from it would change
  */
 record TargetTable(
         Destination destination,
@@ -22,7 +24,8 @@ record TargetTable(
         boolean keyIsUnique,
         boolean sweepable,
         boolean truncatable,
-        boolean defers) {
+        boolean defers,
+        Map<Long, String> cascades) {
 
     int width() {
         return destination.table().columns().size();

@@ -52,6 +52,11 @@ public record PostgresType(
                 column.looseCollation() || base.catalogName().equals("citext"));
     }
 
+    /** The cast that looks through a domain, if it is one. */
+    public String toBase() {
+        return oid == base.oid() ? "" : "::" + base.name();
+    }
+
     /** Whether a cell is valid as the binary form of {@code text}. An enum's binary form is its label. */
     public boolean readsAsText() {
         return asText || base.kind() == 'e';

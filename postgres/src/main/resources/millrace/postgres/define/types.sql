@@ -39,4 +39,4 @@ WITH chosen AS (
     format('ALTER DOMAIN %s SET DEFAULT %s', name, pg_get_expr(typdefaultbin, 0)), false
   FROM chosen WHERE typdefaultbin IS NOT NULL AND extension IS NULL
 )
-SELECT owner, what, present, statement, required FROM objects ORDER BY step, what
+SELECT owner, what, present, statement, required, NULL AS unnamed FROM objects ORDER BY step, what

@@ -70,8 +70,8 @@ public abstract class TargetContract {
         Destination missing = destination();
         assertThat(missing.exists()).isFalse();
         ownership.save(open.bookmark);
-        ownership.save(Map.of(
-                items.name(), new TableProgress(Phase.FOLLOWING, true, items.shape(), open.bookmark.position())));
+        ownership.save(
+                Map.of(items.name(), TableProgress.of(missing, Phase.FOLLOWING, true, open.bookmark.position())));
         try (Loader loader = ownership.loader()) {
             Definition definition =
                     requireNonNull(open.source.define(open.tables).get(items));

@@ -1,4 +1,4 @@
-package millrace.postgres.catalog;
+package millrace.postgres.session;
 
 import millrace.api.data.TableName;
 
