@@ -36,6 +36,10 @@ public interface BatchWriter {
     /** Says that the transaction is about to be rolled back, in whole or part. Nothing more of it is written. */
     void reset();
 
-    /** Says that the transaction was committed. */
-    void committed();
+    /**
+     * Runs the two updates and commits, in as few round trips as it can, since every transaction's latency has them.
+     *
+     * @param guard has one run. If that finds no row, nothing is committed and the result is false.
+     */
+    boolean commit(Update guard, Update rest) throws SQLException;
 }

@@ -114,24 +114,29 @@ final class ControlTables {
 
     /** Holds the replication's row until the commit, so that no new owner can come between this check and it. */
     void checkOwner(Connection connection, Epoch epoch) throws SQLException {
-        updateAsOwner(connection, epoch, "epoch = epoch");
+        run(connection, owner(epoch));
     }
 
     void saveBookmark(Connection connection, Epoch epoch, Bookmark bookmark) throws SQLException {
-        updateAsOwner(connection, epoch, "log_origin = ?, log_position = ?", bookmark.origin(), bookmark.position());
+        run(connection, asOwner(epoch, "log_origin = ?, log_position = ?", bookmark.origin(), bookmark.position()));
     }
 
-    void savePosition(Connection connection, Epoch epoch, Commit reached) throws SQLException {
-        updateAsOwner(
-                connection,
+    /** Finds no row unless the epoch is the newest. */
+    Update position(Epoch epoch, Commit reached) {
+        return asOwner(
                 epoch,
                 "log_position = ?, current_as_of_micros = ?",
                 reached.position().toString(),
                 reached.epochMicros());
     }
 
+    /** Changes nothing, and finds no row unless the epoch is the newest. */
+    Update owner(Epoch epoch) {
+        return asOwner(epoch, "epoch = epoch");
+    }
+
     void saveError(Connection connection, Epoch epoch, String message) throws SQLException {
-        updateAsOwner(connection, epoch, "error = ?", message);
+        run(connection, asOwner(epoch, "error = ?", message));
     }
 
     void saveTables(Connection connection, Map<TableName, TableProgress> changed) throws SQLException {
@@ -182,21 +187,19 @@ final class ControlTables {
         }
     }
 
-    void addCounts(Connection connection, Map<Table, Counts> more) throws SQLException {
-        List<@Nullable Object[]> runs = new ArrayList<>(more.size());
-        more.forEach((table, added) -> runs.add(new Object[] {
-            added.inserts(),
-            added.updates(),
-            added.deletes(),
-            added.compensatedInserts(),
-            added.compensatedUpdates(),
-            added.compensatedDeletes(),
-            name,
-            table.name().schema(),
-            table.name().name()
-        }));
-        Sql.batch(
-                connection,
+    Update counts(Map<Table, Counts> more) {
+        List<List<Object>> runs = new ArrayList<>(more.size());
+        more.forEach((table, added) -> runs.add(List.of(
+                added.inserts(),
+                added.updates(),
+                added.deletes(),
+                added.compensatedInserts(),
+                added.compensatedUpdates(),
+                added.compensatedDeletes(),
+                name,
+                table.name().schema(),
+                table.name().name())));
+        return new Update(
                 "UPDATE " + counts + " SET inserts = inserts + ?, updates = updates + ?, deletes = deletes + ?,"
                         + " compensated_inserts = compensated_inserts + ?, compensated_updates = compensated_updates + ?,"
                         + " compensated_deletes = compensated_deletes + ?" + ONE_TABLE,
@@ -219,13 +222,21 @@ final class ControlTables {
         }
     }
 
-    private void updateAsOwner(Connection connection, Epoch epoch, String assignments, Object... values)
-            throws SQLException {
+    static ReplicationException fenced() {
+        return ReplicationException.retry("another process has taken the replication over, or dropped it");
+    }
+
+    private Update asOwner(Epoch epoch, String assignments, Object... values) {
         List<Object> parameters = new ArrayList<>(List.of(values));
         parameters.addAll(List.of(name, epoch.id(), epoch.number()));
-        String sql = "UPDATE " + replications + " SET " + assignments + " WHERE name = ? AND id = ? AND epoch = ?";
-        if (Sql.update(connection, sql, parameters.toArray()) != 1) {
-            throw ReplicationException.retry("another process has taken the replication over, or dropped it");
+        return new Update(
+                "UPDATE " + replications + " SET " + assignments + " WHERE name = ? AND id = ? AND epoch = ?",
+                List.of(parameters));
+    }
+
+    private static void run(Connection connection, Update asOwner) throws SQLException {
+        if (Sql.update(connection, asOwner.sql(), asOwner.runs().get(0).toArray()) != 1) {
+            throw fenced();
         }
     }
 

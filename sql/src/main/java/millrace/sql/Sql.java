@@ -34,14 +34,13 @@ public final class Sql {
         }
     }
 
-    /** Runs a statement once for each array of parameters, and returns each run's row count. */
-    public static int[] batch(Connection connection, String sql, List<@Nullable Object[]> runs) throws SQLException {
-        try (PreparedStatement statement = connection.prepareStatement(sql)) {
-            for (@Nullable Object[] parameters : runs) {
-                bind(statement, parameters);
+    public static void batch(Connection connection, Update update) throws SQLException {
+        try (PreparedStatement statement = connection.prepareStatement(update.sql())) {
+            for (List<Object> run : update.runs()) {
+                bind(statement, run.toArray());
                 statement.addBatch();
             }
-            return statement.executeBatch();
+            statement.executeBatch();
         }
     }
 

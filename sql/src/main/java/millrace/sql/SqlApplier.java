@@ -110,10 +110,9 @@ final class SqlApplier implements Applier {
             if (durable) {
                 link.dialect.control().makeDurable(link.connection);
             }
-            control.savePosition(link.connection, epoch, reached);
-            control.addCounts(link.connection, counts);
-            link.connection.commit();
-            writer.committed();
+            if (!writer.commit(control.position(epoch, reached), control.counts(counts))) {
+                throw ControlTables.fenced();
+            }
             transactionHoldsSteps = false;
         });
     }

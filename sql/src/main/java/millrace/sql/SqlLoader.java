@@ -3,6 +3,7 @@ package millrace.sql;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import millrace.api.connector.ReplicationException;
 import millrace.api.data.Operation;
 import millrace.api.data.Row;
@@ -84,9 +85,9 @@ final class SqlLoader implements Loader {
     public void commit() {
         link.run("commit a load", () -> {
             link.dialect.control().makeDurable(link.connection);
-            control.checkOwner(link.connection, epoch);
-            link.connection.commit();
-            writer.committed();
+            if (!writer.commit(control.owner(epoch), control.counts(Map.of()))) {
+                throw ControlTables.fenced();
+            }
         });
     }
 

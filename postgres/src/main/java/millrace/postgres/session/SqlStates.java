@@ -3,6 +3,7 @@ package millrace.postgres.session;
 /** The error codes that Millrace acts on by name. */
 public final class SqlStates {
     public static final String CONNECTION_CLOSED = "08003";
+    public static final String DIVISION_BY_ZERO = "22012";
     public static final String INVALID_PARAMETER = "22023";
     public static final String UNIQUE_VIOLATION = "23505";
     public static final String INSUFFICIENT_PRIVILEGE = "42501";

@@ -15,15 +15,20 @@ import millrace.api.data.Table;
 import millrace.api.data.Truncation;
 import millrace.api.target.Step.Action;
 import millrace.api.target.Step.Batch;
+import millrace.postgres.session.SqlStates;
 import millrace.postgres.values.Carriers;
 import millrace.sql.BatchWriter;
 import millrace.sql.Sql;
+import millrace.sql.Update;
 import org.jspecify.annotations.Nullable;
 
 /** Writes large batches of inserts by COPY, and all else as statements over arrays that are sent without waiting. */
 final class PostgresWriter implements BatchWriter {
     /** COPY costs two round trips of its own. */
     private static final int WORTH_A_COPY = 500;
+
+    /** Each number of runs in one trip is another text for the server to keep prepared. */
+    private static final int FEW_RUNS = 8;
 
     private static final int MAX_SHAPES_PER_TABLE = 64;
     private static final long KEEP_PLANS_NANOS = Duration.ofSeconds(5).toNanos();
@@ -151,8 +156,31 @@ final class PostgresWriter implements BatchWriter {
     }
 
     @Override
-    public void committed() {
+    public boolean commit(Update guard, Update rest) throws SQLException {
         deferring = false;
+        // An error is the only way to keep the server from running the COMMIT that is already on its way.
+        pipeline.add(
+                "WITH guard AS (" + guard.sql() + " RETURNING 1) SELECT 1 / count(*) FROM guard",
+                guard.runs().get(0),
+                Pipeline.ANY_COUNT);
+        try {
+            if (rest.runs().size() > FEW_RUNS) {
+                pipeline.send();
+                Sql.batch(connection, rest);
+            } else {
+                for (List<Object> run : rest.runs()) {
+                    pipeline.add(rest.sql(), run, Pipeline.ANY_COUNT);
+                }
+            }
+            pipeline.add("COMMIT", List.of(), Pipeline.ANY_COUNT);
+            pipeline.send();
+            return true;
+        } catch (SQLException e) {
+            if (SqlStates.DIVISION_BY_ZERO.equals(e.getSQLState())) {
+                return false;
+            }
+            throw e;
+        }
     }
 
     private List<Object> checkedArrays(Batch batch, TargetTable table, BatchSql sql) throws SQLException {

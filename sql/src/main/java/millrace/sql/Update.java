@@ -1,0 +1,6 @@
+package millrace.sql;
+
+import java.util.List;
+
+/** A statement on the control tables, to be run once for each list of parameters. */
+public record Update(String sql, List<List<Object>> runs) {}
