@@ -117,8 +117,16 @@ final class ControlTables {
         run(connection, owner(epoch));
     }
 
+    /** The first bookmark is the present, and lag counts from it until a commit of the source says better. */
     void saveBookmark(Connection connection, Epoch epoch, Bookmark bookmark) throws SQLException {
-        run(connection, asOwner(epoch, "log_origin = ?, log_position = ?", bookmark.origin(), bookmark.position()));
+        run(
+                connection,
+                asOwner(
+                        epoch,
+                        "log_origin = ?, log_position = ?, current_as_of_micros = coalesce(current_as_of_micros, ?)",
+                        bookmark.origin(),
+                        bookmark.position(),
+                        ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now())));
     }
 
     /** Finds no row unless the epoch is the newest. */

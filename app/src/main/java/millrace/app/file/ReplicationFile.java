@@ -91,7 +91,8 @@ public final class ReplicationFile {
             throw new WrongInputException(
                     path + ", line " + (e.getProblemMark().map(Mark::getLine).orElse(0) + 1)
                             + ": this is not valid YAML (" + e.getProblem()
-                            + "). Indent with spaces, put a space after each key's colon,"
+                            + "). Use plain spaces, not tabs or no-break spaces,"
+                            + " put one after each key's colon,"
                             + " and quote a value that starts with * or holds `: `");
         } catch (YamlEngineException e) {
             throw new WrongInputException(path + " is not YAML text; save it as plain text in UTF-8");
