@@ -25,7 +25,7 @@ final class Unit {
     private static final long MAX_BYTES = 112 << 20;
 
     /** Inserts do not condense, so holding many of them gains nothing. */
-    private static final long MAX_INSERT_BYTES = 12 << 20;
+    private static final long MAX_INSERT_BYTES = 4 << 20;
 
     /** When behind, a unit waits for this much, or for this long, even though the target is free. */
     private static final long WORTHWHILE_BYTES = 16 << 20;

@@ -23,13 +23,18 @@ public final class GulpingSocket extends Socket {
     /** Twice the largest packet on loopback. With room for less than one, the sender stalls until a timer fires. */
     private static final int SMALL_WINDOW_BYTES = 128 << 10;
 
-    private static final long NAP_NANOS = Duration.ofMillis(20).toNanos();
+    /** What a nap should gather: well below the server's send buffer, so that the server never waits for us. */
+    private static final int WANTED_BYTES = 3 << 19;
+
+    private static final long LONGEST_PERIOD_NANOS = Duration.ofMillis(40).toNanos();
 
     private final Input input = new Input();
     private byte[] buffer = new byte[READ_BYTES];
     private int next;
     private int limit;
     private boolean gulping;
+    private long lastFillNanos = System.nanoTime();
+    private long periodNanos;
 
     GulpingSocket() throws IOException {
         if (supportedOptions().contains(ExtendedSocketOptions.TCP_KEEPIDLE)) {
@@ -77,8 +82,8 @@ public final class GulpingSocket extends Socket {
             return;
         }
         InputStream wire = super.getInputStream();
-        if (gulping && limit < buffer.length / 4) {
-            LockSupport.parkNanos(NAP_NANOS);
+        if (gulping) {
+            LockSupport.parkNanos(lastFillNanos + periodNanos - System.nanoTime());
         }
         next = 0;
         limit = 0;
@@ -87,6 +92,11 @@ public final class GulpingSocket extends Socket {
             read = wire.read(buffer, limit, buffer.length - limit);
             limit += Math.max(read, 0);
         } while (gulping && read >= SMALL_WINDOW_BYTES / 16 && limit < buffer.length && wire.available() > 0);
+        long now = System.nanoTime();
+        periodNanos = Math.min(
+                LONGEST_PERIOD_NANOS,
+                Math.min(LONGEST_PERIOD_NANOS, now - lastFillNanos) * WANTED_BYTES / Math.max(limit, 1));
+        lastFillNanos = now;
     }
 
     private final class Input extends InputStream {
