@@ -34,7 +34,7 @@ public interface BatchWriter {
     boolean flush() throws SQLException;
 
     /** Inserts at once, without looking for the keys first. Returns false if a trigger or a rule dropped a row. */
-    boolean insert(Batch inserts) throws SQLException;
+boolean insert(List<Batch> pieces) throws SQLException;
 
     /** Updates, moves or deletes at once. Returns, for each change, how many rows it found. */
     int[] write(Batch batch) throws SQLException;
@@ -65,10 +65,8 @@ public interface BatchWriter {
 
     /** Inserts any number of rows at once. */
     default void insertAll(Table table, List<RowChange> inserts) throws SQLException {
-        for (Batch piece : Pieces.of(new Batch(table, Step.Action.INSERT, inserts, false))) {
-            if (!insert(piece)) {
-                throw new SQLException("a trigger or a rule dropped a row", "09000");
-            }
-        }
+        if (!insert(Pieces.of(new Batch(table, Step.Action.INSERT, inserts, false)))) {
+throw new SQLException("a trigger or a rule dropped a row", "09000");
+}
     }
 }

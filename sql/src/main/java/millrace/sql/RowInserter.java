@@ -19,6 +19,9 @@ import millrace.sql.values.UnfitValueException;
 final class RowInserter {
     private static final Transaction LOAD = new Transaction(0, 0);
 
+/** A refused row is looked for among this many at a time. */
+private static final int SEARCH_ROWS = 200;
+
     private final Link link;
     private final BatchWriter writer;
     private final UnfitNulls nulls;
@@ -86,26 +89,44 @@ final class RowInserter {
         }
     }
 
-    /** Looks for a refused row by trying each alone. The load is lost anyway, and starts over once it is mended. */
-    void insertOrExplain(Destination destination, List<RowChange> inserts) {
-        try {
-            write(destination, inserts);
-        } catch (ReplicationException e) {
-            boolean named = e.getCause() instanceof UnfitValueException value && value.change() != null;
-            if (e.kind() == ReplicationException.Kind.REJECTED && !named) {
-                writer.reset();
-                link.run("undo a refused load", () -> {
-                    link.connection.rollback();
-                    // The rows that were to be replaced are back, and would hide the culprit.
-                    if (replaces) {
-                        writer.deleteAll(List.of(destination.table()));
-                    }
-                });
-                inserts.forEach(insert -> write(destination, List.of(insert)));
-            }
-            throw e;
-        }
-    }
+    /** Names a refused row. The load is lost anyway, and starts over once it is mended. */
+void insertOrExplain(Destination destination, List<RowChange> inserts) {
+try {
+write(destination, inserts);
+} catch (ReplicationException e) {
+boolean named = e.getCause() instanceof UnfitValueException value && value.change() != null;
+if (e.kind() == ReplicationException.Kind.REJECTED && !named) {
+failAtRefused(destination, inserts);
+}
+throw e;
+}
+}
+
+private void failAtRefused(Destination destination, List<RowChange> inserts) {
+undo(destination);
+for (int first = 0; first < inserts.size(); first += SEARCH_ROWS) {
+List<RowChange> some = inserts.subList(first, Math.min(first + SEARCH_ROWS, inserts.size()));
+try {
+write(destination, some);
+} catch (ReplicationException e) {
+undo(destination);
+write(destination, inserts.subList(0, first));
+some.forEach(insert -> write(destination, List.of(insert)));
+throw e;
+}
+}
+}
+
+private void undo(Destination destination) {
+writer.reset();
+link.run("undo a refused load", () -> {
+link.connection.rollback();
+// The rows that were to be replaced are back, and would hide the culprit.
+if (replaces) {
+writer.deleteAll(List.of(destination.table()));
+}
+});
+}
 
     void setAside(Destination destination, Operation operation, Row row, ReplicationException refusal) {
         RowChange change = new RowChange(destination.table(), operation, null, row, LOAD);

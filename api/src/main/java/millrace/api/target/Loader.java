@@ -19,7 +19,7 @@ public interface Loader extends AutoCloseable {
     /** The same, while readers go on seeing the rows until the commit. */
     void clear(List<Destination> destinations);
 
-    /** A row that the target refuses is set aside, if its mapping says so. */
+    /** A row that the target refuses is set aside, if its mapping says so. The rows' bytes last only until it returns. */
     void insert(Destination destination, List<Row> rows);
 
     /**

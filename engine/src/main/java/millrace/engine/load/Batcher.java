@@ -1,59 +1,71 @@
 package millrace.engine.load;
 
 import java.util.ArrayList;
+import java.util.Arrays;
+import millrace.api.data.Bytes;
+import millrace.api.target.Destination;
 import java.util.List;
-import java.util.function.Consumer;
+import millrace.api.target.Loader;
 import java.util.function.LongConsumer;
 import millrace.api.data.Row;
 import millrace.api.source.Snapshot;
-import millrace.api.target.Destination;
-import millrace.api.target.Loader;
 
-/** Gathers a table's rows for a loader, in batches of bounded size. */
-final class Batcher implements Consumer<Row> {
-    private static final int BATCH_BYTES = 2 << 20;
+/**
+ * Gathers rows for a loader, in batches of bounded size. Each batch costs the target a fixed price, so they are large, and
+ * they share one buffer so that the collector has nothing to move.
+ */
+final class Batcher {
+    private static final int BATCH_BYTES = 8 << 20;
     private static final int ROW_OVERHEAD = 48;
 
     private final Loader loader;
-    private final Destination destination;
-    private final LongConsumer written;
-    private final List<Row> rows = new ArrayList<>();
-    private long bytes;
+    private final Bytes cells = new Bytes(0);
 
-    private Batcher(Loader loader, Destination destination, LongConsumer written) {
+    /** Where each row ends in {@link #cells}. */
+    private int[] ends = new int[16];
+
+    private int rows;
+
+    Batcher(Loader loader) {
         this.loader = loader;
-        this.destination = destination;
-        this.written = written;
     }
 
     /** Inserts a part's rows, and tells how many as it goes. Returns what {@link Snapshot.PartReader#read} does. */
-    static boolean copy(
-            Snapshot.PartReader reader,
-            Snapshot.Part part,
-            Loader loader,
-            Destination destination,
-            LongConsumer written) {
-        Batcher batcher = new Batcher(loader, destination, written);
-        boolean whole = reader.read(part, batcher);
-        batcher.flush();
+    boolean copy(Snapshot.PartReader reader, Snapshot.Part part, Destination destination, LongConsumer written) {
+        boolean whole = reader.read(part, row -> add(row, destination, written));
+        flush(destination, written);
         return whole;
     }
 
-    @Override
-    public void accept(Row row) {
-        rows.add(row);
-        bytes += row.size() + ROW_OVERHEAD;
-        if (bytes >= BATCH_BYTES) {
-            flush();
+    private void add(Row row, Destination destination, LongConsumer written) {
+        if ((long) cells.size() + row.size() + (long) rows * ROW_OVERHEAD > BATCH_BYTES) {
+            flush(destination, written);
+        }
+        if (row.size() > BATCH_BYTES) {
+            insert(List.of(row), destination, written);
+            return;
+        }
+        if (rows == ends.length) {
+            ends = Arrays.copyOf(ends, 2 * rows);
+        }
+        cells.write(row.bytes(), row.start(), row.size());
+        ends[rows++] = cells.size();
+    }
+
+    private void flush(Destination destination, LongConsumer written) {
+        List<Row> batch = new ArrayList<>(rows);
+        for (int row = 0; row < rows; row++) {
+            batch.add(new Row(cells.array(), row == 0 ? 0 : ends[row - 1], ends[row]));
+        }
+        rows = 0;
+        cells.clear();
+        if (!batch.isEmpty()) {
+            insert(batch, destination, written);
         }
     }
 
-    private void flush() {
-        if (!rows.isEmpty()) {
-            loader.insert(destination, rows);
-            written.accept(rows.size());
-            rows.clear();
-            bytes = 0;
-        }
+    private void insert(List<Row> batch, Destination destination, LongConsumer written) {
+        loader.insert(destination, batch);
+        written.accept(batch.size());
     }
 }

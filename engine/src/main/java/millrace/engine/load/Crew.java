@@ -78,6 +78,7 @@ final class Crew implements AutoCloseable {
     /** One thread's connections. */
     final class Hand implements AutoCloseable {
         private final Loader loader = ownership.loader();
+private final Batcher batcher = new Batcher(loader);
         private final Snapshot.@Nullable PartReader reader;
 
         private Hand() {
@@ -93,7 +94,9 @@ final class Crew implements AutoCloseable {
             return loader;
         }
 
-        Snapshot.PartReader reader() {
+        Batcher batcher() { return batcher; }
+
+Snapshot.PartReader reader() {
             return requireNonNull(reader);
         }
 

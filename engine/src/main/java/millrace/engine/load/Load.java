@@ -177,7 +177,7 @@ public final class Load {
                 if (number < copy.parts().size()) {
                     Snapshot.Part part = copy.parts().get(number);
                     crew.add(hand -> {
-                        if (copyPart(hand.reader(), part, hand.loader(), copy.destination(), meter)
+                        if (copyPart(hand, part, copy.destination(), meter)
                                 && copy.partsLeft().decrementAndGet() == 0) {
                             finish(copy.destination(), snapshot, hand);
                         }
@@ -188,16 +188,13 @@ public final class Load {
     }
 
     private boolean copyPart(
-            Snapshot.PartReader reader,
-            Snapshot.Part part,
-            Loader loader,
-            Destination destination,
+            Crew.Hand hand, Snapshot.Part part, Destination destination,
             Reporter.Meter meter) {
-        boolean whole = Batcher.copy(reader, part, loader, destination, rows -> {
-            meter.add(rows);
-            rowsLoaded.add(rows);
-        });
-        loader.commit();
+        boolean whole = hand.batcher().copy(hand.reader(), part, destination, rows -> {
+meter.add(rows);
+rowsLoaded.add(rows);
+});
+hand.loader().commit();
         return whole;
     }
 

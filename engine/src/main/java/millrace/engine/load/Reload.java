@@ -41,9 +41,10 @@ public record Reload(Target target, Ownership ownership, Reporter reporter, Snap
 
     private void fill(Destination destination, Snapshot.PartReader reader, Loader loader) {
         LongAdder rows = new LongAdder();
+Batcher batcher = new Batcher(loader);
         reporter.info("Loading " + destination.table() + " anew.");
         for (Snapshot.Part part : snapshot.split(destination.table(), PARTS)) {
-            if (!Batcher.copy(reader, part, loader, destination, rows::add)) {
+            if (!batcher.copy(reader, part, destination, rows::add)) {
                 throw ReplicationException.changed(destination.table().name());
             }
         }

@@ -1,5 +1,7 @@
 package millrace.mysql.source;
 
+import millrace.api.target.Step;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 

@@ -148,10 +148,11 @@ public final class PostgresDialect implements Dialect, Dialect.Tables {
 
     @Override
     public List<String> index(Connection connection, Mapping mapping, Definition definition) throws SQLException {
-        // The default makes the sort for a large index spill to disk.
+        // The defaults make the sort for a large index spill to disk, and share out one so small that merging costs more.
         Sql.execute(connection, """
-                SELECT set_config('maintenance_work_mem', '128MB', true)
-                WHERE pg_size_bytes(current_setting('maintenance_work_mem')) < pg_size_bytes('128MB')
+                SELECT set_config(name, size, true)
+                FROM (VALUES ('maintenance_work_mem', '128MB'), ('min_parallel_table_scan_size', '256MB')) wanted (name, size)
+                WHERE pg_size_bytes(current_setting(name)) < pg_size_bytes(size)
                 """);
         return Ddl.createAll(
                 server,

@@ -130,8 +130,10 @@ final class PostgresWriter implements BatchWriter {
     }
 
     @Override
-    public boolean insert(Batch inserts) throws SQLException {
-        prepare(encoded(inserts), BatchShape.PLAIN_INSERT).send();
+    public boolean insert(List<Batch> pieces) throws SQLException {
+for (Batch piece : pieces) {
+prepare(encoded(piece), BatchShape.PLAIN_INSERT).send();
+}
         return flush();
     }
 

@@ -108,8 +108,10 @@ final class PlainWriter implements BatchWriter {
     }
 
     @Override
-    public boolean insert(Batch inserts) throws SQLException {
-        insertion(copies.apply(inserts.table()), inserts.changes()).run();
+    public boolean insert(List<Batch> pieces) throws SQLException {
+for (Batch piece : pieces) {
+insertion(copies.apply(piece.table()), piece.changes()).run();
+}
         return true;
     }
 
