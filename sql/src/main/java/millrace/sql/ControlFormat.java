@@ -11,7 +11,10 @@ import millrace.api.data.ValueType;
 /** The layout of Millrace's own tables, and the statements that lead to it from each earlier format. */
 final class ControlFormat {
     static final int NONE = 0;
-    static final int CURRENT = 3;
+    /** The first with a quarantine and requests. */
+static final int UPKEEP = 3;
+
+static final int CURRENT = 4;
 
     private static final String TABLE =
             "replication {name} NOT NULL, source_schema {name} NOT NULL, source_table {name} NOT NULL";
@@ -46,7 +49,9 @@ final class ControlFormat {
             List.of("starts_over integer DEFAULT 0 NOT NULL", "verified integer DEFAULT 0 NOT NULL");
     private static final List<String> OF_TABLE = List.of("lineage {text}", "asked {word}");
 
-    /** In the order in which they are created. The format comes last, since DDL may commit by itself. */
+    private static final String ROW_KEYS = "row_keys {text}";
+
+/** In the order in which they are created. The format comes last, since DDL may commit by itself. */
     private static final List<Map.Entry<String, String>> LAYOUT = List.of(
             Map.entry(
                     "replications",
@@ -75,7 +80,7 @@ final class ControlFormat {
             Map.entry(
                     "quarantine",
                     TABLE + ", id {word} NOT NULL, refused_micros {count} NOT NULL, row_change {text} NOT NULL,"
-                            + " cause {text} NOT NULL, " + KEY + ", id)"),
+                            + " cause {text} NOT NULL, " + ROW_KEYS + ", " + KEY + ", id)"),
             Map.entry("format", "version integer NOT NULL, PRIMARY KEY (version)"));
 
     final String replications;
@@ -143,7 +148,11 @@ final class ControlFormat {
             add(connection, replications, OF_REPLICATION);
             add(connection, tables, OF_TABLE);
         }
-        Sql.update(connection, "INSERT INTO " + format + " VALUES (?)", CURRENT);
+        // Where DDL commits by itself, a kill may have come between this and the new version.
+if (!Sql.columnsOf(connection, quarantine).contains("row_keys")) {
+add(connection, quarantine, List.of(ROW_KEYS));
+}
+Sql.update(connection, "INSERT INTO " + format + " VALUES (?)", CURRENT);
     }
 
     private void add(Connection connection, String table, List<String> columns) throws SQLException {

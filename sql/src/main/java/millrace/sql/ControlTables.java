@@ -202,17 +202,16 @@ final class ControlTables {
 
     /** The copy then differs from the source for good. */
     int discardQuarantined(Connection connection) throws SQLException {
-        int changes = isCurrent(connection) ? quarantine.discardAll(connection) : 0;
+        int changes = hasQuarantine(connection) ? quarantine.discardAll(connection) : 0;
         if (changes > 0) {
             recordVerified(connection, false);
         }
         return changes;
     }
 
-    /** Whether the tables are in the current format, and so have a quarantine. */
-    boolean isCurrent(Connection connection) throws SQLException {
-        return format.stored(connection) == ControlFormat.CURRENT;
-    }
+    boolean hasQuarantine(Connection connection) throws SQLException {
+return format.stored(connection) >= ControlFormat.UPKEEP;
+}
 
     /** Fences off the owner, and keeps another from coming. */
     void retire(Connection connection) throws SQLException {

@@ -33,7 +33,7 @@ final class ProgressReader {
     private final ControlFormat format;
     private final String name;
     private final boolean firstFormat;
-    private final boolean currentFormat;
+    private final boolean hasUpkeep;
     private final Map<TableName, TableProgress.Phase> asked = new TreeMap<>();
     private final Map<TableName, Long> quarantined = new TreeMap<>();
     private final Map<TableName, TableProgress> tables = new TreeMap<>();
@@ -47,7 +47,7 @@ final class ProgressReader {
         this.format = format;
         this.name = name;
         this.firstFormat = version == 1;
-        this.currentFormat = version == ControlFormat.CURRENT;
+        this.hasUpkeep = version >= ControlFormat.UPKEEP;
     }
 
     @Nullable
@@ -58,7 +58,7 @@ final class ProgressReader {
             each(format.marks, this::readMark);
             each(format.outcomes, this::readOutcome);
         }
-        if (currentFormat) {
+        if (hasUpkeep) {
             Sql.each(
                     connection,
                     "SELECT source_schema, source_table, count(*) FROM " + format.quarantine
@@ -88,13 +88,13 @@ final class ProgressReader {
                 counts,
                 histories,
                 outcomes,
-                new Requests(asked, currentFormat && row.getInt("starts_over") == 1),
+                new Requests(asked, hasUpkeep && row.getInt("starts_over") == 1),
                 quarantined,
-                currentFormat && row.getInt("verified") == 1);
+                hasUpkeep && row.getInt("verified") == 1);
     }
 
     private void readTable(ResultSet row) throws SQLException {
-        String request = currentFormat ? row.getString("asked") : null;
+        String request = hasUpkeep ? row.getString("asked") : null;
         if (request != null) {
             asked.put(tableName(row), TableProgress.Phase.valueOf(request));
         }
@@ -104,7 +104,7 @@ final class ProgressReader {
                         TableProgress.Phase.valueOf(row.getString("phase")),
                         row.getBoolean("created"),
                         row.getString("shape"),
-                        currentFormat ? requireNonNullElse(row.getString("lineage"), "") : "",
+                        hasUpkeep ? requireNonNullElse(row.getString("lineage"), "") : "",
                         row.getString("target_table"),
                         row.getString("incarnation"),
                         row.getString("since")));
@@ -125,7 +125,7 @@ final class ProgressReader {
                             instant(row, "catch_up_seen_micros"),
                             instant(row, "lasting_seen_micros"),
                             row.getString("fetched_until"),
-                            currentFormat ? row.getLong("unfit_values") : 0));
+                            hasUpkeep ? row.getLong("unfit_values") : 0));
         }
     }
 

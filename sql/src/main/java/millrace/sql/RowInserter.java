@@ -17,7 +17,7 @@ import millrace.sql.values.UnfitValueException;
 
 /** Inserts a snapshot's rows on one connection, and names or sets aside those that the target refuses. */
 final class RowInserter {
-    private static final Transaction LOAD = new Transaction(0, 0);
+    
 
 /** A refused row is looked for among this many at a time. */
 private static final int SEARCH_ROWS = 200;
@@ -62,7 +62,7 @@ private static final int SEARCH_ROWS = 200;
     List<RowChange> fitted(Destination destination, List<Row> rows) {
         List<RowChange> inserts = new ArrayList<>(rows.size());
         for (Row row : rows) {
-            inserts.add(new RowChange(destination.table(), Operation.INSERT, null, row, LOAD));
+            inserts.add(new RowChange(destination.table(), Operation.INSERT, null, row, Transaction.NONE));
         }
         Map<Table, Long> unfit = new HashMap<>();
         List<RowChange> fitted = nulls.of(
@@ -129,7 +129,7 @@ writer.deleteAll(List.of(destination.table()));
 }
 
     void setAside(Destination destination, Operation operation, Row row, ReplicationException refusal) {
-        RowChange change = new RowChange(destination.table(), operation, null, row, LOAD);
+        RowChange change = new RowChange(destination.table(), operation, null, row, Transaction.NONE);
         link.run("set a row aside", () -> quarantine.add(link.connection, destination, change, refusal));
     }
 

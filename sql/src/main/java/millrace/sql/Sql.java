@@ -1,5 +1,7 @@
 package millrace.sql;
 
+import java.util.Locale;
+
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -108,7 +110,19 @@ public final class Sql {
         return list(connection, sql, row -> row.getBoolean(1), parameters).contains(true);
     }
 
-    /** The time as the control tables store it. */
+    /** The names of a table's columns, in lower case. */
+public static List<String> columnsOf(Connection connection, String table) throws SQLException {
+try (Statement statement = connection.createStatement();
+ResultSet none = statement.executeQuery("SELECT * FROM " + table + " WHERE 1 = 0")) {
+List<String> names = new ArrayList<>();
+for (int column = 1; column <= none.getMetaData().getColumnCount(); column++) {
+names.add(none.getMetaData().getColumnName(column).toLowerCase(Locale.ROOT));
+}
+return names;
+}
+}
+
+/** The time as the control tables store it. */
     static long nowMicros() {
         return ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now());
     }

@@ -1,5 +1,7 @@
 package millrace.sql;
 
+import millrace.api.target.RefusedRows;
+
 import java.sql.Connection;
 import java.util.List;
 import java.util.Map;
@@ -68,6 +70,16 @@ final class SqlOwnership implements Ownership {
     }
 
     @Override
+public List<RefusedRows> refused(Destination destination, String afterId, int most) {
+return link.transact("read the quarantine", () -> control.quarantine.rows(link.connection, destination, afterId, most));
+}
+
+@Override
+public void release(TableName table, List<String> ids) {
+store(() -> control.quarantine.discard(link.connection, table, ids));
+}
+
+@Override
     public Alterer alterer() {
         return new SqlAlterer(new Link(link.dialect), control, epoch);
     }

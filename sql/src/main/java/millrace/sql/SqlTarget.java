@@ -142,7 +142,7 @@ public final class SqlTarget implements Target {
     public List<Refusal> quarantined(int most) {
         return link.transact(
                 "read the quarantine",
-                () -> control.isCurrent(link.connection)
+                () -> control.hasQuarantine(link.connection)
                         ? control.quarantine.oldest(link.connection, most)
                         : List.of());
     }

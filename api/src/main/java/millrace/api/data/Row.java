@@ -1,5 +1,7 @@
 package millrace.api.data;
 
+import java.util.BitSet;
+
 import java.util.Arrays;
 
 /**
@@ -73,7 +75,18 @@ public final class Row {
         return false;
     }
 
-    /** This row with each absent cell taken from an older image of it. */
+    /** The columns that have this mark in place of a length. */
+public BitSet marked(int mark) {
+BitSet columns = new BitSet(0);
+for (int column = 0, cell = start; cell < end; column++, cell = next(cell)) {
+if (length(cell) == mark) {
+columns.set(column);
+}
+}
+return columns;
+}
+
+/** This row with each absent cell taken from an older image of it. */
     public Row filledFrom(Row older) {
         if (!hasAbsentCell()) {
             return this;

@@ -32,7 +32,12 @@ public record Mapping(
         this(table, key, compensate, null, Map.of(), Map.of(), false, false);
     }
 
-    /** The copy's name for one of the table's columns. */
+    /** One that overwrites whatever the copy holds, and sets aside what is refused. */
+public Mapping forRetry() {
+return new Mapping(table, key, Set.of(Operation.values()), as, rename, types, nullsUnfit, true);
+}
+
+/** The copy's name for one of the table's columns. */
     public String nameOf(int column) {
         return nameOf(table.columns().get(column).name());
     }

@@ -38,7 +38,13 @@ public interface Ownership {
     /** Forgets the position, has every copy loaded again, and removes the request for that. */
     void startOver();
 
-    /** Whether a user has paused the replication. */
+    /** Up to so many of a table's changes in the quarantine, in order of their ids, which follow this one. */
+List<RefusedRows> refused(Destination destination, String afterId, int most);
+
+/** Takes these changes out of the quarantine. */
+void release(TableName table, List<String> ids);
+
+/** Whether a user has paused the replication. */
     boolean isPaused();
 
     /** The same, and if so, tells a user who waits for the pause that nothing is being applied. */

@@ -1,5 +1,7 @@
 package millrace.api.target;
 
+import org.jspecify.annotations.Nullable;
+
 import java.util.Map;
 import millrace.api.data.TableName;
 
@@ -13,4 +15,13 @@ public record Requests(Map<TableName, TableProgress.Phase> tables, boolean start
     public boolean isEmpty() {
         return tables.isEmpty() && !startOver;
     }
+
+/** The kind of reload that is asked for a table, if any. */
+public TableProgress.@Nullable Phase reloadOf(TableName table) {
+return isRetry(table) ? null : tables.get(table);
+}
+
+public boolean isRetry(TableName table) {
+return tables.get(table) == TableProgress.Phase.RETRYING;
+}
 }

@@ -33,7 +33,9 @@ public record TableProgress(
         RELOADING,
         /** The same, but only the rows that differ. */
         REPAIRING,
-        /** The source no longer has it, and its copy stays as it last was. */
+        /** Only ever asked for: the rows of its changes in the quarantine are to be fetched from the source. */
+RETRYING,
+/** The source no longer has it, and its copy stays as it last was. */
         DROPPED;
 
         public boolean isReload() {

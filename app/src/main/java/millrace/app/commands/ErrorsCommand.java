@@ -1,5 +1,9 @@
 package millrace.app.commands;
 
+import java.util.Map;
+import millrace.api.target.Requests;
+import java.util.TreeMap;
+
 import java.util.Set;
 import java.util.concurrent.Callable;
 import millrace.api.connector.Problem;
@@ -7,7 +11,7 @@ import millrace.api.connector.ReplicationException;
 import millrace.api.data.TableName;
 import millrace.api.target.History;
 import millrace.api.target.Progress;
-import millrace.api.target.TableProgress;
+import millrace.api.target.TableProgress.Phase;
 import millrace.api.target.Target;
 import millrace.app.console.Console;
 import millrace.app.file.ReplicationSpec;
@@ -57,12 +61,9 @@ public final class ErrorsCommand implements Callable<Integer> {
             }
             Progress progress = target.progress();
             if (retry && progress != null && !progress.quarantined().isEmpty()) {
-                Set<TableName> tables = progress.quarantined().keySet();
-                Progress begun = Verifier.requireRun(target);
-                tables.forEach(table -> refuseUnloaded(table, begun));
-                if (!Reloading.carryOut(spec, Reloading.of(tables, TableProgress.Phase.REPAIRING), console)) {
-                    return 1;
-                }
+                if (!retry(spec, progress)) {
+return 1;
+}
                 progress = target.progress();
             }
             console.print(RefusalsText.of(
@@ -71,14 +72,12 @@ public final class ErrorsCommand implements Callable<Integer> {
         return 0;
     }
 
-    /** A retry repairs the whole table, and would remove the rows that were there before. */
-    private static void refuseUnloaded(TableName table, Progress progress) {
-        if (progress.historyOf(table).origin() == History.Origin.NOT_LOADED) {
-            throw ReplicationException.stop(
-                    new Problem(
-                            table,
-                            "it was started with `load: none`, and a retry would make all of its rows equal to the source's",
-                            "if that is what you want, run `millrace verify FILE --repair`. Otherwise mend the rows by hand, and `--discard`"));
-        }
-    }
+    /** A repair would remove the rows that a table with no load had before, so that one gets only the refused rows. */
+private boolean retry(ReplicationSpec spec, Progress progress) {
+Map<TableName, Phase> phases = new TreeMap<>();
+progress.quarantined().keySet().forEach(table -> phases.put(table, progress.historyOf(table).origin() == History.Origin.NOT_LOADED ? Phase.RETRYING : Phase.REPAIRING));
+// A backlog would bring back older values after those rows.
+boolean caughtUp = !phases.containsValue(Phase.RETRYING) || Reloading.carryOut(spec, new Requests(Map.of(), false), console);
+return caughtUp && Reloading.carryOut(spec, new Requests(phases, false), console);
+}
 }

@@ -36,7 +36,7 @@ public final class Comparison {
     private final Prints prints;
     private final List<Snapshot.Part> parts;
     private final Snapshot.PartReader reader;
-    private final LongPredicate inFlight;
+    private final Unsteady inFlight;
     private final LongConsumer progress;
     private final int buckets;
 
@@ -53,15 +53,20 @@ public final class Comparison {
         }
     }
 
-    private record Held(long whole, Row row) {}
+    private record Held(long print, Row row) {}
 
-    /** Rows whose identities are {@code inFlight} are left out at both ends. */
+/** Takes a row's identity, and the digest of as much of it as has to be equal. */
+@FunctionalInterface
+private interface Printed {
+void take(long identity, long print, Row row);
+}
+
+/** What is {@code inFlight} is left out at both ends. */
     public Comparison(
             Prints prints,
             List<Snapshot.Part> parts,
             Snapshot.PartReader reader,
-            LongPredicate inFlight,
-            LongConsumer progress) {
+            Unsteady inFlight, LongConsumer progress) {
         this.prints = prints;
         this.parts = parts;
         this.reader = reader;
@@ -76,10 +81,10 @@ public final class Comparison {
         Sums ours = new Sums();
         Sums theirs = new Sums();
         CompletableFuture<?> scanning = CompletableFuture.runAsync(
-                () -> scanCopy(theirs::add),
+                () -> scanCopy(row -> print(row, theirs)),
                 work -> Daemons.named("compare").newThread(work).start());
         scanSource(row -> {
-            ours.add(prints.gauge().expected(row));
+            print(prints.gauge().expected(row), ours);
             if (++ours.read % ROWS_IN_A_TICK == 0) {
                 progress.accept(ROWS_IN_A_TICK);
             }
@@ -102,27 +107,22 @@ public final class Comparison {
 
     private List<Difference> name(BitSet chosen, Sums first) {
         Map<Long, List<Held>> held = new HashMap<>();
-        scanCopy(row -> {
-            long whole = Prints.whole(row);
-            long identity = prints.identity(row, whole);
-            if (chosen.get(bucket(identity)) && !inFlight.test(identity)) {
-                held.computeIfAbsent(identity, unused -> new ArrayList<>(1)).add(new Held(whole, kept(row)));
-            }
-        });
-        List<Map.Entry<Long, Row>> unmatched = new ArrayList<>();
-        long[] sumAgain = new long[1];
-        scanSource(source -> {
-            Row row = prints.gauge().expected(source);
-            long whole = Prints.whole(row);
-            long identity = prints.identity(row, whole);
-            if (chosen.get(bucket(identity)) && !inFlight.test(identity)) {
-                sumAgain[0] += whole;
-                if (!removeEqual(held.getOrDefault(identity, List.of()), whole)) {
-                    unmatched.add(Map.entry(identity, kept(source)));
-                }
-            }
-        });
-        // A table with no snapshots is held still for one reading only.
+        scanCopy(row -> print(row, (identity, print, same) -> {
+if (chosen.get(bucket(identity))) {
+held.computeIfAbsent(identity, unused -> new ArrayList<>(1)).add(new Held(print, kept(row)));
+}
+}));
+List<Map.Entry<Long, Row>> unmatched = new ArrayList<>();
+long[] sumAgain = new long[1];
+scanSource(source -> print(prints.gauge().expected(source), (identity, print, common) -> {
+if (chosen.get(bucket(identity))) {
+sumAgain[0] += print;
+if (!removeEqual(held.getOrDefault(identity, List.of()), print)) {
+unmatched.add(Map.entry(identity, kept(source)));
+}
+}
+}));
+// A table with no snapshots is held still for one reading only.
         if (sumAgain[0] != chosen.stream().mapToLong(first::sum).sum()) {
             throw changed();
         }
@@ -143,9 +143,20 @@ public final class Comparison {
         return differences;
     }
 
-    private static boolean removeEqual(List<Held> rows, long whole) {
-        for (int place = rows.size() - 1; place >= 0; place--) {
-            if (rows.get(place).whole() == whole) {
+    private void print(Row common, Printed printed) {
+long whole = Prints.whole(common);
+long identity = prints.identity(common, whole);
+BitSet steady = inFlight.steadyColumns(identity);
+if (steady == null) {
+printed.take(identity, whole, common);
+} else if (!steady.isEmpty()) {
+printed.take(identity, Prints.partial(common, identity, steady), common);
+}
+}
+
+private static boolean removeEqual(List<Held> rows, long print) {
+for (int place = rows.size() - 1; place >= 0; place--) {
+if (rows.get(place).print() == print) {
                 rows.remove(place);
                 return true;
             }
@@ -180,20 +191,17 @@ public final class Comparison {
     }
 
     /** One side's buckets. Each has its sum and its bytes side by side, for one miss of the cache. */
-    private final class Sums {
+    private final class Sums implements Printed {
         private final long[] cells = new long[2 * buckets];
         long read;
         long rows;
 
-        void add(Row row) {
-            long whole = Prints.whole(row);
-            long identity = prints.identity(row, whole);
-            if (!inFlight.test(identity)) {
-                cells[2 * bucket(identity)] += whole;
-                cells[2 * bucket(identity) + 1] += row.size() + ROW_OVERHEAD;
-                rows++;
-            }
-        }
+        @Override
+public void take(long identity, long print, Row row) {
+cells[2 * bucket(identity)] += print;
+cells[2 * bucket(identity) + 1] += row.size() + ROW_OVERHEAD;
+rows++;
+}
 
         long sum(int bucket) {
             return cells[2 * bucket];

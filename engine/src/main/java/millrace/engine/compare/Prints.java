@@ -1,5 +1,7 @@
 package millrace.engine.compare;
 
+import java.util.BitSet;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -39,7 +41,16 @@ public final class Prints {
         return lacking ? OptionalLong.empty() : OptionalLong.of(identity(common, whole(common)));
     }
 
-    CopyView.Gauge gauge() {
+    /** The columns of a keyed table that an update to this row leaves as they were. A generated one may change unsent. */
+public BitSet unsent(Row source) {
+BitSet unsent = key.length == 0 ? new BitSet(0) : source.marked(Row.ABSENT);
+for (int column = unsent.nextSetBit(0); column >= 0; column = unsent.nextSetBit(column + 1)) {
+unsent.set(column, !destination.table().columns().get(column).generated());
+}
+return unsent;
+}
+
+CopyView.Gauge gauge() {
         return gauge;
     }
 
@@ -51,7 +62,18 @@ public final class Prints {
         return HASH.hashBytesToLong(common.bytes(), common.start(), common.size());
     }
 
-    /** That of the key, or in a multiset that of the whole row. */
+    /** That of a row's identity and some of its columns. */
+static long partial(Row common, long identity, BitSet columns) {
+long print = identity;
+for (int column = 0, cell = common.start(); cell < common.end(); column++, cell = common.next(cell)) {
+if (columns.get(column)) {
+print = HASH.hashLongLongToLong(print, HASH.hashBytesToLong(common.bytes(), cell, common.next(cell) - cell));
+}
+}
+return print;
+}
+
+/** That of the key, or in a multiset that of the whole row. */
     long identity(Row common, long whole) {
         long print = key.length == 0 ? whole : 0;
         for (int place = 0, column = 0, cell = common.start(); place < key.length; place++) {

@@ -1,5 +1,7 @@
 package millrace.engine.load;
 
+import millrace.engine.compare.Unsteady;
+
 import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
 import millrace.api.connector.ReplicationException;
@@ -62,7 +64,7 @@ Batcher batcher = new Batcher(loader);
             CopyView.Gauge gauge = view.gauge(destination);
             result = gauge == null
                     ? null
-                    : new Comparison(new Prints(destination, gauge), parts, reader, print -> false, rows -> {}).run();
+                    : new Comparison(new Prints(destination, gauge), parts, reader, Unsteady.NONE, rows -> {}).run();
         }
         if (result == null || !result.complete()) {
             return false;

@@ -15,12 +15,12 @@ import millrace.api.data.Table;
 import millrace.api.data.TableName;
 
 /** The tables that a cascade into each table can change: that one, and all that hang on it. */
-final class Reach {
+public final class Reach {
     private final Map<TableName, Table> byName = new HashMap<>();
     private final Map<TableName, List<Table>> children = new HashMap<>();
     private final Map<TableName, Set<Table>> known = new HashMap<>();
 
-    Reach(Collection<Table> tables) {
+    public Reach(Collection<Table> tables) {
         for (Table table : tables) {
             byName.put(table.name(), table);
             for (Reference reference : table.references()) {
@@ -30,7 +30,7 @@ final class Reach {
         }
     }
 
-    Set<Table> of(Cascade cascade) {
+    public Set<Table> of(Cascade cascade) {
         return known.computeIfAbsent(cascade.reference().child(), child -> {
             Set<Table> reached = new LinkedHashSet<>();
             add(requireNonNull(byName.get(child)), reached);

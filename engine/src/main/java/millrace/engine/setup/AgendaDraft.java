@@ -186,7 +186,7 @@ final class AgendaDraft {
     private void placeKnown(Destination destination, Evolution evolution, Faults faults) {
         Table table = destination.table();
         TableProgress state = requireNonNull(stored.get(evolution.former()));
-        Phase asked = requireNonNull(progress).requests().tables().get(table.name());
+        Phase asked = requireNonNull(progress).requests().reloadOf(table.name());
         if (!faults.capture().isEmpty()
                 && !evolution.isRenamed()
                 && follows()

@@ -1,5 +1,8 @@
 package millrace.engine.setup;
 
+import java.util.stream.Collectors;
+import millrace.api.target.Requests;
+
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
@@ -106,11 +109,19 @@ public final class Preparation {
             }
             agenda.revisions().forEach(new Reviser(source, target, ownership, reporter)::revise);
             drop(agenda.dropped(), progress.tables());
-            ownership.takeUp(progress.requests().tables().keySet());
-            if (agenda.revisions().isEmpty()) {
-                return load(agenda, progress, bookmark, log);
-            }
-            unheeded = Map.of();
+            Requests requests = progress.requests();
+List<Destination> retried = agenda.destinations().stream()
+.filter(destination -> requests.isRetry(destination.table().name()) && !agenda.fresh().contains(destination) && !agenda.departed().contains(destination.table()))
+.toList();
+boolean revised = !agenda.revisions().isEmpty();
+if (!revised && !retried.isEmpty()) {
+new Retry(source, target, ownership, log).run(retried, log.position(bookmark.position()));
+}
+ownership.takeUp(requests.tables().keySet().stream().filter(table -> !revised || !requests.isRetry(table)).collect(Collectors.toSet()));
+if (!revised && retried.isEmpty()) {
+return load(agenda, progress, bookmark, log);
+}
+unheeded = Map.of();
         }
     }
 

@@ -158,7 +158,7 @@ final class Look {
         boolean ahead = applied.covers(snapshot.position());
         Position from = ahead ? snapshot.position() : applied;
         Position until = furthest(progress, ahead ? applied : snapshot.position());
-        InFlight inFlight = new InFlight(prints);
+        InFlight inFlight = new InFlight(prints, agenda.destinations().stream().map(Destination::table).toList());
         if (from.covers(until)) {
             return inFlight;
         }
@@ -199,7 +199,7 @@ final class Look {
         List<List<Snapshot.Part>> inOrder = parts.values().stream()
                 .sorted(Comparator.comparing(some -> !some.get(0).holdsWriters()))
                 .toList();
-        List<Table> all = agenda.tables();
+        
         try (Snapshot.PartReader reader = snapshot.reader();
                 Reporter.Meter meter = reporter.meter(
                         "Compared",
@@ -209,17 +209,18 @@ final class Look {
                                 .sum())) {
             for (List<Snapshot.Part> ofTable : inOrder) {
                 Table table = ofTable.get(0).table();
-                long[] moving = inFlight.of(table);
+                Touched moving = inFlight.of(table);
+int leftOut = moving.close();
                 Comparison.Result result = new Comparison(
                                 requireNonNull(prints.get(table)),
                                 ofTable,
                                 reader,
-                                identity -> Arrays.binarySearch(moving, identity) >= 0,
+                                moving,
                                 meter::add)
                         .run();
                 findings.add(
-                        new Finding(table.name(), result, moving.length, ""),
-                        result.isEqual() || inFlight.isSettled(table, all));
+                        new Finding(table.name(), result, leftOut, ""),
+                        result.isEqual() || inFlight.isSettled(table));
             }
         }
     }

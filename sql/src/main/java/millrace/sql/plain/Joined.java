@@ -105,12 +105,12 @@ final class Joined {
 
     /** The columns that no new row leaves out, or none if the rows differ in that. */
     private static List<Written> present(Copy copy, List<RowChange> changes) {
-        BitSet absent = RowByRow.marked(changes.get(0).newRow(), Row.ABSENT);
+        BitSet absent = changes.get(0).newRow().marked(Row.ABSENT);
         for (RowChange change : changes) {
             Row row = change.newRow();
             if (absent.isEmpty()
                     ? row.hasAbsentCell()
-                    : !RowByRow.marked(row, Row.ABSENT).equals(absent)) {
+                    : !row.marked(Row.ABSENT).equals(absent)) {
                 return List.of();
             }
         }

@@ -49,19 +49,10 @@ final class RowByRow {
                 && batch.changes().stream()
                         .flatMap(change -> Stream.of(change.before(), change.after()))
                         .filter(Objects::nonNull)
-                        .anyMatch(row -> copy.destination().key().stream().anyMatch(marked(row, Row.NULL)::get));
+                        .anyMatch(row -> copy.destination().key().stream().anyMatch(row.marked(Row.NULL)::get));
     }
 
-    /** The columns that have this mark in place of a length. */
-    static BitSet marked(Row row, int mark) {
-        BitSet columns = new BitSet(0);
-        for (int column = 0, cell = row.start(); cell < row.end(); column++, cell = row.next(cell)) {
-            if (row.length(cell) == mark) {
-                columns.set(column);
-            }
-        }
-        return columns;
-    }
+    
 
     /** The first may use an index. A second tells apart what only the target takes for equal. */
     static List<String> equalities(Flavor flavor, Copy copy, Written column, String held, String given) {

@@ -64,7 +64,7 @@ record RowSql(
         if (action == Step.Action.DELETE || action == Step.Action.PURGE) {
             return new RowSql("DELETE FROM " + copy.name() + where, copy, List.of(), finding, nulls, null);
         }
-        BitSet absent = RowByRow.marked(change.newRow(), Row.ABSENT);
+        BitSet absent = change.newRow().marked(Row.ABSENT);
         List<Written> present = copy.columns().stream()
                 .filter(column -> !absent.get(column.index()))
                 .toList();
@@ -100,7 +100,7 @@ record RowSql(
     boolean suits(RowChange change) {
         return nulls(copy, change).equals(nulls)
                 && (absent == null
-                        || RowByRow.marked(change.newRow(), Row.ABSENT).equals(absent));
+                        || change.newRow().marked(Row.ABSENT).equals(absent));
     }
 
     @Nullable
@@ -121,7 +121,7 @@ record RowSql(
     }
 
     private static BitSet nulls(Copy copy, RowChange change) {
-        return copy.identityMayBeNull() ? RowByRow.marked(change.identity(), Row.NULL) : new BitSet(0);
+        return copy.identityMayBeNull() ? change.identity().marked(Row.NULL) : new BitSet(0);
     }
 
     private static String condition(Flavor flavor, Copy copy, BitSet nulls, List<Written> finding) {

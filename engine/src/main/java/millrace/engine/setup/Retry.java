@@ -1,0 +1,80 @@
+package millrace.engine.setup;
+
+import millrace.api.target.Applier;
+import java.util.ArrayList;
+import java.util.stream.Collectors;
+import millrace.api.data.Commit;
+import java.util.Comparator;
+import millrace.api.target.Destination;
+import millrace.engine.compensate.FetchedRows;
+import millrace.api.target.History;
+import millrace.api.target.Ledger;
+import java.util.List;
+import millrace.api.source.Log;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import millrace.api.data.Operation;
+import millrace.api.target.Ownership;
+import millrace.api.data.Position;
+import millrace.api.target.RefusedRows;
+import millrace.api.data.Row;
+import millrace.api.data.RowChange;
+import millrace.api.source.Source;
+import millrace.api.target.Step;
+import millrace.api.data.Table;
+import millrace.api.data.TableName;
+import millrace.api.target.Target;
+import millrace.api.data.Transaction;
+
+/**
+ * Writes again the rows of a table's changes in the quarantine, as the source has them now, and touches no other row. They may
+ * then be ahead of the log, as rows from an outside load are, and catch up in the same way.
+ */
+record Retry(Source source, Target target, Ownership ownership, Log log) {
+    private static final int AT_ONCE = 1_000;
+
+    /** Goes round again while that helps, since one row may have waited for another. */
+    void run(List<Destination> asked, Position applied) {
+        List<Destination> destinations = target.inspect(
+                        asked.stream().map(destination -> destination.mapping().forRetry()).toList())
+                .destinations();
+        FetchedRows fetched = new FetchedRows(source, log, Map.of());
+        try (Applier applier = target.assist(ownership.term()).applier(destinations, fetched, 1)) {
+            long before;
+            do {
+                before = ownership.progress().quarantinedInAll();
+                destinations.forEach(destination -> retry(destination, applier, fetched, applied));
+            } while (ownership.progress().quarantinedInAll() < before);
+        }
+        History.Start start = new History.Start(History.Origin.NOT_LOADED, log.end().toString());
+        ownership.save(Map.of(), asked.stream().collect(Collectors.toMap(each -> each.table().name(), each -> start)));
+    }
+
+    private void retry(Destination destination, Applier applier, FetchedRows fetched, Position applied) {
+        TableName table = destination.table().name();
+        String last = "";
+        // What is refused again comes back with a later id, so this counts.
+        for (long left = ownership.progress().quarantined().getOrDefault(table, 0L); left > 0; left -= AT_ONCE) {
+            List<String> done = new ArrayList<>();
+            for (RefusedRows refused : ownership.refused(destination, last, (int) Math.min(left, AT_ONCE))) {
+                last = refused.id();
+                refused.keys().stream()
+                        .map(key -> step(destination.table(), key, fetched.fetch(destination.table(), key)))
+                        .sorted(Comparator.comparing(batch -> batch.action() == Step.Action.INSERT))
+                        .forEach(batch -> applier.applyOrExplain(List.of(batch)));
+                if (!refused.keys().isEmpty()) {
+                    done.add(refused.id());
+                }
+            }
+            applier.commit(new Commit(applied, 0), new Ledger(Map.of(), Map.of(), fetched.beforeCommit(applied)), true);
+            ownership.release(table, done);
+        }
+    }
+
+    private static Step.Batch step(Table table, Row key, @Nullable Row current) {
+        RowChange change = current == null
+                ? new RowChange(table, Operation.DELETE, key, null, Transaction.NONE)
+                : new RowChange(table, Operation.INSERT, null, current, Transaction.NONE);
+        return new Step.Batch(table, current == null ? Step.Action.PURGE : Step.Action.INSERT, List.of(change), false);
+    }
+}
