@@ -26,6 +26,7 @@
     <module>mysql</module>
     <module>embedded</module>
     <module>jdbc</module>
+    <module>stage</module>
     <module>app</module>
     <module>bench</module>
   </modules>
@@ -85,6 +86,11 @@
       <dependency>
         <groupId>millrace</groupId>
         <artifactId>millrace-jdbc</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>millrace</groupId>
+        <artifactId>millrace-stage</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

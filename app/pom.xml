@@ -37,6 +37,11 @@
     </dependency>
     <dependency>
       <groupId>millrace</groupId>
+      <artifactId>millrace-stage</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>millrace</groupId>
       <artifactId>millrace-sandbox</artifactId>
     </dependency>
     <dependency>

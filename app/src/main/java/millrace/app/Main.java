@@ -14,7 +14,9 @@ import millrace.app.commands.DropCommand;
 import millrace.app.commands.ErrorsCommand;
 import millrace.app.commands.InitCommand;
 import millrace.app.commands.PauseCommand;
+import millrace.app.commands.PruneCommand;
 import millrace.app.commands.RefreshCommand;
+import millrace.app.commands.RegisterCommand;
 import millrace.app.commands.ResumeCommand;
 import millrace.app.commands.RunCommand;
 import millrace.app.commands.StatusCommand;
@@ -96,6 +98,8 @@ public final class Main {
         commands.put("cutover", new CutoverCommand(console));
         commands.put("pause", new PauseCommand(console));
         commands.put("resume", new ResumeCommand(console));
+        commands.put("register", new RegisterCommand(console));
+        commands.put("prune", new PruneCommand(console));
         commands.put("drop", new DropCommand(console));
         Object named = arguments.length == 0 ? null : commands.get(arguments[0]);
         return named == null ? List.copyOf(commands.values()) : List.of(named);

@@ -23,6 +23,7 @@ class ArchitectureTest {
                     "millrace.mysql",
                     "millrace.embedded",
                     "millrace.jdbc",
+                    "millrace.stage",
                     "millrace.app");
 
     @ParameterizedTest
@@ -33,7 +34,8 @@ class ArchitectureTest {
         "postgres, millrace.sql.. org.postgresql.. javax.net.. jdk.net..",
         "mysql, millrace.sql.. org.mariadb.jdbc.. com.github.shyiko.. com.github.luben.. javax.net..",
         "embedded, millrace.sql.. org.sqlite.. org.duckdb..",
-        "jdbc, millrace.sql.."
+        "jdbc, millrace.sql..",
+        "stage, millrace.sql.."
     })
     void modulesDependInwardOnly(String module, String more) {
         String own = "millrace." + module + "..";
@@ -71,6 +73,7 @@ class ArchitectureTest {
                         "millrace.mysql..",
                         "millrace.embedded..",
                         "millrace.jdbc..",
+                        "millrace.stage..",
                         "millrace.sql..",
                         "org.postgresql..")
                 .check(CLASSES);

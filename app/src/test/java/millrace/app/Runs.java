@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
-import millrace.api.connector.Address;
 import millrace.app.console.Console;
+import millrace.app.file.Place;
 import millrace.app.file.ReplicationSpec;
 import millrace.engine.Replication;
 import millrace.testkit.TestDatabase;
@@ -19,8 +19,8 @@ final class Runs {
     static String once(TestDatabase source, TestDatabase target) {
         ByteArrayOutputStream output = new ByteArrayOutputStream();
         PrintStream printer = new PrintStream(output, true, UTF_8);
-        ReplicationSpec spec =
-                ReplicationSpec.between(Address.parse(source.address()), Address.parse(target.address()));
+        ReplicationSpec spec = ReplicationSpec.between(
+                Place.parse(source.address(), "source"), Place.parse(target.address(), "target"));
         assertThat(new Replication(spec.endpoints(), spec.settings(), new Console(printer, printer, false)).run(true))
                 .isTrue();
         return output.toString(UTF_8);

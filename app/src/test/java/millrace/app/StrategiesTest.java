@@ -11,10 +11,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.Stream;
-import millrace.api.connector.Address;
 import millrace.api.connector.ReplicationException;
 import millrace.api.target.Target;
 import millrace.app.console.Console;
+import millrace.app.file.Place;
 import millrace.app.file.ReplicationSpec;
 import millrace.engine.Replication;
 import millrace.engine.connect.Endpoints;
@@ -87,8 +87,8 @@ class StrategiesTest {
     }
 
     private void replicate(Strategy strategy, TestDatabase target, int commitsInALife) {
-        ReplicationSpec spec =
-                ReplicationSpec.between(Address.parse(source.address()), Address.parse(target.address()));
+        ReplicationSpec spec = ReplicationSpec.between(
+                Place.parse(source.address(), "source"), Place.parse(target.address(), "target"));
         Settings settings = spec.settings()
                 .with(new ApplySettings(strategy, 3, THRESHOLD, 2, 1_000, ApplySettings.DEFAULT.unitBytes()));
         while (true) {

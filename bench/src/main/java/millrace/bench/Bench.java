@@ -19,6 +19,7 @@ import millrace.bench.race.CatchUpRace;
 import millrace.bench.race.LatencyRace;
 import millrace.bench.race.LoadRace;
 import millrace.bench.race.Race;
+import millrace.bench.race.StageRace;
 import millrace.bench.race.TargetRace;
 import millrace.bench.race.UpkeepRace;
 import millrace.bench.race.VariantRace;
@@ -100,6 +101,7 @@ public final class Bench implements Callable<Integer> {
                 new TargetRace(engines(), TargetRace.USUAL_WORKLOADS, scale),
                 new VerifyRace(engines(), scale),
                 new UpkeepRace(scale),
+                new StageRace(VariantRace.USUAL_WORKLOADS, scale),
                 new LatencyRace(scale),
                 CatchUpRace.throughOneLargeTransaction(scale));
     }
@@ -137,6 +139,13 @@ public final class Bench implements Callable<Integer> {
     @Command(name = "upkeep", description = "Verify and refresh under traffic, and the other tables' lag meanwhile.")
     int upkeep() throws IOException, SQLException, InterruptedException {
         return run(new UpkeepRace(scale));
+    }
+
+    @Command(
+            name = "stages",
+            description = "Seconds to capture a backlog into a stage and to apply it, and how a stage ages.")
+    int stages(@Mixin Workloads workloads) throws IOException, SQLException, InterruptedException {
+        return run(new StageRace(chosen(workloads, VariantRace.USUAL_WORKLOADS), scale));
     }
 
     @Command(name = "latency", description = "Milliseconds from commit to visible, at 1,000 transactions a second.")

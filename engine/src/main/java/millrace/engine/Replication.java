@@ -16,6 +16,7 @@ import millrace.engine.connect.Endpoints;
 import millrace.engine.report.Reporter;
 import millrace.engine.setup.Agenda;
 import millrace.engine.setup.Settings;
+import millrace.engine.threads.Threads;
 import millrace.engine.verify.Verifier;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +35,7 @@ public final class Replication {
     private final Settings settings;
     private final Reporter reporter;
     private final CountDownLatch stopping = new CountDownLatch(1);
+    private final CountDownLatch underWay = new CountDownLatch(1);
     private volatile @Nullable Session session;
 
     public Replication(Endpoints endpoints, Settings settings, Reporter reporter) {
@@ -52,6 +54,11 @@ public final class Replication {
         return run(once ? Goal.CAUGHT_UP : Goal.NEVER);
     }
 
+    /** The same as a run to the log's end, but it passes over tables that are blocked. */
+    public boolean settle() {
+        return run(Goal.SETTLED);
+    }
+
     /** Stores requests, and returns once they are carried out, by the running process or else by this one. False if it was stopped. */
     public boolean carryOut(Requests requests) {
         endpoints.withBoth((source, target) -> {
@@ -61,7 +68,7 @@ public final class Replication {
             target.ask(requests);
             return true;
         });
-        return run(Goal.SETTLED);
+        return settle();
     }
 
     /** A request that cannot be carried out would stop the running process, and every later one. */
@@ -78,10 +85,11 @@ public final class Replication {
     }
 
     private boolean run(Goal goal) {
-        Run run = new Run(endpoints, settings, reporter, goal, stopping);
+        Run run = new Run(endpoints, settings, reporter, goal, stopping, underWay);
         try {
             return runSessions(run);
         } finally {
+            underWay.countDown();
             run.compensations.finish();
         }
     }
@@ -114,6 +122,14 @@ public final class Replication {
         return current.run();
     }
 
+    /** Returns once a run has set its tables up, or has met something that it has to wait for or stop at. */
+    public void awaitUnderWay() {
+        Threads.await(() -> {
+            underWay.await();
+            return true;
+        });
+    }
+
     /** Ends the run at a commit, or at once if it is not following the log. Any thread may call this. */
     public void stop() {
         stopping.countDown();
@@ -135,6 +151,7 @@ public final class Replication {
     private Duration backOff(Run run, ReplicationException failure, Duration pause) {
         reporter.warn(
                 String.format(Locale.ROOT, "Trying again in %.1f s: %s", pause.toMillis() / 1e3, failure.getMessage()));
+        underWay.countDown();
         run.rest(pause);
         return Collections.min(List.of(pause.multipliedBy(2), LONGEST_PAUSE));
     }

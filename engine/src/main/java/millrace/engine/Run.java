@@ -29,12 +29,22 @@ final class Run {
 
     final Goal goal;
 
+    /** See {@link Replication#awaitUnderWay}. */
+    final CountDownLatch underWay;
+
     private final Set<TableName> quarantining = ConcurrentHashMap.newKeySet();
 
     private final CountDownLatch stopping;
     private @Nullable String id;
 
-    Run(Endpoints endpoints, Settings settings, Reporter reporter, Goal goal, CountDownLatch stopping) {
+    Run(
+            Endpoints endpoints,
+            Settings settings,
+            Reporter reporter,
+            Goal goal,
+            CountDownLatch stopping,
+            CountDownLatch underWay) {
+        this.underWay = underWay;
         this.endpoints = endpoints;
         this.settings = settings;
         this.reporter = reporter;

@@ -3,6 +3,7 @@ package millrace.engine;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,10 +25,12 @@ import millrace.api.target.Applier;
 import millrace.api.target.Destination;
 import millrace.api.target.Mark;
 import millrace.api.target.Ownership;
+import millrace.api.target.Pace;
 import millrace.api.target.Pause;
 import millrace.api.target.TableProgress;
 import millrace.api.target.Target;
 import millrace.engine.compensate.Compensation;
+import millrace.engine.kind.Summing;
 import millrace.engine.parallel.Unapplied;
 import millrace.engine.report.Words;
 import millrace.engine.setup.Preparation;
@@ -139,6 +142,7 @@ final class Session {
         if (run.goal == Goal.SETTLED) {
             return true;
         }
+        run.underWay.countDown();
         run.reporter.info("Paused. The source keeps the changes until `millrace resume`.");
         while (!run.isStopping() && ownership.confirmPause() && !ownership.isAsked() && !sidelines.areDue()) {
             run.rest(Pausing.LOOK_EVERY.plus(target.pace().cycle()));
@@ -167,11 +171,14 @@ final class Session {
                 run.settings.tables(),
                 ready,
                 shapes -> requireNonNull(current.get()).runBetweenUnits(() -> ownership.save(shapes)));
-        ApplySettings settings = run.settings.apply().at(target.pace());
+        ApplySettings settings = run.settings.apply().at(paceFor(ready.destinations()));
         Compensation compensation =
                 run.compensation(ready.destinations(), ready.progress(), source, ready.position(), watch::needsSetUp);
-        try (Applier applier =
-                ownership.applier(ready.destinations(), compensation.fetched(), settings.imageBuilders())) {
+        try (Applier applier = Summing.around(
+                ownership.applier(ready.destinations(), compensation.fetched(), settings.imageBuilders()),
+                ready.destinations(),
+                target)) {
+            run.underWay.countDown();
             Writer writer = new Writer(
                     applier,
                     ready.destinations(),
@@ -197,6 +204,18 @@ final class Session {
         }
         preparation.drop(departed, ready.progress().tables());
         return run.ends() && !watch.needsSetUp();
+    }
+
+    /** Sequences and sums are given out anew after a kill, so no part of a unit that has them may be committed alone. */
+    private Pace paceFor(List<Destination> destinations) {
+        Pace pace = target.pace();
+        if (destinations.stream()
+                .allMatch(destination -> destination.table().kind().isCopy())) {
+            return pace;
+        }
+        return new Pace(
+                1,
+                Summing.isNeeded(destinations) ? Collections.max(List.of(pace.cycle(), Summing.CYCLE)) : pace.cycle());
     }
 
     private long apply(

@@ -58,6 +58,7 @@ final class Standby {
                 }
             }
             if (tries == SILENT_CLAIMS) {
+                run.underWay.countDown();
                 run.reporter.info(
                         run.goal == Goal.SETTLED
                                 ? "Waiting for the process that runs this replication."

@@ -2,16 +2,17 @@ package millrace.mysql;
 
 import java.util.Set;
 import millrace.api.connector.Address;
-import millrace.api.connector.Connector;
 import millrace.api.source.Source;
 import millrace.api.target.Target;
 import millrace.mysql.session.Server;
 import millrace.mysql.source.MysqlSource;
 import millrace.mysql.target.MysqlDialect;
+import millrace.sql.Dialect;
 import millrace.sql.SqlTarget;
+import millrace.sql.StageEngine;
 
 /** Serves {@code mysql://} and {@code mariadb://} addresses alike. The server says which it is. */
-public final class MysqlConnector implements Connector {
+public final class MysqlConnector implements StageEngine {
     @Override
     public Set<String> prefixes() {
         return Set.of("mysql://", "mariadb://");
@@ -24,6 +25,11 @@ public final class MysqlConnector implements Connector {
 
     @Override
     public Target target(Address address, String replication) {
-        return new SqlTarget(new MysqlDialect(new Server(address, "target")), replication);
+        return new SqlTarget(dialect(address, "target"), replication);
+    }
+
+    @Override
+    public Dialect dialect(Address address, String role) {
+        return new MysqlDialect(new Server(address, role));
     }
 }

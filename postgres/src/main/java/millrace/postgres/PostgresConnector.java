@@ -2,16 +2,17 @@ package millrace.postgres;
 
 import java.util.Set;
 import millrace.api.connector.Address;
-import millrace.api.connector.Connector;
 import millrace.api.source.Source;
 import millrace.api.target.Target;
 import millrace.postgres.session.Server;
 import millrace.postgres.source.PostgresSource;
 import millrace.postgres.target.PostgresDialect;
+import millrace.sql.Dialect;
 import millrace.sql.SqlTarget;
+import millrace.sql.StageEngine;
 
 /** Serves {@code postgresql://} addresses. */
-public final class PostgresConnector implements Connector {
+public final class PostgresConnector implements StageEngine {
     @Override
     public Set<String> prefixes() {
         return Set.of("postgresql://", "postgres://");
@@ -24,6 +25,11 @@ public final class PostgresConnector implements Connector {
 
     @Override
     public Target target(Address address, String replication) {
-        return new SqlTarget(new PostgresDialect(new Server(address, "target")), replication);
+        return new SqlTarget(dialect(address, "target"), replication);
+    }
+
+    @Override
+    public Dialect dialect(Address address, String role) {
+        return new PostgresDialect(new Server(address, role));
     }
 }

@@ -34,7 +34,7 @@ public interface BatchWriter {
     boolean flush() throws SQLException;
 
     /** Inserts at once, without looking for the keys first. Returns false if a trigger or a rule dropped a row. */
-boolean insert(List<Batch> pieces) throws SQLException;
+    boolean insert(List<Batch> pieces) throws SQLException;
 
     /** Updates, moves or deletes at once. Returns, for each change, how many rows it found. */
     int[] write(Batch batch) throws SQLException;
@@ -46,6 +46,9 @@ boolean insert(List<Batch> pieces) throws SQLException;
     default void deleteAll(List<Table> tables) throws SQLException {
         empty(Truncation.Emptied.whole(tables));
     }
+
+    /** Readies the connection for a statement of the caller's own, after all that was sent. */
+    default void planFreely() throws SQLException {}
 
     /** Leaves the connection fit for other work. Its transaction has been rolled back. */
     default void finish() throws SQLException {}
@@ -66,7 +69,7 @@ boolean insert(List<Batch> pieces) throws SQLException;
     /** Inserts any number of rows at once. */
     default void insertAll(Table table, List<RowChange> inserts) throws SQLException {
         if (!insert(Pieces.of(new Batch(table, Step.Action.INSERT, inserts, false)))) {
-throw new SQLException("a trigger or a rule dropped a row", "09000");
-}
+            throw new SQLException("a trigger or a rule dropped a row", "09000");
+        }
     }
 }

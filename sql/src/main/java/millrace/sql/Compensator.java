@@ -18,12 +18,14 @@ import millrace.api.data.Operation;
 import millrace.api.data.Row;
 import millrace.api.data.RowChange;
 import millrace.api.data.Table;
+import millrace.api.data.Truncation;
 import millrace.api.target.Destination;
 import millrace.api.target.RowFetcher;
 import millrace.api.target.Step;
 import millrace.api.target.Step.Action;
 import millrace.api.target.Step.Batch;
 import millrace.api.target.Tally;
+import millrace.sql.history.Histories;
 import millrace.sql.values.UnfitValueException;
 import org.jspecify.annotations.Nullable;
 
@@ -33,9 +35,16 @@ final class Compensator {
     private final BatchWriter writer;
     private final Map<Table, Destination> destinations;
     private final RowFetcher source;
+    private final Histories histories;
     private @Nullable Cascades cascades;
 
-    Compensator(Link link, BatchWriter writer, Map<Table, Destination> destinations, RowFetcher source) {
+    Compensator(
+            Link link,
+            BatchWriter writer,
+            Map<Table, Destination> destinations,
+            RowFetcher source,
+            Histories histories) {
+        this.histories = histories;
         this.link = link;
         this.writer = writer;
         this.destinations = destinations;
@@ -50,7 +59,7 @@ final class Compensator {
                     apply(piece, made);
                 }
             } else if (step instanceof Step.Truncate truncate) {
-                writer.empty(truncate.truncation().tables());
+                truncate(truncate.truncation());
             } else if (step instanceof Step.Propagate propagate) {
                 cascades().apply(propagate);
             } else {
@@ -61,6 +70,19 @@ final class Compensator {
             RowChange unfit = e instanceof UnfitValueException value && step instanceof Batch ? value.change() : null;
             throw link.dialect.translate(e, unfit == null ? describe(step) : describe(unfit));
         }
+    }
+
+    private void truncate(Truncation truncation) throws SQLException {
+        List<Truncation.Emptied> copies = new ArrayList<>();
+        for (Truncation.Emptied emptied : truncation.tables()) {
+            if (emptied.table().kind().isCopy()) {
+                copies.add(emptied);
+            } else {
+                writer.planFreely();
+                histories.truncate(emptied.table(), truncation);
+            }
+        }
+        writer.empty(copies);
     }
 
     private Cascades cascades() {

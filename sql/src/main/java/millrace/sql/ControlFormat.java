@@ -6,28 +6,18 @@ import java.util.List;
 import java.util.Map;
 import millrace.api.connector.Problem;
 import millrace.api.connector.ReplicationException;
-import millrace.api.data.ValueType;
 
 /** The layout of Millrace's own tables, and the statements that lead to it from each earlier format. */
 final class ControlFormat {
     static final int NONE = 0;
     /** The first with a quarantine and requests. */
-static final int UPKEEP = 3;
+    static final int UPKEEP = 3;
 
-static final int CURRENT = 4;
+    static final int CURRENT = 4;
 
     private static final String TABLE =
             "replication {name} NOT NULL, source_schema {name} NOT NULL, source_table {name} NOT NULL";
     private static final String KEY = "PRIMARY KEY (replication, source_schema, source_table";
-
-    /** Types stand in braces, for the dialect to spell. */
-    private static final Map<String, ValueType> TYPES = Map.of(
-            "{word}", ValueType.text(60),
-            "{name}", ValueType.text(200),
-            "{line}", ValueType.text(1000),
-            "{text}", ValueType.TEXT,
-            "{flag}", ValueType.of(ValueType.Kind.BOOLEAN),
-            "{count}", ValueType.integer(Long.SIZE));
 
     private static final String PAUSE = "pause {word} DEFAULT 'NONE' NOT NULL";
 
@@ -51,7 +41,7 @@ static final int CURRENT = 4;
 
     private static final String ROW_KEYS = "row_keys {text}";
 
-/** In the order in which they are created. The format comes last, since DDL may commit by itself. */
+    /** In the order in which they are created. The format comes last, since DDL may commit by itself. */
     private static final List<Map.Entry<String, String>> LAYOUT = List.of(
             Map.entry(
                     "replications",
@@ -149,10 +139,10 @@ static final int CURRENT = 4;
             add(connection, tables, OF_TABLE);
         }
         // Where DDL commits by itself, a kill may have come between this and the new version.
-if (!Sql.columnsOf(connection, quarantine).contains("row_keys")) {
-add(connection, quarantine, List.of(ROW_KEYS));
-}
-Sql.update(connection, "INSERT INTO " + format + " VALUES (?)", CURRENT);
+        if (!Sql.columnsOf(connection, quarantine).contains("row_keys")) {
+            add(connection, quarantine, List.of(ROW_KEYS));
+        }
+        Sql.update(connection, "INSERT INTO " + format + " VALUES (?)", CURRENT);
     }
 
     private void add(Connection connection, String table, List<String> columns) throws SQLException {
@@ -162,10 +152,6 @@ Sql.update(connection, "INSERT INTO " + format + " VALUES (?)", CURRENT);
     }
 
     private void execute(Connection connection, String statement) throws SQLException {
-        String spelled = statement;
-        for (Map.Entry<String, ValueType> type : TYPES.entrySet()) {
-            spelled = spelled.replace(type.getKey(), dialect.declare(type.getValue()));
-        }
-        Sql.execute(connection, spelled);
+        Sql.execute(connection, OwnTypes.spelled(statement, dialect));
     }
 }

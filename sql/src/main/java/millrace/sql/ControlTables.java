@@ -22,6 +22,7 @@ import millrace.api.target.Progress;
 import millrace.api.target.Requests;
 import millrace.api.target.TableProgress;
 import millrace.api.target.Term;
+import millrace.sql.history.Registrar;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and writes one replication's own row in Millrace's tables, and leads to its other rows. The caller commits. */
@@ -48,6 +49,10 @@ final class ControlTables {
         return version == ControlFormat.NONE
                 ? null
                 : new ProgressReader(connection, format, version, name).read(dialect.isLocked(connection, name));
+    }
+
+    Registrar registrar(Link link) {
+        return new Registrar(link.connection, link.dialect, name);
     }
 
     Term beginEpoch(Connection connection) throws SQLException {
@@ -210,8 +215,8 @@ final class ControlTables {
     }
 
     boolean hasQuarantine(Connection connection) throws SQLException {
-return format.stored(connection) >= ControlFormat.UPKEEP;
-}
+        return format.stored(connection) >= ControlFormat.UPKEEP;
+    }
 
     /** Fences off the owner, and keeps another from coming. */
     void retire(Connection connection) throws SQLException {

@@ -17,8 +17,12 @@ public interface CopyReader {
         return false;
     }
 
-    /** Returns false if the table was rewritten after the open transaction's snapshot. */
-    boolean read(Sink rows) throws SQLException;
+    /**
+     * Returns false if the table was rewritten after the open transaction's snapshot.
+     *
+     * @param condition which rows, in SQL that may end with an order
+     */
+    boolean read(String condition, Sink rows) throws SQLException;
 
     /** Takes each row cell by cell. */
     interface Sink {
@@ -41,10 +45,10 @@ public interface CopyReader {
 
     /** For a query that has one result column for each of these cells. */
     static CopyReader of(Connection connection, String query, List<Cell> cells) {
-        return rows -> {
+        return (condition, rows) -> {
             try (Statement statement = connection.createStatement()) {
                 statement.setFetchSize(256);
-                try (ResultSet result = statement.executeQuery(query)) {
+                try (ResultSet result = statement.executeQuery(query + " WHERE " + condition)) {
                     while (result.next()) {
                         for (int column = 0; column < cells.size(); column++) {
                             rows.value(cells.get(column).read(result, column + 1));

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -72,6 +73,16 @@ public interface Dialect extends AutoCloseable {
         boolean tryLock(Connection connection, String replication) throws SQLException;
 
         boolean isLocked(Connection connection, String replication) throws SQLException;
+
+        /** Whether it is a {@link StageEngine}, at which each CCD registers itself as a source. */
+        default boolean holdsStages() {
+            return false;
+        }
+
+        /** How SQL spells these bytes. */
+        default String literal(byte[] bytes) {
+            return "X'" + HexFormat.of().formatHex(bytes) + "'";
+        }
 
         /** Whether DDL is part of a transaction. */
         default boolean undoesDdl() {

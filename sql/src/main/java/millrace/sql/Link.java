@@ -5,16 +5,16 @@ import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
 
 /** A connection whose failures come out in the user's words. */
-final class Link {
-    final Dialect dialect;
-    final Connection connection;
+public final class Link {
+    public final Dialect dialect;
+    public final Connection connection;
 
     @FunctionalInterface
-    interface Work<T extends @Nullable Object> {
+    public interface Work<T extends @Nullable Object> {
         T run() throws SQLException;
     }
 
-    Link(Dialect dialect) {
+    public Link(Dialect dialect) {
         this.dialect = dialect;
         try {
             this.connection = dialect.connect();
@@ -24,7 +24,7 @@ final class Link {
     }
 
     /** Works in the open transaction, and leaves it open. */
-    <T extends @Nullable Object> T get(String doing, Work<T> work) {
+    public <T extends @Nullable Object> T get(String doing, Work<T> work) {
         try {
             return work.run();
         } catch (SQLException e) {
@@ -32,7 +32,7 @@ final class Link {
         }
     }
 
-    void run(String doing, Sql.Action action) {
+    public void run(String doing, Sql.Action action) {
         try {
             action.run();
         } catch (SQLException e) {
@@ -41,11 +41,21 @@ final class Link {
     }
 
     /** Works in a transaction of its own. */
-    synchronized <T extends @Nullable Object> T transact(String doing, Work<T> work) {
+    public synchronized <T extends @Nullable Object> T transact(String doing, Work<T> work) {
         return get(doing, () -> {
             T result = work.run();
             connection.commit();
             return result;
+        });
+    }
+
+    /** The same for work that writes, whose commit waits for the disk. */
+    public void durably(String doing, Sql.Action action) {
+        transact(doing, () -> {
+            dialect.control().intendToWrite(connection);
+            action.run();
+            dialect.control().makeDurable(connection);
+            return true;
         });
     }
 }

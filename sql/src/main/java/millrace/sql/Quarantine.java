@@ -1,13 +1,12 @@
 package millrace.sql;
 
-import java.util.HexFormat;
-import millrace.api.target.RefusedRows;
 import static java.util.Objects.requireNonNullElse;
 
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.UUID;
@@ -16,6 +15,7 @@ import millrace.api.data.RowChange;
 import millrace.api.data.TableName;
 import millrace.api.target.Destination;
 import millrace.api.target.Refusal;
+import millrace.api.target.RefusedRows;
 
 /** One replication's changes that were set aside. The caller commits. */
 final class Quarantine {
@@ -38,27 +38,43 @@ final class Quarantine {
         Sql.update(
                 connection,
                 "INSERT INTO " + table
-                        + " (replication, source_schema, source_table, id, refused_micros, row_change, cause, row_keys)" + " VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+                        + " (replication, source_schema, source_table, id, refused_micros, row_change, cause, row_keys)"
+                        + " VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
                 name,
                 change.table().name().schema(),
                 change.table().name().name(),
-                HexFormat.of().toHexDigits(Sql.nowMicros()) + "-" + UUID.randomUUID(), Sql.nowMicros(),
+                HexFormat.of().toHexDigits(Sql.nowMicros()) + "-" + UUID.randomUUID(),
+                Sql.nowMicros(),
                 change.operation().name().toLowerCase(Locale.ROOT) + " " + RowNames.key(destination, change),
-                cause, StoredKeys.of(destination, change));
-return cause;
-}
+                cause,
+                StoredKeys.of(destination, change));
+        return cause;
+    }
 
-List<RefusedRows> rows(Connection connection, Destination destination, String afterId, int most) throws SQLException {
-TableName of = destination.table().name();
-return Sql.first(connection, most, "SELECT id, row_keys FROM " + table + TableRows.ONE_TABLE + " AND id > ? ORDER BY id",
-row -> new RefusedRows(row.getString(1), StoredKeys.read(destination, requireNonNullElse(row.getString(2), ""))),
-name, of.schema(), of.name(), afterId);
-}
+    List<RefusedRows> rows(Connection connection, Destination destination, String afterId, int most)
+            throws SQLException {
+        TableName of = destination.table().name();
+        return Sql.first(
+                connection,
+                most,
+                "SELECT id, row_keys FROM " + table + TableRows.ONE_TABLE + " AND id > ? ORDER BY id",
+                row -> new RefusedRows(
+                        row.getString(1), StoredKeys.read(destination, requireNonNullElse(row.getString(2), ""))),
+                name,
+                of.schema(),
+                of.name(),
+                afterId);
+    }
 
-void discard(Connection connection, TableName of, List<String> ids) throws SQLException {
-Sql.batch(connection, new Update("DELETE FROM " + table + TableRows.ONE_TABLE + " AND id = ?",
-ids.stream().map(id -> List.<Object>of(name, of.schema(), of.name(), id)).toList()));
-}
+    void discard(Connection connection, TableName of, List<String> ids) throws SQLException {
+        Sql.batch(
+                connection,
+                new Update(
+                        "DELETE FROM " + table + TableRows.ONE_TABLE + " AND id = ?",
+                        ids.stream()
+                                .map(id -> List.<Object>of(name, of.schema(), of.name(), id))
+                                .toList()));
+    }
 
     List<Refusal> oldest(Connection connection, int most) throws SQLException {
         return Sql.first(

@@ -17,10 +17,9 @@ import millrace.sql.values.UnfitValueException;
 
 /** Inserts a snapshot's rows on one connection, and names or sets aside those that the target refuses. */
 final class RowInserter {
-    
 
-/** A refused row is looked for among this many at a time. */
-private static final int SEARCH_ROWS = 200;
+    /** A refused row is looked for among this many at a time. */
+    private static final int SEARCH_ROWS = 200;
 
     private final Link link;
     private final BatchWriter writer;
@@ -90,43 +89,43 @@ private static final int SEARCH_ROWS = 200;
     }
 
     /** Names a refused row. The load is lost anyway, and starts over once it is mended. */
-void insertOrExplain(Destination destination, List<RowChange> inserts) {
-try {
-write(destination, inserts);
-} catch (ReplicationException e) {
-boolean named = e.getCause() instanceof UnfitValueException value && value.change() != null;
-if (e.kind() == ReplicationException.Kind.REJECTED && !named) {
-failAtRefused(destination, inserts);
-}
-throw e;
-}
-}
+    void insertOrExplain(Destination destination, List<RowChange> inserts) {
+        try {
+            write(destination, inserts);
+        } catch (ReplicationException e) {
+            boolean named = e.getCause() instanceof UnfitValueException value && value.change() != null;
+            if (e.kind() == ReplicationException.Kind.REJECTED && !named) {
+                failAtRefused(destination, inserts);
+            }
+            throw e;
+        }
+    }
 
-private void failAtRefused(Destination destination, List<RowChange> inserts) {
-undo(destination);
-for (int first = 0; first < inserts.size(); first += SEARCH_ROWS) {
-List<RowChange> some = inserts.subList(first, Math.min(first + SEARCH_ROWS, inserts.size()));
-try {
-write(destination, some);
-} catch (ReplicationException e) {
-undo(destination);
-write(destination, inserts.subList(0, first));
-some.forEach(insert -> write(destination, List.of(insert)));
-throw e;
-}
-}
-}
+    private void failAtRefused(Destination destination, List<RowChange> inserts) {
+        undo(destination);
+        for (int first = 0; first < inserts.size(); first += SEARCH_ROWS) {
+            List<RowChange> some = inserts.subList(first, Math.min(first + SEARCH_ROWS, inserts.size()));
+            try {
+                write(destination, some);
+            } catch (ReplicationException e) {
+                undo(destination);
+                write(destination, inserts.subList(0, first));
+                some.forEach(insert -> write(destination, List.of(insert)));
+                throw e;
+            }
+        }
+    }
 
-private void undo(Destination destination) {
-writer.reset();
-link.run("undo a refused load", () -> {
-link.connection.rollback();
-// The rows that were to be replaced are back, and would hide the culprit.
-if (replaces) {
-writer.deleteAll(List.of(destination.table()));
-}
-});
-}
+    private void undo(Destination destination) {
+        writer.reset();
+        link.run("undo a refused load", () -> {
+            link.connection.rollback();
+            // The rows that were to be replaced are back, and would hide the culprit.
+            if (replaces) {
+                writer.deleteAll(List.of(destination.table()));
+            }
+        });
+    }
 
     void setAside(Destination destination, Operation operation, Row row, ReplicationException refusal) {
         RowChange change = new RowChange(destination.table(), operation, null, row, Transaction.NONE);

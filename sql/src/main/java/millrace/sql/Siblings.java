@@ -12,10 +12,14 @@ import java.util.stream.Collectors;
 import millrace.api.data.Table;
 import millrace.api.target.Destination;
 import millrace.api.target.RowFetcher;
+import millrace.sql.history.Registrar;
 
 /** What the appliers of one owner have in common. */
 final class Siblings {
     final Map<Table, Destination> destinations;
+    /** See {@link Registrar#publish}. */
+    final Map<Table, String> feeds;
+
     final RowFetcher source;
     final ImageBuilders builders;
 
@@ -33,7 +37,14 @@ final class Siblings {
 
     final Suspects suspects = new Suspects();
 
-    Siblings(List<Destination> destinations, RowFetcher source, int imageBuilders, boolean assist, boolean marked) {
+    Siblings(
+            List<Destination> destinations,
+            RowFetcher source,
+            int imageBuilders,
+            boolean assist,
+            boolean marked,
+            Map<Table, String> feeds) {
+        this.feeds = feeds;
         this.assist = assist;
         this.destinations = destinations.stream().collect(Collectors.toMap(Destination::table, Function.identity()));
         this.source = source;

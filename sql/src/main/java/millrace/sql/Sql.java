@@ -1,7 +1,5 @@
 package millrace.sql;
 
-import java.util.Locale;
-
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -12,6 +10,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** The few lines of JDBC that every statement needs. */
@@ -111,19 +110,19 @@ public final class Sql {
     }
 
     /** The names of a table's columns, in lower case. */
-public static List<String> columnsOf(Connection connection, String table) throws SQLException {
-try (Statement statement = connection.createStatement();
-ResultSet none = statement.executeQuery("SELECT * FROM " + table + " WHERE 1 = 0")) {
-List<String> names = new ArrayList<>();
-for (int column = 1; column <= none.getMetaData().getColumnCount(); column++) {
-names.add(none.getMetaData().getColumnName(column).toLowerCase(Locale.ROOT));
-}
-return names;
-}
-}
+    public static List<String> columnsOf(Connection connection, String table) throws SQLException {
+        try (Statement statement = connection.createStatement();
+                ResultSet none = statement.executeQuery("SELECT * FROM " + table + " WHERE 1 = 0")) {
+            List<String> names = new ArrayList<>();
+            for (int column = 1; column <= none.getMetaData().getColumnCount(); column++) {
+                names.add(none.getMetaData().getColumnName(column).toLowerCase(Locale.ROOT));
+            }
+            return names;
+        }
+    }
 
-/** The time as the control tables store it. */
-    static long nowMicros() {
+    /** The time as the control tables store it. */
+    public static long nowMicros() {
         return ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now());
     }
 

@@ -4,6 +4,8 @@ import java.util.List;
 import millrace.api.connector.Problem;
 import millrace.api.connector.ReplicationException;
 import millrace.api.data.Edit;
+import millrace.api.data.Table;
+import millrace.api.data.TableKind;
 import millrace.api.data.TableName;
 import millrace.api.source.Definition;
 import millrace.api.target.Alterer;
@@ -11,6 +13,8 @@ import millrace.api.target.Destination;
 import millrace.api.target.TableProgress;
 import millrace.api.target.Term;
 import millrace.sql.alter.AlterScript;
+import millrace.sql.history.HistorySql;
+import millrace.sql.history.Registrar;
 import millrace.sql.match.Copy;
 import millrace.sql.match.Naming;
 
@@ -47,6 +51,12 @@ final class SqlAlterer implements Alterer {
                         .renameTable(
                                 naming.quote(new TableName(destination.name().schema(), formerName)),
                                 naming.quote(destination.name().name())));
+        if (Registrar.lists(link.dialect, destination.table())) {
+            link.run(
+                    "rename " + formerName,
+                    () -> control.registrar(link)
+                            .rename(new TableName(destination.name().schema(), formerName), destination));
+        }
     }
 
     @Override
@@ -69,6 +79,13 @@ final class SqlAlterer implements Alterer {
     public void alter(Rework rework, boolean keepRows) {
         String doing = "follow a schema change in " + rework.destination().name();
         script(rework, keepRows).statements().forEach(statement -> execute(doing, statement));
+        Table table = rework.destination().table();
+        if (table.kind() instanceof TableKind.History && table.kind().appends()) {
+            link.run(doing, () -> HistorySql.of(link.dialect, table).relist(link.connection, rework.edits()));
+        }
+        if (Registrar.lists(link.dialect, table)) {
+            link.run(doing, () -> control.registrar(link).revise(rework.destination(), rework.edits()));
+        }
         if (rework.created()) {
             link.run(doing, () -> tables.redefine(link.connection, copy(rework), rework.definition(), keepRows));
         }

@@ -21,6 +21,7 @@ import millrace.api.target.Step;
 import millrace.api.target.Step.Batch;
 import millrace.api.target.Tally;
 import millrace.api.target.Term;
+import millrace.sql.history.Histories;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,6 +43,7 @@ final class SqlApplier implements Applier {
     private final BatchWriter writer;
     private final Compensator compensator;
     private final UnfitNulls nulls;
+    private final Histories histories;
     private boolean transactionHoldsSteps;
     private boolean knownToSiblings;
 
@@ -52,7 +54,8 @@ final class SqlApplier implements Applier {
         this.siblings = siblings;
         this.writer = link.dialect.tables().writer(link.connection);
         this.nulls = new UnfitNulls(link.dialect.tables());
-        this.compensator = new Compensator(link, writer, siblings.destinations, nulls.of(siblings.source));
+        this.histories = new Histories(link.connection, link.dialect, siblings.feeds);
+        this.compensator = new Compensator(link, writer, siblings.destinations, nulls.of(siblings.source), histories);
     }
 
     @Override
@@ -72,6 +75,7 @@ final class SqlApplier implements Applier {
                 ? applyBeyondRecall(fitted, lastTry)
                 : link.get("apply changes", () -> apply(fitted, lastTry));
         nulls.add(unfit);
+        histories.note(steps);
         return made;
     }
 
@@ -223,7 +227,8 @@ final class SqlApplier implements Applier {
     }
 
     @Override
-    public void commit(Commit reached, Ledger ledger, boolean durable) {
+    public void commit(Commit reached, Ledger ledger, boolean asked) {
+        boolean durable = asked || histories.areRead();
         if (durable) {
             link.run("commit changes", () -> link.dialect.control().makeDurable(link.connection));
         }
@@ -246,6 +251,7 @@ final class SqlApplier implements Applier {
     private void commit(Update guard, Ledger ledger, Update marks) {
         List<Update> rest = new ArrayList<>(control.ledger(ledger));
         rest.add(marks);
+        rest.addAll(histories.synchpoints());
         rest.add(control.tables.countUnfit(nulls.take()));
         if (!link.get("commit changes", () -> writer.commit(guard, rest))) {
             throw ControlTables.fenced();

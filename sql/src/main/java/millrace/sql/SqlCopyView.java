@@ -44,7 +44,8 @@ final class SqlCopyView implements CopyView {
 
             @Override
             public boolean scan(Consumer<Row> rows) {
-                return link.get("read " + destination.name(), () -> reader.read(new CommonForm(copy, reader, rows)));
+                return link.get(
+                        "read " + destination.name(), () -> reader.read("1 = 1", new CommonForm(copy, reader, rows)));
             }
 
             @Override

@@ -8,6 +8,8 @@ import millrace.api.target.Destination;
 import millrace.api.target.Difference;
 import millrace.api.target.Loader;
 import millrace.api.target.Term;
+import millrace.sql.history.Histories;
+import millrace.sql.history.Registrar;
 
 /** Loads through the same writer as the log's inserts, so that both give the same values. */
 final class SqlLoader implements Loader {
@@ -48,7 +50,19 @@ final class SqlLoader implements Loader {
     @Override
     public void clear(List<Destination> destinations) {
         link.run("empty the tables before their load", () -> {
-            writer.deleteAll(destinations.stream().map(Destination::table).toList());
+            link.dialect.control().intendToWrite(link.connection);
+            writer.deleteAll(destinations.stream()
+                    .map(Destination::table)
+                    .filter(table -> table.kind().isReplacedByLoad())
+                    .toList());
+            for (Destination destination : destinations) {
+                if (!destination.table().kind().isReplacedByLoad()) {
+                    Histories.startOver(link.connection, link.dialect, destination.table());
+                }
+                if (Registrar.lists(link.dialect, destination.table())) {
+                    control.registrar(link).withdraw(destination);
+                }
+            }
             inserter.startOver(destinations);
         });
     }

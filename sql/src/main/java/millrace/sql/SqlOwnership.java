@@ -1,13 +1,13 @@
 package millrace.sql;
 
-import millrace.api.target.RefusedRows;
-
 import java.sql.Connection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import millrace.api.data.Bookmark;
+import millrace.api.data.Table;
 import millrace.api.data.TableName;
 import millrace.api.target.Alterer;
 import millrace.api.target.Applier;
@@ -17,9 +17,11 @@ import millrace.api.target.Loader;
 import millrace.api.target.Ownership;
 import millrace.api.target.Pause;
 import millrace.api.target.Progress;
+import millrace.api.target.RefusedRows;
 import millrace.api.target.RowFetcher;
 import millrace.api.target.TableProgress;
 import millrace.api.target.Term;
+import millrace.sql.history.Registrar;
 
 /** The owner's writes. They share the connection that holds the lock, so they end when the lock does. */
 final class SqlOwnership implements Ownership {
@@ -70,16 +72,17 @@ final class SqlOwnership implements Ownership {
     }
 
     @Override
-public List<RefusedRows> refused(Destination destination, String afterId, int most) {
-return link.transact("read the quarantine", () -> control.quarantine.rows(link.connection, destination, afterId, most));
-}
+    public List<RefusedRows> refused(Destination destination, String afterId, int most) {
+        return link.transact(
+                "read the quarantine", () -> control.quarantine.rows(link.connection, destination, afterId, most));
+    }
 
-@Override
-public void release(TableName table, List<String> ids) {
-store(() -> control.quarantine.discard(link.connection, table, ids));
-}
+    @Override
+    public void release(TableName table, List<String> ids) {
+        store(() -> control.quarantine.discard(link.connection, table, ids));
+    }
 
-@Override
+    @Override
     public Alterer alterer() {
         return new SqlAlterer(new Link(link.dialect), control, epoch);
     }
@@ -152,16 +155,17 @@ store(() -> control.quarantine.discard(link.connection, table, ids));
 
     @Override
     public Applier applier(List<Destination> destinations, RowFetcher source, int imageBuilders) {
+        Progress progress = progress();
+        Map<Table, String> feeds = new HashMap<>();
+        if (!assists
+                && destinations.stream().anyMatch(destination -> Registrar.lists(link.dialect, destination.table()))) {
+            store(() -> feeds.putAll(control.registrar(link).publish(destinations, progress)));
+        }
         return new SqlApplier(
                 link,
                 control,
                 epoch,
-                new Siblings(
-                        destinations,
-                        source,
-                        imageBuilders,
-                        assists,
-                        !assists && progress().mark() != null));
+                new Siblings(destinations, source, imageBuilders, assists, !assists && progress.mark() != null, feeds));
     }
 
     private void store(Sql.Action action) {

@@ -6,6 +6,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import millrace.api.data.Census;
 import millrace.api.data.Position;
+import millrace.api.data.Row;
 import millrace.api.target.CopyView;
 import millrace.api.target.Destination;
 import millrace.api.target.Examination;
@@ -19,6 +20,7 @@ import millrace.api.target.Requests;
 import millrace.api.target.Successor;
 import millrace.api.target.Target;
 import millrace.api.target.Term;
+import millrace.sql.history.PortableRows;
 import millrace.sql.match.Copy;
 import millrace.sql.match.HeldIndex;
 import org.jspecify.annotations.Nullable;
@@ -99,12 +101,12 @@ public final class SqlTarget implements Target {
 
     @Override
     public void pause() {
-        durably("pause the replication", () -> control.pause(link.connection));
+        link.durably("pause the replication", () -> control.pause(link.connection));
     }
 
     @Override
     public void resume(Position catchUpUntil) {
-        durably("resume the replication", () -> control.resume(link.connection, catchUpUntil));
+        link.durably("resume the replication", () -> control.resume(link.connection, catchUpUntil));
     }
 
     @Override
@@ -130,12 +132,26 @@ public final class SqlTarget implements Target {
 
     @Override
     public void ask(Requests requests) {
-        durably("store a request", () -> control.ask(link.connection, requests));
+        link.durably("store a request", () -> control.ask(link.connection, requests));
     }
 
     @Override
     public CopyView view() {
         return new SqlCopyView(new Link(dialect), control);
+    }
+
+    @Override
+    public void newestTotals(Destination destination, Consumer<Row> rows) {
+        Copy copy = dialect.tables().copy(destination.table());
+        String time = copy.columns().get(copy.columns().size() - 1).name();
+        link.transact(
+                "read " + destination.name(),
+                () -> PortableRows.read(
+                        link.connection,
+                        dialect,
+                        copy,
+                        time + " = (SELECT max(" + time + ") FROM " + copy.name() + ")",
+                        rows));
     }
 
     @Override
@@ -167,18 +183,9 @@ public final class SqlTarget implements Target {
         if (progress == null) {
             return;
         }
-        durably("drop the replication", () -> control.retire(link.connection));
+        link.durably("drop the replication", () -> control.retire(link.connection));
         release.accept(progress.id());
-        durably("drop the replication", () -> control.delete(link.connection));
-    }
-
-    private void durably(String doing, Sql.Action action) {
-        link.run(doing, () -> {
-            dialect.control().intendToWrite(link.connection);
-            action.run();
-            dialect.control().makeDurable(link.connection);
-            link.connection.commit();
-        });
+        link.durably("drop the replication", () -> control.delete(link.connection));
     }
 
     @Override

@@ -1,17 +1,18 @@
 package millrace.sql;
 
+import java.time.DateTimeException;
 import java.util.ArrayList;
-import millrace.api.data.Bytes;
-import millrace.api.target.Destination;
-import millrace.sql.shape.Facts;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
+import millrace.api.data.Bytes;
 import millrace.api.data.Row;
 import millrace.api.data.RowChange;
-import java.util.stream.Stream;
 import millrace.api.data.Table;
+import millrace.api.target.Destination;
+import millrace.sql.shape.Facts;
 
 /**
  * The keys of a change's rows as a text, in the source's encoding. Each goes with its value in words, which shows whether its
@@ -42,10 +43,11 @@ final class StoredKeys {
             try {
                 rows.add(spread(table, HexFormat.of().parseHex(key.getKey())));
                 if (!destination.isFoundBySourceKey()
-                        || !table.describe(rows.get(rows.size() - 1), table.key()).equals(key.getValue())) {
+                        || !table.describe(rows.get(rows.size() - 1), table.key())
+                                .equals(key.getValue())) {
                     return List.of();
                 }
-            } catch (IndexOutOfBoundsException | IllegalArgumentException | java.time.DateTimeException e) {
+            } catch (IndexOutOfBoundsException | IllegalArgumentException | DateTimeException e) {
                 return List.of();
             }
         }

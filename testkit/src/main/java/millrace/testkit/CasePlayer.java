@@ -23,6 +23,7 @@ public final class CasePlayer implements AutoCloseable {
     private final TestDatabase target;
     private final Product product;
     private final Map<String, TestDatabase.Script> sessions = new HashMap<>();
+    private @Nullable TestDatabase other;
     private Product.@Nullable Running running;
 
     public CasePlayer(Path folder, TestDatabase source, TestDatabase target) {
@@ -32,12 +33,16 @@ public final class CasePlayer implements AutoCloseable {
     }
 
     public void play(String text) {
+        if (text.contains("${OTHER}")) {
+            other = target.engine().target();
+            product.address("OTHER", other.address());
+        }
         for (MatchResult step : STEP.matcher(text).results().toList()) {
             String verb = step.group(1);
             boolean atSource = step.group(2) == null
                     ? verb.equals("sql") || verb.equals("session")
                     : step.group(2).equals("source");
-            TestDatabase place = atSource ? source : target;
+            TestDatabase place = atSource ? source : "other".equals(step.group(2)) ? requireNonNull(other) : target;
             try {
                 if (step.group(3) == null
                         || List.of(step.group(3).split("_")).stream()
@@ -125,5 +130,8 @@ public final class CasePlayer implements AutoCloseable {
         sessions.values().forEach(TestDatabase.Script::close);
         source.close();
         target.close();
+        if (other != null) {
+            other.close();
+        }
     }
 }

@@ -35,6 +35,11 @@ public record Problem(
                 "have the source log whole rows, then " + RELOAD);
     }
 
+    /** The same, for another name of its table. */
+    public Problem about(TableName name) {
+        return new Problem(name, cause, remedy, fix);
+    }
+
     @Override
     public String toString() {
         return (table == null ? "" : table + ": ") + cause + "\n  Remedy: " + remedy;

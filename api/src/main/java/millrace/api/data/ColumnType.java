@@ -1,5 +1,7 @@
 package millrace.api.data;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * A column's type at the source. A cell keeps the source's own encoding, and only its type can read it. A target of the
  * same engine may recognise the implementation and pass the bytes through.
@@ -19,4 +21,17 @@ public interface ColumnType {
 
     /** Decodes one value, into the class that its {@linkplain #portable() kind} names. */
     Object read(byte[] bytes, int offset, int length);
+
+    /**
+     * For a type that every server of its engine has, the engine's scheme, a colon and its declaration. Otherwise empty. A stage
+     * hands it on, so that a copy in that engine gets the same type.
+     */
+    default String standardDeclaration() {
+        return "";
+    }
+
+    /** The bytes of a cell that holds this value, or null if they cannot be made. */
+    default byte @Nullable [] spell(Object value) {
+        return null;
+    }
 }

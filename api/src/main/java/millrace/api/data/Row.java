@@ -1,8 +1,7 @@
 package millrace.api.data;
 
-import java.util.BitSet;
-
 import java.util.Arrays;
+import java.util.BitSet;
 
 /**
  * A row's cells, still in the source's encoding.
@@ -76,17 +75,17 @@ public final class Row {
     }
 
     /** The columns that have this mark in place of a length. */
-public BitSet marked(int mark) {
-BitSet columns = new BitSet(0);
-for (int column = 0, cell = start; cell < end; column++, cell = next(cell)) {
-if (length(cell) == mark) {
-columns.set(column);
-}
-}
-return columns;
-}
+    public BitSet marked(int mark) {
+        BitSet columns = new BitSet(0);
+        for (int column = 0, cell = start; cell < end; column++, cell = next(cell)) {
+            if (length(cell) == mark) {
+                columns.set(column);
+            }
+        }
+        return columns;
+    }
 
-/** This row with each absent cell taken from an older image of it. */
+    /** This row with each absent cell taken from an older image of it. */
     public Row filledFrom(Row older) {
         if (!hasAbsentCell()) {
             return this;

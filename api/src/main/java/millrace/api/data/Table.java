@@ -18,6 +18,9 @@ public final class Table {
     private final boolean fullBeforeImages;
     private final String shape;
     private final List<Reference> references;
+    private final @Nullable Derivation derivation;
+    private final TableKind kind;
+    private final boolean netChanges;
 
     public Table(
             TableName name,
@@ -27,6 +30,22 @@ public final class Table {
             boolean fullBeforeImages,
             String shape,
             List<Reference> references) {
+        this(name, inDefaultSchema, columns, key, fullBeforeImages, shape, references, null, false);
+    }
+
+    private Table(
+            TableName name,
+            boolean inDefaultSchema,
+            List<Column> columns,
+            List<Integer> key,
+            boolean fullBeforeImages,
+            String shape,
+            List<Reference> references,
+            @Nullable Derivation derivation,
+            boolean netChanges) {
+        this.derivation = derivation;
+        this.kind = derivation == null ? TableKind.Plain.COPY : derivation.kind();
+        this.netChanges = netChanges || kind.isCondensed();
         this.name = name;
         this.inDefaultSchema = inDefaultSchema;
         this.columns = List.copyOf(columns);
@@ -35,6 +54,41 @@ public final class Table {
         this.references = List.copyOf(references);
         this.fullBeforeImages = fullBeforeImages;
         this.shape = shape;
+    }
+
+    /** The same, as a table that is made from another. A copy gets net changes if its base does. */
+    public Table derived(Derivation how) {
+        Table base = how.base();
+        return new Table(
+                name,
+                inDefaultSchema,
+                columns,
+                keyInOrder,
+                fullBeforeImages,
+                shape,
+                references,
+                how,
+                base != null && base.netChanges);
+    }
+
+    /** The same, as one of which the log gives {@linkplain #hasNetChanges net changes}. */
+    public Table withNetChanges() {
+        return new Table(
+                name, inDefaultSchema, columns, keyInOrder, fullBeforeImages, shape, references, derivation, true);
+    }
+
+    /** Null for a table as its source has it. */
+    public @Nullable Derivation derivation() {
+        return derivation;
+    }
+
+    public TableKind kind() {
+        return kind;
+    }
+
+    /** Whether a change gives only a key's last state, and says nothing of whether a copy has its row. */
+    public boolean hasNetChanges() {
+        return netChanges;
     }
 
     public TableName name() {

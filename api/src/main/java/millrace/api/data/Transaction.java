@@ -1,7 +1,14 @@
 package millrace.api.data;
 
-/** A source transaction, shared by its changes. The commit time is by the source's clock. */
-public record Transaction(long id, long commitEpochMicros) {
-/** For rows that come from no transaction, such as loaded ones. */
-public static final Transaction NONE = new Transaction(0, 0);
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A source transaction, shared by its changes. The commit time is by the source's clock.
+ *
+ * @param end a position that a snapshot covers only if it holds the transaction. Null if it is from no log.
+ */
+public record Transaction(
+        long id, long commitEpochMicros, @Nullable Position end) {
+    /** For rows that come from no transaction, such as loaded ones. */
+    public static final Transaction NONE = new Transaction(0, 0, null);
 }

@@ -2,8 +2,16 @@ package millrace.api.data;
 
 import java.util.List;
 
-/** Tables, or parts of them, emptied by one statement. */
-public record Truncation(List<Emptied> tables, Transaction transaction) implements Event {
+/**
+ * Tables, or parts of them, emptied by one statement.
+ *
+ * @param intent for a history, its number among its transaction's changes. It takes that one and the next.
+ */
+public record Truncation(List<Emptied> tables, Transaction transaction, long intent) implements Event {
+    public Truncation(List<Emptied> tables, Transaction transaction) {
+        this(tables, transaction, 0);
+    }
+
     /**
      * One table.
      *

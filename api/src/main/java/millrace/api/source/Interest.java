@@ -8,8 +8,13 @@ import millrace.api.data.Position;
  * @param since the position of its snapshot. Its changes up to there are left out.
  * @param lineage see {@link Evolution#lineage()}
  * @param wholeOldRows whether its rows are found by more than the source's key. If not, an old row may be cut down to that.
+ * @param wholeNewRows whether a value that the log leaves out would be fetched anyway. A source that has one at hand then gives it.
  */
-public record Interest(Position since, String lineage, boolean wholeOldRows) {
+public record Interest(Position since, String lineage, boolean wholeOldRows, boolean wholeNewRows) {
+    public Interest(Position since, String lineage, boolean wholeOldRows) {
+        this(since, lineage, wholeOldRows, false);
+    }
+
     /** In a table that has not been altered, whose rows are found by its key. */
     public Interest(Position since) {
         this(since, "", false);

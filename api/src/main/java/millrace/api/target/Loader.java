@@ -16,7 +16,7 @@ public interface Loader extends AutoCloseable {
     /** Removes every row of these tables, and their changes from the quarantine. */
     void empty(List<Destination> destinations);
 
-    /** The same, while readers go on seeing the rows until the commit. */
+    /** The same, as a transaction's first work, while readers go on seeing the rows until the commit. A history keeps its own. */
     void clear(List<Destination> destinations);
 
     /** A row that the target refuses is set aside, if its mapping says so. The rows' bytes last only until it returns. */

@@ -33,11 +33,11 @@ public record Mapping(
     }
 
     /** One that overwrites whatever the copy holds, and sets aside what is refused. */
-public Mapping forRetry() {
-return new Mapping(table, key, Set.of(Operation.values()), as, rename, types, nullsUnfit, true);
-}
+    public Mapping forRetry() {
+        return new Mapping(table, key, Set.of(Operation.values()), as, rename, types, nullsUnfit, true);
+    }
 
-/** The copy's name for one of the table's columns. */
+    /** The copy's name for one of the table's columns. */
     public String nameOf(int column) {
         return nameOf(table.columns().get(column).name());
     }
@@ -49,6 +49,6 @@ return new Mapping(table, key, Set.of(Operation.values()), as, rename, types, nu
 
     /** Whether the copy differs from the table in a name or a type. */
     public boolean reshapes() {
-        return as != null || !rename.isEmpty() || !types.isEmpty();
+        return table.derivation() != null || as != null || !rename.isEmpty() || !types.isEmpty();
     }
 }

@@ -39,12 +39,12 @@ public interface Ownership {
     void startOver();
 
     /** Up to so many of a table's changes in the quarantine, in order of their ids, which follow this one. */
-List<RefusedRows> refused(Destination destination, String afterId, int most);
+    List<RefusedRows> refused(Destination destination, String afterId, int most);
 
-/** Takes these changes out of the quarantine. */
-void release(TableName table, List<String> ids);
+    /** Takes these changes out of the quarantine. */
+    void release(TableName table, List<String> ids);
 
-/** Whether a user has paused the replication. */
+    /** Whether a user has paused the replication. */
     boolean isPaused();
 
     /** The same, and if so, tells a user who waits for the pause that nothing is being applied. */

@@ -1,9 +1,8 @@
 package millrace.api.target;
 
-import org.jspecify.annotations.Nullable;
-
 import java.util.Map;
 import millrace.api.data.TableName;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What users have asked of a replication's owner, which it has not taken up yet.
@@ -16,12 +15,12 @@ public record Requests(Map<TableName, TableProgress.Phase> tables, boolean start
         return tables.isEmpty() && !startOver;
     }
 
-/** The kind of reload that is asked for a table, if any. */
-public TableProgress.@Nullable Phase reloadOf(TableName table) {
-return isRetry(table) ? null : tables.get(table);
-}
+    /** The kind of reload that is asked for a table, if any. */
+    public TableProgress.@Nullable Phase reloadOf(TableName table) {
+        return isRetry(table) ? null : tables.get(table);
+    }
 
-public boolean isRetry(TableName table) {
-return tables.get(table) == TableProgress.Phase.RETRYING;
-}
+    public boolean isRetry(TableName table) {
+        return tables.get(table) == TableProgress.Phase.RETRYING;
+    }
 }

@@ -34,8 +34,8 @@ public record TableProgress(
         /** The same, but only the rows that differ. */
         REPAIRING,
         /** Only ever asked for: the rows of its changes in the quarantine are to be fetched from the source. */
-RETRYING,
-/** The source no longer has it, and its copy stays as it last was. */
+        RETRYING,
+        /** The source no longer has it, and its copy stays as it last was. */
         DROPPED;
 
         public boolean isReload() {

@@ -5,6 +5,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import millrace.api.data.Census;
 import millrace.api.data.Position;
+import millrace.api.data.Row;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,6 +52,9 @@ public interface Target extends AutoCloseable {
 
     /** A view of the tables that the latest {@link #inspect} found. The replication has to have run. */
     CopyView view();
+
+    /** Hands over the newest rows of a base aggregate that the latest {@link #inspect} found. */
+    void newestTotals(Destination destination, Consumer<Row> rows);
 
     /** The oldest changes in the quarantine, up to so many. */
     List<Refusal> quarantined(int most);

@@ -1,10 +1,13 @@
 package millrace.app.commands;
 
+import java.io.IOException;
 import java.util.concurrent.Callable;
 import millrace.api.connector.Problem;
 import millrace.api.connector.ReplicationException;
+import millrace.api.target.Target;
 import millrace.app.console.Console;
 import millrace.app.file.ReplicationSpec;
+import millrace.app.file.Topology;
 import millrace.engine.Checkup;
 import millrace.engine.report.Words;
 import picocli.CommandLine.Command;
@@ -33,8 +36,25 @@ public final class CheckCommand implements Callable<Integer> {
     }
 
     @Override
-    public Integer call() {
-        ReplicationSpec spec = arguments.read();
+    public Integer call() throws IOException {
+        Topology topology = arguments.read();
+        return Each.of(
+                topology.all(),
+                console,
+                spec -> call(topology.capture() == null ? spec : asItWillLoad(spec, topology.capture())));
+    }
+
+    /** A target that has not been run is checked against the source itself, since the stage may be empty. */
+    private static ReplicationSpec asItWillLoad(ReplicationSpec spec, ReplicationSpec capture) {
+        try (Target target = spec.endpoints().target().get()) {
+            return target.progress() != null
+                    ? spec
+                    : new ReplicationSpec(
+                            spec.name(), capture.source(), spec.target(), spec.settings(), spec.pruning(), null);
+        }
+    }
+
+    private int call(ReplicationSpec spec) {
         return spec.endpoints().withBoth((source, target) -> {
             Checkup checkup = Checkup.of(source, target, spec.settings());
             if (fix) {

@@ -1,5 +1,6 @@
 package millrace.app.commands;
 
+import java.io.IOException;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import millrace.app.console.Console;
@@ -31,8 +32,11 @@ public final class CutoverCommand implements Callable<Integer> {
     }
 
     @Override
-    public Integer call() {
-        ReplicationSpec spec = arguments.read();
+    public Integer call() throws IOException {
+        return Each.of(arguments.read().targets(), console, this::call);
+    }
+
+    private int call(ReplicationSpec spec) {
         Cutover cutover = new Cutover(spec.endpoints(), spec.settings(), console);
         Cutover.Report report = prepare ? cutover.prepare() : cutover.finish();
         report.leftOut().forEach(console::print);

@@ -1,5 +1,6 @@
 package millrace.app.commands;
 
+import java.io.IOException;
 import java.util.concurrent.Callable;
 import millrace.api.target.Progress;
 import millrace.app.console.Console;
@@ -25,8 +26,11 @@ public final class DiagnoseCommand implements Callable<Integer> {
     }
 
     @Override
-    public Integer call() {
-        ReplicationSpec spec = arguments.read();
+    public Integer call() throws IOException {
+        return Each.of(arguments.read().targets(), console, this::call);
+    }
+
+    private int call(ReplicationSpec spec) {
         console.print(spec.endpoints().withBoth((source, target) -> {
             Progress progress = target.progress();
             return progress == null || progress.bookmark() == null

@@ -1,5 +1,6 @@
 package millrace.app.commands;
 
+import java.io.IOException;
 import java.util.concurrent.Callable;
 import millrace.api.target.Progress;
 import millrace.app.console.Console;
@@ -24,8 +25,11 @@ public final class DropCommand implements Callable<Integer> {
     }
 
     @Override
-    public Integer call() {
-        ReplicationSpec spec = arguments.read();
+    public Integer call() throws IOException {
+        return Each.of(arguments.read().all(), console, this::call);
+    }
+
+    private int call(ReplicationSpec spec) {
         return spec.endpoints().withBoth((source, target) -> {
             Progress progress = target.progress();
             if (progress == null) {

@@ -1,16 +1,13 @@
 package millrace.app.commands;
 
+import java.io.IOException;
 import java.util.Map;
-import millrace.api.target.Requests;
 import java.util.TreeMap;
-
-import java.util.Set;
 import java.util.concurrent.Callable;
-import millrace.api.connector.Problem;
-import millrace.api.connector.ReplicationException;
 import millrace.api.data.TableName;
 import millrace.api.target.History;
 import millrace.api.target.Progress;
+import millrace.api.target.Requests;
 import millrace.api.target.TableProgress.Phase;
 import millrace.api.target.Target;
 import millrace.app.console.Console;
@@ -18,7 +15,6 @@ import millrace.app.file.ReplicationSpec;
 import millrace.app.file.WrongInputException;
 import millrace.app.show.RefusalsText;
 import millrace.engine.report.Words;
-import millrace.engine.verify.Verifier;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -49,11 +45,14 @@ public final class ErrorsCommand implements Callable<Integer> {
     }
 
     @Override
-    public Integer call() {
+    public Integer call() throws IOException {
         if (retry && discard) {
             throw new WrongInputException("give --retry or --discard, but not both");
         }
-        ReplicationSpec spec = arguments.read();
+        return Each.of(arguments.read().targets(), console, this::call);
+    }
+
+    private int call(ReplicationSpec spec) {
         try (Target target = spec.endpoints().target().get()) {
             if (discard) {
                 console.print("Discarded " + Words.count(target.discardQuarantined(), "change") + ".");
@@ -62,8 +61,8 @@ public final class ErrorsCommand implements Callable<Integer> {
             Progress progress = target.progress();
             if (retry && progress != null && !progress.quarantined().isEmpty()) {
                 if (!retry(spec, progress)) {
-return 1;
-}
+                    return 1;
+                }
                 progress = target.progress();
             }
             console.print(RefusalsText.of(
@@ -73,11 +72,18 @@ return 1;
     }
 
     /** A repair would remove the rows that a table with no load had before, so that one gets only the refused rows. */
-private boolean retry(ReplicationSpec spec, Progress progress) {
-Map<TableName, Phase> phases = new TreeMap<>();
-progress.quarantined().keySet().forEach(table -> phases.put(table, progress.historyOf(table).origin() == History.Origin.NOT_LOADED ? Phase.RETRYING : Phase.REPAIRING));
-// A backlog would bring back older values after those rows.
-boolean caughtUp = !phases.containsValue(Phase.RETRYING) || Reloading.carryOut(spec, new Requests(Map.of(), false), console);
-return caughtUp && Reloading.carryOut(spec, new Requests(phases, false), console);
-}
+    private boolean retry(ReplicationSpec spec, Progress progress) {
+        Map<TableName, Phase> phases = new TreeMap<>();
+        progress.quarantined()
+                .keySet()
+                .forEach(table -> phases.put(
+                        table,
+                        progress.historyOf(table).origin() == History.Origin.NOT_LOADED
+                                ? Phase.RETRYING
+                                : Phase.REPAIRING));
+        // A backlog would bring back older values after those rows.
+        boolean caughtUp = !phases.containsValue(Phase.RETRYING)
+                || Reloading.carryOut(spec, new Requests(Map.of(), false), console);
+        return caughtUp && Reloading.carryOut(spec, new Requests(phases, false), console);
+    }
 }

@@ -8,8 +8,9 @@ import java.util.concurrent.Callable;
 import millrace.api.connector.Address;
 import millrace.api.connector.Problem;
 import millrace.api.data.Table;
+import millrace.api.data.TableKind;
 import millrace.app.console.Console;
-import millrace.app.file.Connectors;
+import millrace.app.file.Place;
 import millrace.app.file.ReplicationSpec;
 import millrace.engine.Checkup;
 import picocli.CommandLine.Command;
@@ -59,14 +60,15 @@ public final class InitCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        ReplicationSpec spec =
-                ReplicationSpec.between(Connectors.address(source, "SOURCE"), Connectors.address(target, "TARGET"));
+        ReplicationSpec spec = ReplicationSpec.between(Place.parse(source, "SOURCE"), Place.parse(target, "TARGET"));
         Checkup checkup = spec.endpoints().withBoth((from, to) -> Checkup.of(from, to, spec.settings()));
         console.print(TEMPLATE.formatted(
                 literal(spec.name()),
-                scalar(withVariables(spec.source(), "SOURCE")),
-                scalar(withVariables(spec.target(), "TARGET"))));
-        for (Table table : checkup.tables()) {
+                scalar(spec.source().prefix() + withVariables(spec.source().address(), "SOURCE")),
+                scalar(spec.target().prefix() + withVariables(spec.target().address(), "TARGET"))));
+        for (Table table : checkup.tables().stream()
+                .filter(each -> !each.kind().equals(TableKind.Plain.UOW))
+                .toList()) {
             console.print("#   " + literal(table.name().toString()) + ":");
         }
         for (Problem problem : checkup.problems()) {

@@ -1,5 +1,6 @@
 package millrace.app.commands;
 
+import java.io.IOException;
 import java.util.concurrent.Callable;
 import millrace.api.target.Progress;
 import millrace.api.target.Target;
@@ -25,8 +26,11 @@ public final class PauseCommand implements Callable<Integer> {
     }
 
     @Override
-    public Integer call() {
-        ReplicationSpec spec = arguments.read();
+    public Integer call() throws IOException {
+        return Each.of(arguments.read().targets(), console, this::call);
+    }
+
+    private int call(ReplicationSpec spec) {
         try (Target target = spec.endpoints().target().get()) {
             Progress progress = Pausing.pause(target, console);
             console.print("Paused " + spec.name() + ". "

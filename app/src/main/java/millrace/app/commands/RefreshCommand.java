@@ -3,6 +3,7 @@ package millrace.app.commands;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -19,8 +20,10 @@ import millrace.api.target.TableProgress.Phase;
 import millrace.api.target.Target;
 import millrace.app.console.Console;
 import millrace.app.file.ReplicationSpec;
+import millrace.app.file.Topology;
 import millrace.app.file.WrongInputException;
 import millrace.engine.Checkup;
+import millrace.engine.setup.MappingName;
 import millrace.engine.verify.Verifier;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -49,13 +52,25 @@ public final class RefreshCommand implements Callable<Integer> {
     }
 
     @Override
-    public Integer call() {
+    public Integer call() throws IOException {
         List<String> names = arguments.takeRest();
         if (names.isEmpty() != all) {
             throw new WrongInputException("name the tables to refresh after the file, or give --all, but not both");
         }
-        ReplicationSpec spec = arguments.read();
-        List<TableName> tables = spec.endpoints().withBoth((source, target) -> find(names, spec, source, target));
+        Topology topology = arguments.read();
+        return Each.of(
+                all ? topology.all() : topology.targets(),
+                console,
+                spec -> call(spec, names, topology.targets().size() > 1));
+    }
+
+    private int call(ReplicationSpec spec, List<String> names, boolean oneOfMany) {
+        List<TableName> tables =
+                spec.endpoints().withBoth((source, target) -> find(names, spec, source, target, oneOfMany));
+        if (!all && tables.isEmpty()) {
+            console.print("It has none of these tables.");
+            return 0;
+        }
         if (!Reloading.carryOut(
                 spec, all ? new Requests(Map.of(), true) : Reloading.of(tables, Phase.RELOADING), console)) {
             return 1;
@@ -76,30 +91,47 @@ public final class RefreshCommand implements Callable<Integer> {
         return 0;
     }
 
-    private static List<TableName> find(List<String> names, ReplicationSpec spec, Source source, Target target) {
+    private static List<TableName> find(
+            List<String> names, ReplicationSpec spec, Source source, Target target, boolean oneOfMany) {
         Progress progress = target.progress();
         if (progress == null || progress.tables().isEmpty()) {
             progress = Verifier.requireRun(target);
         }
         Checkup.confirmDistinct(source, target);
+        if (names.isEmpty()) {
+            return List.of();
+        }
         List<Table> tables =
                 source.survey(spec.settings().tables(), progress.id()).tables();
         List<TableName> found = new ArrayList<>();
         for (String name : names) {
-            Table table = tables.stream()
-                    .filter(each -> each.name().toString().equals(name)
-                            || (each.inDefaultSchema() && each.name().name().equals(name)))
-                    .findFirst()
-                    .orElseThrow(() -> new WrongInputException(
-                            "the replication has no table named " + name + "; `millrace status` lists its tables"));
-            if (progress.running() && !progress.tables().containsKey(table.name())) {
+            List<TableName> named = tables.stream()
+                    .filter(table -> isNamed(table, name))
+                    .map(Table::name)
+                    .toList();
+            if (named.isEmpty() && !oneOfMany) {
+                throw new WrongInputException(
+                        "the replication has no table named " + name + "; `millrace status` lists its tables");
+            }
+            found.addAll(named);
+        }
+        for (TableName table : found) {
+            if (progress.running() && !progress.tables().containsKey(table)) {
                 throw ReplicationException.stop(new Problem(
-                        table.name(),
+                        table,
                         "the running process does not replicate it",
                         "start that again with this file, which loads the table"));
             }
-            found.add(table.name());
         }
         return found;
+    }
+
+    /** A table's name stands for all of its mappings, and what follows a mapping's arrow for that one. */
+    private static boolean isNamed(Table table, String name) {
+        MappingName own = MappingName.parse(table.name());
+        return own.table().toString().equals(name)
+                || own.label().equals(name)
+                || table.name().toString().equals(name)
+                || (table.inDefaultSchema() && own.table().name().equals(name));
     }
 }

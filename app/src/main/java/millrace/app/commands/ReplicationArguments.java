@@ -5,10 +5,13 @@ import static java.util.Objects.requireNonNullElse;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import millrace.app.file.Connectors;
+import millrace.app.file.Place;
 import millrace.app.file.ReplicationFile;
 import millrace.app.file.ReplicationFiles;
 import millrace.app.file.ReplicationSpec;
+import millrace.app.file.Topology;
 import millrace.app.file.WrongInputException;
 import millrace.engine.setup.TableSelection;
 import org.jspecify.annotations.Nullable;
@@ -39,7 +42,7 @@ final class ReplicationArguments {
     String name;
 
     /** Any number of files, and folders of them. */
-    List<ReplicationSpec> readAll() {
+    List<Topology> readAll() {
         if (words.stream().anyMatch(Connectors::isAddress)) {
             return List.of(read());
         }
@@ -55,7 +58,14 @@ final class ReplicationArguments {
         return rest;
     }
 
-    ReplicationSpec read() {
+    /** The stage that is named in place of a replication, if one is. */
+    Optional<Place> stageAlone() {
+        return words.size() == 1 && Connectors.isAddress(words.get(0))
+                ? Optional.of(Place.parse(words.get(0), "the address")).filter(Place::isStage)
+                : Optional.empty();
+    }
+
+    Topology read() {
         if (words.size() > 2) {
             throw new WrongInputException(
                     "too many arguments; give one replication file, or a source's and a target's address");
@@ -63,19 +73,16 @@ final class ReplicationArguments {
         if (words.size() == 1) {
             return readFile(words.get(0));
         }
-        ReplicationSpec defaults = ReplicationSpec.between(
-                Connectors.address(words.get(0), "SOURCE"), Connectors.address(words.get(1), "TARGET"));
+        ReplicationSpec defaults =
+                ReplicationSpec.between(Place.parse(words.get(0), "SOURCE"), Place.parse(words.get(1), "TARGET"));
         TableSelection selection = new TableSelection(tables.stream()
                 .map(table -> new TableSelection.Rule(table.strip(), false))
                 .toList());
-        return new ReplicationSpec(
-                requireNonNullElse(name, defaults.name()),
-                defaults.source(),
-                defaults.target(),
-                defaults.settings().with(selection));
+        return Topology.of(defaults.named(requireNonNullElse(name, defaults.name()))
+                .with(defaults.settings().with(selection)));
     }
 
-    private ReplicationSpec readFile(String word) {
+    private Topology readFile(String word) {
         if (Connectors.isAddress(word)) {
             throw new WrongInputException(
                     "one address is not enough; give the source's and then the target's, or a replication file");

@@ -1,5 +1,6 @@
 package millrace.app.commands;
 
+import java.io.IOException;
 import java.util.concurrent.Callable;
 import millrace.app.console.Console;
 import millrace.app.file.ReplicationSpec;
@@ -23,8 +24,11 @@ public final class ResumeCommand implements Callable<Integer> {
     }
 
     @Override
-    public Integer call() {
-        ReplicationSpec spec = arguments.read();
+    public Integer call() throws IOException {
+        return Each.of(arguments.read().targets(), console, this::call);
+    }
+
+    private int call(ReplicationSpec spec) {
         console.print(
                 spec.endpoints().withBoth(Pausing::resume)
                         ? "Resumed " + spec.name() + "."

@@ -1,12 +1,22 @@
 package millrace.app.commands;
 
+import static java.util.stream.Collectors.joining;
+
 import java.io.IOException;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Callable;
+import millrace.api.connector.ReplicationException;
+import millrace.api.connector.Stage;
 import millrace.app.console.Console;
+import millrace.app.file.Place;
 import millrace.app.file.ReplicationSpec;
+import millrace.app.file.Topology;
+import millrace.app.show.StageText;
 import millrace.app.show.StatusJson;
 import millrace.app.show.StatusText;
 import millrace.engine.Status;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -15,7 +25,11 @@ import picocli.CommandLine.Option;
 @Command(
         name = "status",
         description = "Shows the state, the position, the lag, the log held at the source, and counts for each table.",
-        footer = {"  millrace status shop.yaml", "  millrace status shop.yaml --json"})
+        footer = {
+            "  millrace status shop.yaml",
+            "  millrace status shop.yaml --json",
+            "  millrace status stage:sqlite:shop.stage.db"
+        })
 public final class StatusCommand implements Callable<Integer> {
     private final Console console;
 
@@ -31,9 +45,45 @@ public final class StatusCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        ReplicationSpec spec = arguments.read();
-        Status status = Status.of(spec.endpoints());
-        console.print(json ? StatusJson.of(spec.name(), status) : StatusText.of(spec, status));
+        Optional<Place> alone = arguments.stageAlone();
+        if (alone.isPresent()) {
+            Stage.Report report = alone.get().stage().report();
+            console.print(json ? StatusJson.print(StatusJson.of(report)) : StageText.of(report));
+            return 0;
+        }
+        Topology topology = arguments.read();
+        if (!json) {
+            console.print(topology.all().stream().map(StatusCommand::text).collect(joining("\n\n")));
+            return 0;
+        }
+        Map<String, @Nullable Object> first = object(topology.all().get(0));
+        if (topology.all().size() > 1) {
+            first.put(
+                    "targets",
+                    topology.targets().stream().map(StatusCommand::object).toList());
+        }
+        console.print(StatusJson.print(first));
         return 0;
+    }
+
+    private static String text(ReplicationSpec spec) {
+        return StatusText.of(spec, Status.of(spec.endpoints()))
+                + stageOf(spec).map(report -> "\n\n" + StageText.of(report)).orElse("");
+    }
+
+    private static Map<String, @Nullable Object> object(ReplicationSpec spec) {
+        Map<String, @Nullable Object> object = StatusJson.of(spec.name(), Status.of(spec.endpoints()));
+        object.put("target", spec.target().toString());
+        stageOf(spec).ifPresent(report -> object.put("stage", StatusJson.of(report)));
+        return object;
+    }
+
+    /** The replication's own status says why a stage cannot be read. */
+    private static Optional<Stage.Report> stageOf(ReplicationSpec spec) {
+        try {
+            return spec.target().isStage() ? Optional.of(spec.target().stage().report()) : Optional.empty();
+        } catch (ReplicationException e) {
+            return Optional.empty();
+        }
     }
 }

@@ -40,7 +40,10 @@ public final class VerifyCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        ReplicationSpec spec = arguments.read();
+        return Each.of(arguments.read().targets(), console, this::call);
+    }
+
+    private int call(ReplicationSpec spec) throws IOException {
         List<Finding> findings = Verifier.verify(spec.endpoints(), spec.settings(), table -> true, console);
         Set<TableName> differing =
                 findings.stream().filter(Finding::differs).map(Finding::table).collect(Collectors.toSet());

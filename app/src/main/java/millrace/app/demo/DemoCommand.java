@@ -60,7 +60,9 @@ public final class DemoCommand implements Callable<Integer> {
         Path file = Files.createTempFile("millrace-demo", ".yaml");
         try {
             Files.writeString(file, "name: shop\nsource: ${SHOP}\ntarget: ${COPY}\napply: {strategy: net-effect}\n");
-            return ReplicationFile.read(file, Map.of("SHOP", server.address(SHOP), "COPY", server.address(COPY)));
+            return ReplicationFile.read(file, Map.of("SHOP", server.address(SHOP), "COPY", server.address(COPY)))
+                    .targets()
+                    .get(0);
         } finally {
             Files.delete(file);
         }

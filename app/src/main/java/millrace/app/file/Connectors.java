@@ -22,7 +22,9 @@ public final class Connectors {
 
     /** Whether a word of a command is meant for an address, and not for a file's name. */
     public static boolean isAddress(String word) {
-        return word.contains("://") || BY_PREFIX.keySet().stream().anyMatch(word::startsWith);
+        return word.contains("://")
+                || (word.startsWith(Place.STAGE) && isAddress(word.substring(Place.STAGE.length())))
+                || BY_PREFIX.keySet().stream().anyMatch(word::startsWith);
     }
 
     /** Reads an address of an engine that is there. A failure begins with {@code where}. */

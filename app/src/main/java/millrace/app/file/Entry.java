@@ -1,5 +1,6 @@
 package millrace.app.file;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -9,6 +10,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.apache.commons.text.similarity.LevenshteinDistance;
 import org.snakeyaml.engine.v2.exceptions.Mark;
 import org.snakeyaml.engine.v2.nodes.MappingNode;
@@ -23,6 +26,8 @@ import org.snakeyaml.engine.v2.nodes.SequenceNode;
  * @param label what messages call it
  */
 record Entry(String file, String label, Node node, Variables variables) {
+    private static final Pattern DURATION = Pattern.compile("([0-9]{1,7}) ?([smhd])");
+
     String where() {
         return file + ", line " + (node.getStartMark().map(Mark::getLine).orElse(0) + 1);
     }
@@ -39,6 +44,19 @@ record Entry(String file, String label, Node node, Variables variables) {
 
     boolean isMap() {
         return node instanceof MappingNode;
+    }
+
+    boolean isList() {
+        return node instanceof SequenceNode;
+    }
+
+    /** A number and a unit, as in 7d. */
+    Duration duration() {
+        Matcher parts = DURATION.matcher(normal(text()));
+        if (!parts.matches()) {
+            throw wrong(label + " is a whole number and one of s, m, h and d, as in 7d");
+        }
+        return Duration.parse((parts.group(2).equals("d") ? "P" : "PT") + parts.group(1) + parts.group(2));
     }
 
     String text() {

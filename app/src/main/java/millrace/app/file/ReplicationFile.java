@@ -8,8 +8,9 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import millrace.api.connector.Address;
+import java.util.stream.Stream;
 import millrace.engine.setup.Settings;
+import millrace.engine.setup.TableSelection;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.api.lowlevel.Compose;
 import org.snakeyaml.engine.v2.exceptions.Mark;
@@ -19,52 +20,92 @@ import org.snakeyaml.engine.v2.nodes.Node;
 
 /** Reads a replication file. */
 public final class ReplicationFile {
+    private static final String EXTENSION = "(?i)\\.ya?ml$";
     private static final int MAX_BYTES = 2 << 20;
-    private static final int MAX_LOAD_CONNECTIONS = 32;
-    private static final List<String> KEYS = List.of(
-            "name",
-            "source",
-            "target",
-            "load",
-            "load-connections",
-            "compensate",
-            "warn-on-compensation",
-            "unfit-values",
-            "schema-changes",
-            "on-error",
-            "apply",
-            "tables");
+    private static final List<String> OF_TARGET = Stream.concat(Stream.of("name", "target"), SettingsKeys.KEYS.stream())
+            .toList();
+    private static final List<String> KEYS = Stream.of(
+                    List.of("name", "source", "target"), SettingsKeys.KEYS, List.of("stage", "retention", "prune"))
+            .flatMap(List::stream)
+            .toList();
 
     private ReplicationFile() {}
 
-    public static ReplicationSpec read(Path path, Map<String, String> environment) {
-        Entry file = new Entry(path.toString(), "the file", compose(path), new Variables(environment));
-        Section keys = file.section(KEYS);
-        Settings defaults = Settings.DEFAULT;
-        Settings settings = new Settings(
-                keys.get("tables", TablesSection::read).orElse(defaults.tables()),
-                keys.get("load", load -> load.choice(Settings.LoadMode.class)).orElse(defaults.load()),
-                keys.get("load-connections", count -> count.number(1, MAX_LOAD_CONNECTIONS))
-                        .orElse(defaults.loadConnections()),
-                TablesSection.compensate(keys).orElse(defaults.compensate()),
-                keys.get("warn-on-compensation", Entry::flag).orElse(defaults.warnOnCompensation()),
-                keys.get("unfit-values", rule -> rule.choice(Settings.UnfitValues.class))
-                        .orElse(defaults.unfitValues()),
-                keys.get("schema-changes", rule -> rule.choice(Settings.SchemaChanges.class))
-                        .orElse(defaults.schemaChanges()),
-                keys.get("on-error", rule -> rule.choice(Settings.OnError.class))
-                        .orElse(defaults.onError()),
-                keys.get("apply", ApplySection::read).orElse(defaults.apply()));
-        return new ReplicationSpec(
-                keys.get("name", Entry::text)
-                        .orElse(path.getFileName().toString().replaceFirst("(?i)\\.ya?ml$", "")),
-                address(path, keys, "source"),
-                address(path, keys, "target"),
-                settings);
+    public static Topology read(Path path, Map<String, String> environment) {
+        Section keys = new Entry(path.toString(), "the file", compose(path), new Variables(environment)).section(KEYS);
+        Place source = place(required(path, keys, "source"));
+        Entry target = required(path, keys, "target");
+        if (!target.isList() || source.isStage()) {
+            keys.refuse(
+                    List.of("stage"),
+                    "is for a list of targets whose source is no stage; to fill one, write `target: stage:ADDRESS`");
+        }
+        if (!target.isList()) {
+            return Topology.of(spec(path, keys, source));
+        }
+        if (target.items().isEmpty()) {
+            throw target.wrong("`target` names no database; name one, or a list of them");
+        }
+        List<ReplicationSpec> targets = target.items().stream()
+                .map(item -> spec(path, ofTarget(item).over(keys), source))
+                .toList();
+        return source.isStage() ? new Topology(null, targets) : throughStage(path, keys, targets);
     }
 
-    private static Address address(Path path, Section keys, String key) {
-        return keys.get(key, entry -> Connectors.address(entry.text(), entry.where()))
+    private static Section ofTarget(Entry item) {
+        Section own = item.isMap() ? item.section(OF_TARGET) : new Section(Map.of("target", item));
+        if (own.get("target", entry -> entry).isEmpty()) {
+            throw item.wrong("each of the targets is an address, or has one under a `target` of its own");
+        }
+        return own;
+    }
+
+    private static Topology throughStage(Path path, Section keys, List<ReplicationSpec> targets) {
+        String file = path.getFileName().toString().replaceFirst(EXTENSION, "");
+        Place stage = keys.get("stage", entry -> place(entry).asStage(entry.where()))
+                .orElseGet(() -> Place.parse(
+                        Place.STAGE + "sqlite:" + path.resolveSibling(file + ".stage.db"), path.toString()));
+        Settings settings = Settings.DEFAULT.with(TableSelection.feeding(
+                targets.stream().map(each -> each.settings().tables()).toList()));
+        ReplicationSpec capture = new ReplicationSpec(
+                name(path, keys),
+                targets.get(0).source(),
+                stage,
+                settings.with(SettingsKeys.read(keys, false).unfitValues()),
+                pruning(keys),
+                null);
+        CaptureOrigin origin = new CaptureOrigin(capture);
+        return new Topology(
+                capture,
+                targets.stream()
+                        .map(each -> new ReplicationSpec(
+                                each.name(), stage, each.target(), each.settings(), each.pruning(), origin))
+                        .toList());
+    }
+
+    private static ReplicationSpec spec(Path path, Section keys, Place source) {
+        Place target = place(required(path, keys, "target"));
+        return new ReplicationSpec(
+                name(path, keys), source, target, SettingsKeys.read(keys, target.isStage()), pruning(keys), null);
+    }
+
+    private static String name(Path path, Section keys) {
+        return keys.get("name", Entry::text)
+                .orElse(path.getFileName().toString().replaceFirst(EXTENSION, ""));
+    }
+
+    private static Pruning pruning(Section keys) {
+        return new Pruning(
+                keys.get("prune", Entry::flag).orElse(Pruning.DEFAULT.automatic()),
+                keys.get("retention", Entry::duration).orElse(Pruning.DEFAULT.retention()));
+    }
+
+    private static Place place(Entry entry) {
+        return Place.parse(entry.text(), entry.where());
+    }
+
+    private static Entry required(Path path, Section keys, String key) {
+        return keys.get(key, entry -> entry)
                 .orElseThrow(() -> new WrongInputException(path + " names no " + key + "; add a line like `" + key
                         + ": postgresql://user@host/database`"));
     }

@@ -8,41 +8,42 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import millrace.api.connector.Address;
 
 /** Reads the replications that one process is to run. */
 public final class ReplicationFiles {
     /** They share the memory for units of work, which would be too little for more. */
-    private static final int MAX_FILES = 100;
+    private static final int MAX_REPLICATIONS = 100;
 
     private ReplicationFiles() {}
 
     /** A folder stands for its files that end in .yaml or .yml. */
-    public static List<ReplicationSpec> read(List<Path> paths, Map<String, String> environment) {
+    public static List<Topology> read(List<Path> paths, Map<String, String> environment) {
         List<Path> files = paths.stream()
                 .flatMap(path -> Files.isDirectory(path) ? filesIn(path).stream() : Stream.of(path))
                 .toList();
-        if (files.size() > MAX_FILES) {
-            throw new WrongInputException(
-                    "one process runs up to " + MAX_FILES + " replications; divide the files among several");
-        }
         Map<String, Path> byIdentity = new HashMap<>();
-        List<ReplicationSpec> specs = new ArrayList<>();
+        List<Topology> topologies = new ArrayList<>();
         for (Path file : files) {
-            ReplicationSpec spec = ReplicationFile.read(file, environment);
-            Path twin = byIdentity.put(
-                    String.join(
-                            "\n",
-                            spec.name(),
-                            spec.target().toString(),
-                            spec.target().path()),
-                    file);
-            if (twin != null) {
-                throw new WrongInputException(twin + " and " + file + " are both the replication " + spec.name()
-                        + " at " + spec.target() + "; leave one out, or give it another `name`");
-            }
-            specs.add(spec);
+            Topology topology = ReplicationFile.read(file, environment);
+            topologies.add(topology);
+            topology.all().forEach(spec -> admit(spec, file, byIdentity));
         }
-        return specs;
+        return topologies;
+    }
+
+    private static void admit(ReplicationSpec spec, Path file, Map<String, Path> byIdentity) {
+        Address target = spec.target().address();
+        Path twin = byIdentity.put(String.join("\n", spec.name(), target.toString(), target.path()), file);
+        if (twin != null) {
+            throw new WrongInputException((twin.equals(file) ? "two entries for " + file : twin + " and " + file)
+                    + " are both the replication " + spec.name() + " at " + target
+                    + "; leave one out, or give it another `name`");
+        }
+        if (byIdentity.size() > MAX_REPLICATIONS) {
+            throw new WrongInputException(
+                    "one process runs up to " + MAX_REPLICATIONS + " replications; divide the files among several");
+        }
     }
 
     private static List<Path> filesIn(Path folder) {

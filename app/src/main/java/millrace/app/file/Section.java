@@ -1,5 +1,7 @@
 package millrace.app.file;
 
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
@@ -20,5 +22,22 @@ record Section(Map<String, Entry> entries) {
             throw entry.wrong(entry.label() + " has no value; " + hint);
         }
         return get(key, reader);
+    }
+
+    /** These keys, and those of another section that it lacks. */
+    Section over(Section other) {
+        Map<String, Entry> merged = new HashMap<>(other.entries);
+        merged.putAll(entries);
+        return new Section(merged);
+    }
+
+    /** Fails at the first of these keys that is there. */
+    void refuse(List<String> keys, String because) {
+        for (String key : keys) {
+            Entry entry = entries.get(key);
+            if (entry != null) {
+                throw entry.wrong("`" + key + "` " + because);
+            }
+        }
     }
 }

@@ -1,5 +1,7 @@
 package millrace.app.file;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -10,21 +12,26 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import millrace.api.data.Ibmsnap;
 import millrace.api.data.Operation;
+import millrace.api.data.TableKind;
 import millrace.engine.setup.Settings;
 import millrace.engine.setup.TableOptions;
 import millrace.engine.setup.TableSelection;
 
 /** Reads the key {@code tables}. */
 final class TablesSection {
-    private static final List<String> KEYS = List.of("skip", "load", "key", "compensate", "as", "rename", "types");
+    private static final List<String> KEYS = Stream.concat(
+                    Stream.of("skip", "load", "key", "compensate", "as", "rename", "types"), KindKeys.KEYS.stream())
+            .toList();
 
     /** Words, with sizes or labels in brackets. It goes into SQL as it is, so nothing in it can end the column. */
     private static final Pattern TYPE = Pattern.compile("(?:[\\w .]|\\[]|\\((?:[\\w ,]|'[\\w -]*')*+\\))++");
 
     private TablesSection() {}
 
-    static TableSelection read(Entry tables) {
+    static TableSelection read(Entry tables, boolean toStage) {
         List<TableSelection.Rule> rules = new ArrayList<>();
         Set<String> withOptions = new HashSet<>();
         for (Entry item : tables.items()) {
@@ -33,7 +40,7 @@ final class TablesSection {
                 continue;
             }
             for (Map.Entry<Entry, Entry> table : item.pairs()) {
-                TableSelection.Rule rule = rule(table.getKey().text(), table.getValue());
+                TableSelection.Rule rule = rule(table.getKey().text(), table.getValue(), toStage);
                 if (!rule.options().equals(TableOptions.NONE) && !withOptions.add(rule.name())) {
                     throw table.getKey().wrong("`" + rule.name() + "` is given options twice; put them in one entry");
                 }
@@ -56,24 +63,47 @@ final class TablesSection {
                 "list some of [insert, update, delete], or write [] for none");
     }
 
-    private static TableSelection.Rule rule(String name, Entry value) {
+    private static TableSelection.Rule rule(String name, Entry value, boolean toStage) {
         if (value.isEmpty()) {
             return new TableSelection.Rule(name, false);
         }
-        Section keys = value.section(KEYS);
-        return new TableSelection.Rule(
-                name,
-                keys.getFilled("skip", Entry::flag, "write true or false").orElse(false),
-                new TableOptions(
-                        keys.get("load", load -> load.choice(Settings.LoadMode.class))
-                                .orElse(null),
-                        keys.get("key", TablesSection::key).orElse(null),
-                        compensate(keys).orElse(null),
-                        keys.get("as", as -> copyName(name, as)).orElse(null),
-                        keys.get("rename", rename -> byColumn(rename, Entry::text))
-                                .orElse(null),
-                        keys.get("types", types -> byColumn(types, TablesSection::type))
-                                .orElse(null)));
+        List<TableOptions> mappings = new ArrayList<>();
+        Set<String> tables = new HashSet<>();
+        boolean skip = false;
+        for (Entry mapping : value.items()) {
+            Section keys = mapping.section(KEYS);
+            keys.refuse(
+                    value.isList() ? List.of("skip") : List.of(),
+                    "is for a whole table; to leave one mapping out, take it out of the list");
+            skip = keys.getFilled("skip", Entry::flag, "write true or false").orElse(false);
+            TableOptions options = options(name, mapping, keys, toStage);
+            boolean isCd = toStage
+                    && (options.kind() instanceof TableKind.Cd
+                            || options.kindOrCopy().equals(TableKind.Plain.COPY));
+            if (!tables.add(isCd ? Ibmsnap.CD_PREFIX : requireNonNullElse(options.as(), ""))) {
+                throw mapping.wrong(
+                        isCd
+                                ? "a stage keeps one CD of a table; give each other mapping a `kind`"
+                                : "two mappings of `" + name + "` go to one table; give each its own `as`");
+            }
+            mappings.add(options);
+        }
+        if (mappings.isEmpty()) {
+            throw value.wrong("`" + name + "` has an empty list of mappings; write `skip: true` to leave it out");
+        }
+        return new TableSelection.Rule(name, skip, mappings.get(0).followedBy(mappings.subList(1, mappings.size())));
+    }
+
+    private static TableOptions options(String name, Entry mapping, Section keys, boolean toStage) {
+        return new TableOptions(
+                keys.get("load", load -> load.choice(Settings.LoadMode.class)).orElse(null),
+                keys.get("key", TablesSection::key).orElse(null),
+                compensate(keys).orElse(null),
+                keys.get("as", as -> copyName(name, as)).orElse(null),
+                keys.get("rename", rename -> byColumn(rename, Entry::text)).orElse(null),
+                keys.get("types", types -> byColumn(types, TablesSection::type)).orElse(null),
+                KindKeys.read(mapping, keys, toStage),
+                List.of());
     }
 
     private static String copyName(String table, Entry as) {

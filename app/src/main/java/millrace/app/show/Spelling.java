@@ -1,10 +1,12 @@
 package millrace.app.show;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.Locale;
 import millrace.api.target.TableProgress;
+import org.jspecify.annotations.Nullable;
 
 /** How values are spelled in results. */
 final class Spelling {
@@ -28,5 +30,9 @@ final class Spelling {
     /** In this machine's zone, as the lines of a run are. */
     static String time(Instant instant) {
         return TIME.format(instant.atZone(ZoneId.systemDefault()));
+    }
+
+    static String lag(@Nullable Duration lag) {
+        return lag == null ? "unknown" : String.format(Locale.ROOT, "%.1f s", lag.toMillis() / 1e3);
     }
 }

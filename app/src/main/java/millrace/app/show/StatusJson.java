@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import millrace.api.connector.Stage;
 import millrace.api.source.Log;
 import millrace.api.target.Counts;
 import millrace.api.target.History;
@@ -21,22 +22,57 @@ import org.jspecify.annotations.Nullable;
 public final class StatusJson {
     private StatusJson() {}
 
-    public static String of(String name, Status status) throws IOException {
+    public static String print(Map<String, @Nullable Object> object) throws IOException {
+        return JSON.std.with(JSON.Feature.WRITE_NULL_PROPERTIES).asString(object);
+    }
+
+    public static Map<String, @Nullable Object> of(Stage.Report stage) {
         Map<String, @Nullable Object> object = new LinkedHashMap<>();
-        Duration lag = status.lag();
+        object.put("retention_seconds", stage.retention().toSeconds());
+        object.put("uow_rows", stage.transactions());
+        object.put("sources", stage.tables().stream().map(StatusJson::size).toList());
+        object.put(
+                "subscribers",
+                stage.subscribers().stream().map(StatusJson::subscriber).toList());
+        return object;
+    }
+
+    private static Map<String, @Nullable Object> size(Stage.Size size) {
+        Map<String, @Nullable Object> object = new LinkedHashMap<>();
+        object.put("name", size.table().toString());
+        object.put("cd_rows", size.cdRows());
+        object.put("ccd_rows", size.ccdRows());
+        return object;
+    }
+
+    private static Map<String, @Nullable Object> subscriber(Stage.Subscriber subscriber) {
+        Map<String, @Nullable Object> object = new LinkedHashMap<>();
+        object.put("name", subscriber.name());
+        object.put("id", subscriber.id());
+        object.put("lag_seconds", seconds(subscriber.lag()));
+        return object;
+    }
+
+    private static @Nullable Double seconds(@Nullable Duration time) {
+        return time == null ? null : time.toMillis() / 1e3;
+    }
+
+    public static Map<String, @Nullable Object> of(String name, Status status) {
+        Map<String, @Nullable Object> object = new LinkedHashMap<>();
+
         Log.Backlog backlog = status.backlog();
         Progress progress = status.progress();
         object.put("name", name);
         object.put("state", Spelling.word(status.state()));
 
         object.put("position", status.position());
-        object.put("lag_seconds", lag == null ? null : lag.toMillis() / 1e3);
+        object.put("lag_seconds", seconds(status.lag()));
         object.put("log_held_bytes", backlog == null ? null : backlog.heldBytes());
         object.put("error", status.error());
         object.put("running", progress != null && progress.running());
         object.put("units", units(status));
         object.put("tables", progress == null ? List.of() : tables(progress));
-        return JSON.std.with(JSON.Feature.WRITE_NULL_PROPERTIES).asString(object);
+        return object;
     }
 
     private static Map<String, Object> units(Status status) {

@@ -2,9 +2,7 @@ package millrace.app.show;
 
 import static java.util.Objects.requireNonNullElse;
 
-import java.time.Duration;
 import java.time.Instant;
-import java.util.Locale;
 import java.util.StringJoiner;
 import millrace.api.source.Log;
 import millrace.api.target.Counts;
@@ -21,14 +19,14 @@ public final class StatusText {
     private StatusText() {}
 
     public static String of(ReplicationSpec spec, Status status) {
-        Duration lag = status.lag();
+
         Log.Backlog backlog = status.backlog();
         Progress progress = status.progress();
         StringJoiner text = new StringJoiner("\n");
         text.add(spec.name() + ": " + spec.source() + " -> " + spec.target());
         text.add("State     " + Spelling.word(status.state()) + remark(status));
         text.add("Position  " + requireNonNullElse(status.position(), "none"));
-        text.add("Lag       " + (lag == null ? "unknown" : String.format(Locale.ROOT, "%.1f s", lag.toMillis() / 1e3)));
+        text.add("Lag       " + Spelling.lag(status.lag()));
         text.add("Log held  " + (backlog == null ? "unknown" : FileUtils.byteCountToDisplaySize(backlog.heldBytes())));
         if (spec.settings().apply().strategy().isParallel()
                 || status.parallelUnits() + status.unitsThatFellBack() > 0) {

@@ -63,7 +63,7 @@ class ReplicationFileTest {
                         .getBytes(UTF_8))) {
             ReplicationSpec spec = read(saved);
             assertThat(spec.name()).isEqualTo("shop");
-            assertThat(spec.source().password()).isEqualTo(ENVIRONMENT.get("SECRET"));
+            assertThat(spec.source().address().password()).isEqualTo(ENVIRONMENT.get("SECRET"));
             assertThat(spec.settings().load()).isEqualTo(Settings.LoadMode.REPLACE);
             assertThat(spec.settings().loadConnections()).isEqualTo(2);
             assertThat(spec.settings().compensate()).containsExactly(Operation.INSERT);
@@ -148,6 +148,8 @@ class ReplicationFileTest {
     }
 
     private ReplicationSpec read(byte[] content) throws IOException {
-        return ReplicationFile.read(Files.write(folder.resolve("shop.yaml"), content), ENVIRONMENT);
+        return ReplicationFile.read(Files.write(folder.resolve("shop.yaml"), content), ENVIRONMENT)
+                .targets()
+                .get(0);
     }
 }

@@ -3,6 +3,7 @@ package millrace.bench.contender;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
@@ -111,6 +112,27 @@ public final class Millrace implements Loader {
     /** A run that follows the log until it is closed. */
     public Replication follow(Database source, Target target) throws IOException {
         return command(source, target, "run");
+    }
+
+    /** For any two addresses, with more lines in the replication file. */
+    public OptionalLong runOnce(String from, String to, String settings, Duration limit)
+            throws IOException, InterruptedException {
+        try (Program program = run(from, to, settings, "--once")) {
+            return program.runToEnd(limit);
+        }
+    }
+
+    public Replication follow(String from, String to, String settings) throws IOException {
+        return run(from, to, settings);
+    }
+
+    private Program run(String from, String to, String settings, String... options) throws IOException {
+        Path folder = newFolder();
+        Path file = Files.writeString(write(folder, "hop", from, to), settings, StandardOpenOption.APPEND);
+        return program(
+                folder,
+                Stream.concat(Stream.of("run", file.toString()), Stream.of(options))
+                        .toArray(String[]::new));
     }
 
     private Program command(Database source, Target target, String name, String... arguments) throws IOException {

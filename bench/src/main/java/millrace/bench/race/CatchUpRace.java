@@ -97,7 +97,7 @@ public final class CatchUpRace implements Race {
             contender.beforeStart(servers.source(), entry.getValue().target());
             servers.settle();
             try {
-                Lap lap = catchUp(entry.getValue(), finish);
+                Lap lap = catchUp(entry.getValue(), finish, limit);
                 Course.requireEqual(expected, entry.getValue().target());
                 outcomes.put(contender, Course.finished(workload, contender, lap.nanoseconds(), lap.peakMemory()));
             } catch (ContenderFailure failure) {
@@ -107,7 +107,8 @@ public final class CatchUpRace implements Race {
         return outcomes;
     }
 
-    private Lap catchUp(Lane lane, FinishLine finish) throws IOException, SQLException, InterruptedException {
+    static Lap catchUp(Lane lane, FinishLine finish, Duration limit)
+            throws IOException, SQLException, InterruptedException {
         try (Replication replication = lane.replication()) {
             long began = System.nanoTime();
             replication.start();
@@ -119,5 +120,5 @@ public final class CatchUpRace implements Race {
         }
     }
 
-    private record Lap(long nanoseconds, OptionalLong peakMemory) {}
+    record Lap(long nanoseconds, OptionalLong peakMemory) {}
 }

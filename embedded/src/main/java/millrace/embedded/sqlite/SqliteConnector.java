@@ -1,15 +1,21 @@
 package millrace.embedded.sqlite;
 
+import java.sql.SQLException;
+import java.util.List;
 import java.util.Set;
 import millrace.api.connector.Address;
-import millrace.api.connector.Connector;
+import millrace.api.data.Column;
+import millrace.api.data.Portable;
 import millrace.api.source.Source;
 import millrace.api.target.Target;
 import millrace.embedded.DatabaseFile;
+import millrace.sql.Dialect;
+import millrace.sql.Sql;
 import millrace.sql.SqlTarget;
+import millrace.sql.StageEngine;
 
 /** Serves {@code sqlite:PATH}. */
-public final class SqliteConnector implements Connector {
+public final class SqliteConnector implements StageEngine {
     @Override
     public Set<String> prefixes() {
         return Set.of("sqlite:");
@@ -22,6 +28,26 @@ public final class SqliteConnector implements Connector {
 
     @Override
     public Target target(Address address, String replication) {
-        return new SqlTarget(new SqliteDialect(address), replication);
+        return new SqlTarget(dialect(address, "target"), replication);
+    }
+
+    @Override
+    public Dialect dialect(Address address, String role) {
+        return new SqliteDialect(address, role);
+    }
+
+    @Override
+    public List<Column> columnsOf(Address address, String table) {
+        Dialect dialect = dialect(address, "stage");
+        try (dialect) {
+            return Sql.list(
+                    dialect.connect(),
+                    "SELECT name, type FROM pragma_table_xinfo(?)",
+                    row -> new Column(
+                            row.getString(1), new Portable(SqliteTypes.valuesOf(row.getString(2))), true, false),
+                    table);
+        } catch (SQLException e) {
+            throw dialect.translate(e, "read the columns of " + table);
+        }
     }
 }

@@ -48,11 +48,13 @@ final class SqliteDialect implements Dialect, FileControl {
             SQLiteErrorCode.SQLITE_TOOBIG.code, Policy.REFUSED_ROW);
 
     private final Address address;
+    private final String role;
     private final DatabaseFile file;
     private final OpenConnections open = new OpenConnections();
     private final Tables tables = new PlainTables(new SqliteFlavor(), this::translate);
 
-    SqliteDialect(Address address) {
+    SqliteDialect(Address address, String role) {
+        this.role = role;
         this.address = address;
         this.file = new DatabaseFile(address);
     }
@@ -76,7 +78,7 @@ final class SqliteDialect implements Dialect, FileControl {
     @Override
     public ReplicationException translate(SQLException failure, String doing) {
         return POLICIES.getOrDefault(failure.getErrorCode(), Policy.of(failure, Map.of()))
-                .explain(doing, "target", address, String.valueOf(failure.getMessage()), failure);
+                .explain(doing, role, address, String.valueOf(failure.getMessage()), failure);
     }
 
     @Override
@@ -102,6 +104,11 @@ final class SqliteDialect implements Dialect, FileControl {
     @Override
     public Tables tables() {
         return tables;
+    }
+
+    @Override
+    public boolean holdsStages() {
+        return true;
     }
 
     @Override

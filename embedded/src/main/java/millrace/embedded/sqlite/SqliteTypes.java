@@ -1,5 +1,6 @@
 package millrace.embedded.sqlite;
 
+import com.fasterxml.jackson.jr.ob.JSON;
 import java.math.BigDecimal;
 import java.util.Locale;
 import java.util.UUID;
@@ -34,6 +35,18 @@ public final class SqliteTypes {
             case BINARY -> "BLOB";
             case TEXT, JSON, UUID, DATE, TIME, DURATION, TIMESTAMP, INSTANT -> "TEXT";
         };
+    }
+
+    /** What a column that someone else fills is taken to hold. */
+    static ValueType valuesOf(String declaration) {
+        String type = declaration.toUpperCase(Locale.ROOT);
+        if (type.contains("INT")) {
+            return ValueType.integer(Long.SIZE);
+        }
+        return ValueType.of(
+                type.contains("BLOB")
+                        ? ValueType.Kind.BINARY
+                        : type.matches(".*(REAL|FLOA|DOUB).*") ? ValueType.Kind.DOUBLE : ValueType.Kind.TEXT);
     }
 
     /** By SQLite's rules for an affinity, in their order. */

@@ -10,7 +10,6 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
-import java.util.function.LongPredicate;
 import millrace.api.connector.Daemons;
 import millrace.api.connector.ReplicationException;
 import millrace.api.data.Row;
@@ -55,18 +54,19 @@ public final class Comparison {
 
     private record Held(long print, Row row) {}
 
-/** Takes a row's identity, and the digest of as much of it as has to be equal. */
-@FunctionalInterface
-private interface Printed {
-void take(long identity, long print, Row row);
-}
+    /** Takes a row's identity, and the digest of as much of it as has to be equal. */
+    @FunctionalInterface
+    private interface Printed {
+        void take(long identity, long print, Row row);
+    }
 
-/** What is {@code inFlight} is left out at both ends. */
+    /** What is {@code inFlight} is left out at both ends. */
     public Comparison(
             Prints prints,
             List<Snapshot.Part> parts,
             Snapshot.PartReader reader,
-            Unsteady inFlight, LongConsumer progress) {
+            Unsteady inFlight,
+            LongConsumer progress) {
         this.prints = prints;
         this.parts = parts;
         this.reader = reader;
@@ -108,21 +108,21 @@ void take(long identity, long print, Row row);
     private List<Difference> name(BitSet chosen, Sums first) {
         Map<Long, List<Held>> held = new HashMap<>();
         scanCopy(row -> print(row, (identity, print, same) -> {
-if (chosen.get(bucket(identity))) {
-held.computeIfAbsent(identity, unused -> new ArrayList<>(1)).add(new Held(print, kept(row)));
-}
-}));
-List<Map.Entry<Long, Row>> unmatched = new ArrayList<>();
-long[] sumAgain = new long[1];
-scanSource(source -> print(prints.gauge().expected(source), (identity, print, common) -> {
-if (chosen.get(bucket(identity))) {
-sumAgain[0] += print;
-if (!removeEqual(held.getOrDefault(identity, List.of()), print)) {
-unmatched.add(Map.entry(identity, kept(source)));
-}
-}
-}));
-// A table with no snapshots is held still for one reading only.
+            if (chosen.get(bucket(identity))) {
+                held.computeIfAbsent(identity, unused -> new ArrayList<>(1)).add(new Held(print, kept(row)));
+            }
+        }));
+        List<Map.Entry<Long, Row>> unmatched = new ArrayList<>();
+        long[] sumAgain = new long[1];
+        scanSource(source -> print(prints.gauge().expected(source), (identity, print, common) -> {
+            if (chosen.get(bucket(identity))) {
+                sumAgain[0] += print;
+                if (!removeEqual(held.getOrDefault(identity, List.of()), print)) {
+                    unmatched.add(Map.entry(identity, kept(source)));
+                }
+            }
+        }));
+        // A table with no snapshots is held still for one reading only.
         if (sumAgain[0] != chosen.stream().mapToLong(first::sum).sum()) {
             throw changed();
         }
@@ -144,19 +144,19 @@ unmatched.add(Map.entry(identity, kept(source)));
     }
 
     private void print(Row common, Printed printed) {
-long whole = Prints.whole(common);
-long identity = prints.identity(common, whole);
-BitSet steady = inFlight.steadyColumns(identity);
-if (steady == null) {
-printed.take(identity, whole, common);
-} else if (!steady.isEmpty()) {
-printed.take(identity, Prints.partial(common, identity, steady), common);
-}
-}
+        long whole = prints.whole(common);
+        long identity = prints.identity(common, whole);
+        BitSet steady = inFlight.steadyColumns(identity);
+        if (steady == null) {
+            printed.take(identity, whole, common);
+        } else if (!steady.isEmpty()) {
+            printed.take(identity, Prints.partial(common, identity, steady), common);
+        }
+    }
 
-private static boolean removeEqual(List<Held> rows, long print) {
-for (int place = rows.size() - 1; place >= 0; place--) {
-if (rows.get(place).print() == print) {
+    private static boolean removeEqual(List<Held> rows, long print) {
+        for (int place = rows.size() - 1; place >= 0; place--) {
+            if (rows.get(place).print() == print) {
                 rows.remove(place);
                 return true;
             }
@@ -197,11 +197,11 @@ if (rows.get(place).print() == print) {
         long rows;
 
         @Override
-public void take(long identity, long print, Row row) {
-cells[2 * bucket(identity)] += print;
-cells[2 * bucket(identity) + 1] += row.size() + ROW_OVERHEAD;
-rows++;
-}
+        public void take(long identity, long print, Row row) {
+            cells[2 * bucket(identity)] += print;
+            cells[2 * bucket(identity) + 1] += row.size() + ROW_OVERHEAD;
+            rows++;
+        }
 
         long sum(int bucket) {
             return cells[2 * bucket];

@@ -1,18 +1,18 @@
 package millrace.engine.compare;
 
-import java.util.BitSet;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.dynatrace.hash4j.hashing.Hasher64;
 import com.dynatrace.hash4j.hashing.Hashing;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.stream.IntStream;
 import millrace.api.data.Row;
 import millrace.api.data.Table;
+import millrace.api.data.TableKind;
 import millrace.api.target.CopyView;
 import millrace.api.target.Destination;
 import millrace.api.target.Difference;
@@ -25,10 +25,12 @@ public final class Prints {
     private final Destination destination;
     private final CopyView.Gauge gauge;
     private final int[] key;
+    private final boolean stamped;
 
     public Prints(Destination destination, CopyView.Gauge gauge) {
         this.destination = destination;
         this.gauge = gauge;
+        this.stamped = destination.table().kind().equals(TableKind.Plain.POINT_IN_TIME);
         this.key = destination.key().stream().mapToInt(Integer::intValue).toArray();
     }
 
@@ -42,15 +44,15 @@ public final class Prints {
     }
 
     /** The columns of a keyed table that an update to this row leaves as they were. A generated one may change unsent. */
-public BitSet unsent(Row source) {
-BitSet unsent = key.length == 0 ? new BitSet(0) : source.marked(Row.ABSENT);
-for (int column = unsent.nextSetBit(0); column >= 0; column = unsent.nextSetBit(column + 1)) {
-unsent.set(column, !destination.table().columns().get(column).generated());
-}
-return unsent;
-}
+    public BitSet unsent(Row source) {
+        BitSet unsent = key.length == 0 ? new BitSet(0) : source.marked(Row.ABSENT);
+        for (int column = unsent.nextSetBit(0); column >= 0; column = unsent.nextSetBit(column + 1)) {
+            unsent.set(column, !destination.table().columns().get(column).generated());
+        }
+        return unsent;
+    }
 
-CopyView.Gauge gauge() {
+    CopyView.Gauge gauge() {
         return gauge;
     }
 
@@ -58,22 +60,25 @@ CopyView.Gauge gauge() {
         return key.length > 0;
     }
 
-    static long whole(Row common) {
-        return HASH.hashBytesToLong(common.bytes(), common.start(), common.size());
+    /** The time at which a row was written is not the source's to say. */
+    long whole(Row common) {
+        int end = stamped ? common.cell(destination.table().columns().size() - 1) : common.end();
+        return HASH.hashBytesToLong(common.bytes(), common.start(), end - common.start());
     }
 
     /** That of a row's identity and some of its columns. */
-static long partial(Row common, long identity, BitSet columns) {
-long print = identity;
-for (int column = 0, cell = common.start(); cell < common.end(); column++, cell = common.next(cell)) {
-if (columns.get(column)) {
-print = HASH.hashLongLongToLong(print, HASH.hashBytesToLong(common.bytes(), cell, common.next(cell) - cell));
-}
-}
-return print;
-}
+    static long partial(Row common, long identity, BitSet columns) {
+        long print = identity;
+        for (int column = 0, cell = common.start(); cell < common.end(); column++, cell = common.next(cell)) {
+            if (columns.get(column)) {
+                print = HASH.hashLongLongToLong(
+                        print, HASH.hashBytesToLong(common.bytes(), cell, common.next(cell) - cell));
+            }
+        }
+        return print;
+    }
 
-/** That of the key, or in a multiset that of the whole row. */
+    /** That of the key, or in a multiset that of the whole row. */
     long identity(Row common, long whole) {
         long print = key.length == 0 ? whole : 0;
         for (int place = 0, column = 0, cell = common.start(); place < key.length; place++) {

@@ -9,5 +9,6 @@ public interface Unsteady {
     Unsteady NONE = identity -> null;
 
     /** Null for a row that is at rest. Of any other, the columns that have to be equal all the same, if there are some. */
-    @Nullable BitSet steadyColumns(long identity);
+    @Nullable
+    BitSet steadyColumns(long identity);
 }

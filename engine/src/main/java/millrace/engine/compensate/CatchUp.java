@@ -35,7 +35,7 @@ public final class CatchUp {
     public Map<Table, Counts> count(Map<Table, Tally> changes, Map<Table, Tally> compensations, Position reached) {
         Map<Table, Counts> counts = new HashMap<>();
         changes.forEach((table, tally) -> {
-            Tally made = compensations.getOrDefault(table, Tally.NONE);
+            Tally made = table.hasNetChanges() ? Tally.NONE : compensations.getOrDefault(table, Tally.NONE);
             Position end = until.get(table);
             counts.put(
                     table,

@@ -9,10 +9,24 @@ import millrace.api.source.Source;
 import millrace.api.target.Target;
 import millrace.engine.threads.Threads;
 
-/** Opens fresh connections to a replication's two ends. {@code textSource} gives cells that any engine can read. */
-public record Endpoints(Supplier<Source> source, Supplier<Source> textSource, Supplier<Target> target) {
+/**
+ * Opens fresh connections to a replication's two ends.
+ *
+ * @param textSource gives cells that any engine can read
+ * @param mapped shows a source as the replication's mappings do
+ */
+public record Endpoints(
+        Supplier<Source> source,
+        Supplier<Source> textSource,
+        Supplier<Target> target,
+        BiFunction<Source, Target, Source> mapped) {
+    /** With one plain copy of each table. */
+    public Endpoints(Supplier<Source> source, Supplier<Source> textSource, Supplier<Target> target) {
+        this(source, textSource, target, (from, to) -> from);
+    }
+
     public Endpoints inText() {
-        return new Endpoints(textSource, textSource, target);
+        return new Endpoints(textSource, textSource, target, mapped);
     }
 
     /** Connects to both at once, and closes both when the work is done. */
@@ -28,7 +42,7 @@ public record Endpoints(Supplier<Source> source, Supplier<Source> textSource, Su
         }
         try (from;
                 Target to = Threads.await(connecting::get)) {
-            return work.apply(from, to);
+            return work.apply(mapped.apply(from, to), to);
         }
     }
 }

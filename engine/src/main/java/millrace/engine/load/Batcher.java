@@ -2,13 +2,13 @@ package millrace.engine.load;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import millrace.api.data.Bytes;
-import millrace.api.target.Destination;
 import java.util.List;
-import millrace.api.target.Loader;
 import java.util.function.LongConsumer;
+import millrace.api.data.Bytes;
 import millrace.api.data.Row;
 import millrace.api.source.Snapshot;
+import millrace.api.target.Destination;
+import millrace.api.target.Loader;
 
 /**
  * Gathers rows for a loader, in batches of bounded size. Each batch costs the target a fixed price, so they are large, and

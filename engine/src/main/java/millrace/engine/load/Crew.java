@@ -78,7 +78,7 @@ final class Crew implements AutoCloseable {
     /** One thread's connections. */
     final class Hand implements AutoCloseable {
         private final Loader loader = ownership.loader();
-private final Batcher batcher = new Batcher(loader);
+        private final Batcher batcher = new Batcher(loader);
         private final Snapshot.@Nullable PartReader reader;
 
         private Hand() {
@@ -94,9 +94,11 @@ private final Batcher batcher = new Batcher(loader);
             return loader;
         }
 
-        Batcher batcher() { return batcher; }
+        Batcher batcher() {
+            return batcher;
+        }
 
-Snapshot.PartReader reader() {
+        Snapshot.PartReader reader() {
             return requireNonNull(reader);
         }
 

@@ -187,14 +187,12 @@ public final class Load {
         }
     }
 
-    private boolean copyPart(
-            Crew.Hand hand, Snapshot.Part part, Destination destination,
-            Reporter.Meter meter) {
+    private boolean copyPart(Crew.Hand hand, Snapshot.Part part, Destination destination, Reporter.Meter meter) {
         boolean whole = hand.batcher().copy(hand.reader(), part, destination, rows -> {
-meter.add(rows);
-rowsLoaded.add(rows);
-});
-hand.loader().commit();
+            meter.add(rows);
+            rowsLoaded.add(rows);
+        });
+        hand.loader().commit();
         return whole;
     }
 

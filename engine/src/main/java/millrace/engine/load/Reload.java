@@ -1,7 +1,5 @@
 package millrace.engine.load;
 
-import millrace.engine.compare.Unsteady;
-
 import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
 import millrace.api.connector.ReplicationException;
@@ -13,6 +11,7 @@ import millrace.api.target.Ownership;
 import millrace.api.target.Target;
 import millrace.engine.compare.Comparison;
 import millrace.engine.compare.Prints;
+import millrace.engine.compare.Unsteady;
 import millrace.engine.report.Reporter;
 import millrace.engine.report.Words;
 
@@ -27,7 +26,11 @@ public record Reload(Target target, Ownership ownership, Reporter reporter, Snap
     /** The tables exist, and are all that enforced foreign keys tie together. With {@code mends}, only rows that differ are written, if they are few. */
     public void run(List<Destination> group, boolean mends, Snapshot.PartReader reader) {
         Destination first = group.get(0);
-        if (mends && !first.linked() && !first.key().isEmpty() && mend(first, reader)) {
+        if (mends
+                && first.table().kind().isCopy()
+                && !first.linked()
+                && !first.key().isEmpty()
+                && mend(first, reader)) {
             return;
         }
         LoadOrder order = LoadOrder.of(group);
@@ -43,7 +46,7 @@ public record Reload(Target target, Ownership ownership, Reporter reporter, Snap
 
     private void fill(Destination destination, Snapshot.PartReader reader, Loader loader) {
         LongAdder rows = new LongAdder();
-Batcher batcher = new Batcher(loader);
+        Batcher batcher = new Batcher(loader);
         reporter.info("Loading " + destination.table() + " anew.");
         for (Snapshot.Part part : snapshot.split(destination.table(), PARTS)) {
             if (!batcher.copy(reader, part, destination, rows::add)) {

@@ -6,6 +6,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import millrace.api.connector.Problem;
 import millrace.api.connector.ReplicationException;
+import millrace.api.data.Operation;
 import millrace.api.data.Row;
 import millrace.api.data.RowChange;
 import millrace.api.data.Table;
@@ -33,11 +34,13 @@ public final class TableRules {
     final boolean exactKey;
 
     private final boolean needsBeforeImages;
+    private final boolean copies;
     private final boolean deletedByCascade;
 
     private TableRules(Destination destination) {
         table = destination.table();
-        keyed = !destination.key().isEmpty();
+        copies = table.kind().isCopy();
+        keyed = !destination.key().isEmpty() && !table.kind().appends();
         identity = orAllColumns(destination.key());
         sourceIdentity = orAllColumns(table.key());
         uniqueColumns = toArray(destination.uniqueColumns());
@@ -59,6 +62,10 @@ public final class TableRules {
     }
 
     Action actionFor(RowChange change) {
+        if (!copies) {
+            // The change has the row to write, and its operation is only counted.
+            return keyed && change.operation() != Operation.INSERT ? Action.UPDATE : Action.INSERT;
+        }
         return switch (change.operation()) {
             case INSERT -> Action.INSERT;
             case DELETE -> deletedByCascade ? Action.PURGE : Action.DELETE;

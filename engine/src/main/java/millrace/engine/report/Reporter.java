@@ -2,6 +2,25 @@ package millrace.engine.report;
 
 /** Receives a replication's news, from any of its threads. */
 public interface Reporter {
+    Reporter SILENT = new Reporter() {
+        @Override
+        public void info(String message) {}
+
+        @Override
+        public void warn(String message) {}
+
+        @Override
+        public Meter meter(String verb, long estimatedRows) {
+            return new Meter() {
+                @Override
+                public void add(long rows) {}
+
+                @Override
+                public void close() {}
+            };
+        }
+    };
+
     void info(String message);
 
     void warn(String message);

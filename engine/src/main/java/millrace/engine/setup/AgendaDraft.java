@@ -167,7 +167,7 @@ final class AgendaDraft {
         } else if (load == LoadMode.NONE
                 && !stored.isEmpty()
                 && !destination.exists()
-                && settings.tables().ownOptionsOf(table).load() == null) {
+                && settings.tables().ownOptionsOf(table).stream().allMatch(own -> own.load() == null)) {
             found.add(new Problem(
                     table.name(),
                     "it is new, its first rows are not in the log, and `load: none` forbids a load",

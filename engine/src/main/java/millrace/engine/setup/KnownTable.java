@@ -2,6 +2,7 @@ package millrace.engine.setup;
 
 import java.util.List;
 import millrace.api.connector.Problem;
+import millrace.api.data.TableKind;
 import millrace.api.data.TableName;
 import millrace.api.source.Evolution;
 import millrace.api.target.Destination;
@@ -34,13 +35,20 @@ record KnownTable(
         boolean loadsAnyway = emptied || state.phase() == Phase.RELOADING;
         boolean needsLoad = evolution.loss() != null && !loadsAnyway;
         boolean wished = asked == Phase.RELOADING || startsOver;
-        boolean mayLoad = wished || loadsAnyway || !forbidsLoads;
+        boolean mayLoad = wished || loadsAnyway || (!forbidsLoads && !isOnlyFollowed());
         agenda.problems().addAll(faults.options());
         // What is wrong with a copy that is about to be altered says nothing.
         agenda.problems().addAll(reshaped ? List.of() : faults.write());
         agenda.problems().addAll((needsLoad || loadsAnyway || asked != null) ? faults.load() : List.of());
         if ((reshaped || needsLoad) && settings.schemaChanges() == Settings.SchemaChanges.STOP && !wished && !emptied) {
             agenda.problems().add(changeStops(name, evolution.story()));
+        } else if (needsLoad && !wished && isOnlyFollowed()) {
+            agenda.problems()
+                    .add(new Problem(
+                            name,
+                            "the log cannot say how it has changed (" + evolution.story()
+                                    + "), and no load can make up for that in " + destination.name(),
+                            "go on from now, without those changes, by `millrace refresh FILE TABLE`"));
         } else if (needsLoad && !mayLoad) {
             agenda.problems().add(Revision.forbidden(name, evolution.story()));
         } else if (emptied && forbidsLoads && (!isUnfinished() || target.holdsRows(destination))) {
@@ -56,6 +64,12 @@ record KnownTable(
         } else if (emptied) {
             agenda.fresh().add(destination);
         }
+    }
+
+    /** A CD has no rows to load either, but its subscribers are told to load theirs. */
+    private boolean isOnlyFollowed() {
+        TableKind kind = destination.table().kind();
+        return !kind.loadsRows() && (kind instanceof TableKind.Ccd || kind instanceof TableKind.Aggregate);
     }
 
     private Phase nextPhase(boolean loads) {

@@ -6,12 +6,17 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import millrace.api.connector.Problem;
 import millrace.api.data.Column;
+import millrace.api.data.Ibmsnap;
+import millrace.api.data.Operation;
 import millrace.api.data.Table;
+import millrace.api.data.TableKind;
 import millrace.api.source.Source;
 import millrace.api.target.Mapping;
+import org.jspecify.annotations.Nullable;
 
 /** Reads each table's options against its columns. */
 public final class Mappings {
@@ -23,26 +28,62 @@ public final class Mappings {
         Map<String, String> rename = requireNonNullElse(options.rename(), Map.of());
         Map<String, String> types = requireNonNullElse(options.types(), Map.of());
         // What a pattern says of a column holds for the tables that have it.
-        TableOptions own = settings.tables().ownOptionsOf(table);
-        hasColumns(
-                table,
-                "rename",
-                requireNonNullElse(own.rename(), Map.<String, String>of()).keySet(),
-                problems);
-        hasColumns(
-                table,
-                "types",
-                requireNonNullElse(own.types(), Map.<String, String>of()).keySet(),
-                problems);
+        for (TableOptions own : settings.tables().ownOptionsOf(table)) {
+            Table base = TableSelection.baseOf(table);
+            hasColumns(
+                    base,
+                    "rename",
+                    requireNonNullElse(own.rename(), Map.<String, String>of()).keySet(),
+                    problems);
+            hasColumns(
+                    base,
+                    "types",
+                    requireNonNullElse(own.types(), Map.<String, String>of()).keySet(),
+                    problems);
+        }
+        if (!table.kind().isCopy()) {
+            return ofRewritten(table, options, settings);
+        }
         return new Mapping(
                 table,
                 key(table, requireNonNullElse(options.key(), List.of()), source, problems),
-                requireNonNullElse(options.compensate(), settings.compensate()),
-                options.as(),
+                table.hasNetChanges()
+                        ? Set.of(Operation.values())
+                        : requireNonNullElse(options.compensate(), settings.compensate()),
+                nameOf(table, options),
                 ofColumns(table, rename),
                 ofColumns(table, types),
                 settings.unfitValues() == Settings.UnfitValues.SET_NULL,
                 settings.onError() == Settings.OnError.QUARANTINE);
+    }
+
+    /** Its columns have the target's names already, and its key is its own. */
+    private static Mapping ofRewritten(Table table, TableOptions options, Settings settings) {
+        Map<String, String> types = new HashMap<>();
+        requireNonNullElse(options.types(), Map.<String, String>of()).forEach((column, type) -> {
+            types.put(options.nameOf(column), type);
+            types.putIfAbsent(Ibmsnap.BEFORE_IMAGE + options.nameOf(column), type);
+        });
+        return new Mapping(
+                table,
+                List.of(),
+                Set.of(Operation.values()),
+                nameOf(table, options),
+                Map.of(),
+                ofColumns(table, types),
+                settings.unfitValues() == Settings.UnfitValues.SET_NULL,
+                settings.onError() == Settings.OnError.QUARANTINE);
+    }
+
+    private static @Nullable String nameOf(Table table, TableOptions options) {
+        Table base = TableSelection.baseOf(table);
+        if (table.kind() instanceof TableKind.Cd) {
+            return Ibmsnap.CD_PREFIX
+                    + requireNonNullElse(options.as(), Ibmsnap.inCdName(base)).replace('.', '_');
+        }
+        return options.as() != null || base.name().equals(table.name())
+                ? options.as()
+                : base.name().name();
     }
 
     private static Map<String, String> ofColumns(Table table, Map<String, String> byColumn) {
@@ -55,8 +96,7 @@ public final class Mappings {
         return table.columns().stream().map(Column::name).toList();
     }
 
-    private static boolean hasColumns(
-            Table table, String option, Collection<String> names, Consumer<Problem> problems) {
+    public static boolean hasColumns(Table table, String option, Collection<String> names, Consumer<Problem> problems) {
         for (String name : names) {
             if (!columnsOf(table).contains(name)) {
                 problems.accept(new Problem(
@@ -69,7 +109,8 @@ public final class Mappings {
         return true;
     }
 
-    private static List<Integer> key(Table table, List<String> names, Source source, Consumer<Problem> problems) {
+    /** The columns that the user has named as the key. Empty if there are none, or they cannot be used. */
+    public static List<Integer> key(Table table, List<String> names, Source source, Consumer<Problem> problems) {
         if (names.isEmpty() || !hasColumns(table, "key", names, problems)) {
             return List.of();
         }

@@ -1,8 +1,5 @@
 package millrace.engine.setup;
 
-import java.util.stream.Collectors;
-import millrace.api.target.Requests;
-
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
@@ -10,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import millrace.api.connector.Problem;
 import millrace.api.connector.ReplicationException;
 import millrace.api.data.Bookmark;
@@ -22,6 +20,7 @@ import millrace.api.target.Destination;
 import millrace.api.target.Ownership;
 import millrace.api.target.Pause;
 import millrace.api.target.Progress;
+import millrace.api.target.Requests;
 import millrace.api.target.TableProgress;
 import millrace.api.target.TableProgress.Phase;
 import millrace.api.target.Target;
@@ -110,18 +109,22 @@ public final class Preparation {
             agenda.revisions().forEach(new Reviser(source, target, ownership, reporter)::revise);
             drop(agenda.dropped(), progress.tables());
             Requests requests = progress.requests();
-List<Destination> retried = agenda.destinations().stream()
-.filter(destination -> requests.isRetry(destination.table().name()) && !agenda.fresh().contains(destination) && !agenda.departed().contains(destination.table()))
-.toList();
-boolean revised = !agenda.revisions().isEmpty();
-if (!revised && !retried.isEmpty()) {
-new Retry(source, target, ownership, log).run(retried, log.position(bookmark.position()));
-}
-ownership.takeUp(requests.tables().keySet().stream().filter(table -> !revised || !requests.isRetry(table)).collect(Collectors.toSet()));
-if (!revised && retried.isEmpty()) {
-return load(agenda, progress, bookmark, log);
-}
-unheeded = Map.of();
+            List<Destination> retried = agenda.destinations().stream()
+                    .filter(destination -> requests.isRetry(destination.table().name())
+                            && !agenda.fresh().contains(destination)
+                            && !agenda.departed().contains(destination.table()))
+                    .toList();
+            boolean revised = !agenda.revisions().isEmpty();
+            if (!revised && !retried.isEmpty()) {
+                new Retry(source, target, ownership, log).run(retried, log.position(bookmark.position()));
+            }
+            ownership.takeUp(requests.tables().keySet().stream()
+                    .filter(table -> !revised || !requests.isRetry(table))
+                    .collect(Collectors.toSet()));
+            if (!revised && retried.isEmpty()) {
+                return load(agenda, progress, bookmark, log);
+            }
+            unheeded = Map.of();
         }
     }
 
@@ -186,8 +189,9 @@ unheeded = Map.of();
                 && progress.tables().values().stream()
                         .anyMatch(table -> table.phase() == Phase.FOLLOWING
                                 && !log.position(requireNonNull(table.since())).covers(position));
-        Predicate<Destination> aside = destination ->
-                agenda.busy().contains(destination.table().name()) || (flowing && !ties.binds(destination));
+        Predicate<Destination> aside = destination -> agenda.busy()
+                        .contains(destination.table().name())
+                || (flowing && !ties.binds(destination) && destination.table().derivation() == null);
         Map<Table, TableProgress> tables =
                 new Marking(settings, agenda, progress, bookmark, log).store(ownership, aside);
         List<Destination> destinations = agenda.destinations().stream()

@@ -1,30 +1,30 @@
 package millrace.engine.setup;
 
-import millrace.api.target.Applier;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import millrace.api.data.Commit;
-import java.util.Comparator;
-import millrace.api.target.Destination;
-import millrace.engine.compensate.FetchedRows;
-import millrace.api.target.History;
-import millrace.api.target.Ledger;
-import java.util.List;
-import millrace.api.source.Log;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import millrace.api.data.Operation;
-import millrace.api.target.Ownership;
 import millrace.api.data.Position;
-import millrace.api.target.RefusedRows;
 import millrace.api.data.Row;
 import millrace.api.data.RowChange;
-import millrace.api.source.Source;
-import millrace.api.target.Step;
 import millrace.api.data.Table;
 import millrace.api.data.TableName;
-import millrace.api.target.Target;
 import millrace.api.data.Transaction;
+import millrace.api.source.Log;
+import millrace.api.source.Source;
+import millrace.api.target.Applier;
+import millrace.api.target.Destination;
+import millrace.api.target.History;
+import millrace.api.target.Ledger;
+import millrace.api.target.Ownership;
+import millrace.api.target.RefusedRows;
+import millrace.api.target.Step;
+import millrace.api.target.Target;
+import millrace.engine.compensate.FetchedRows;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes again the rows of a table's changes in the quarantine, as the source has them now, and touches no other row. They may
@@ -35,8 +35,9 @@ record Retry(Source source, Target target, Ownership ownership, Log log) {
 
     /** Goes round again while that helps, since one row may have waited for another. */
     void run(List<Destination> asked, Position applied) {
-        List<Destination> destinations = target.inspect(
-                        asked.stream().map(destination -> destination.mapping().forRetry()).toList())
+        List<Destination> destinations = target.inspect(asked.stream()
+                        .map(destination -> destination.mapping().forRetry())
+                        .toList())
                 .destinations();
         FetchedRows fetched = new FetchedRows(source, log, Map.of());
         try (Applier applier = target.assist(ownership.term()).applier(destinations, fetched, 1)) {
@@ -46,8 +47,11 @@ record Retry(Source source, Target target, Ownership ownership, Log log) {
                 destinations.forEach(destination -> retry(destination, applier, fetched, applied));
             } while (ownership.progress().quarantinedInAll() < before);
         }
-        History.Start start = new History.Start(History.Origin.NOT_LOADED, log.end().toString());
-        ownership.save(Map.of(), asked.stream().collect(Collectors.toMap(each -> each.table().name(), each -> start)));
+        History.Start start =
+                new History.Start(History.Origin.NOT_LOADED, log.end().toString());
+        ownership.save(
+                Map.of(),
+                asked.stream().collect(Collectors.toMap(each -> each.table().name(), each -> start)));
     }
 
     private void retry(Destination destination, Applier applier, FetchedRows fetched, Position applied) {

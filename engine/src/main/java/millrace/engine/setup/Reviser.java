@@ -111,6 +111,9 @@ record Reviser(Source source, Target target, Ownership ownership, Reporter repor
 
     private void alterForReload(Revision revision, Definition definition) {
         ReplicationException first = failureOf(revision, definition, (alterer, rework) -> alterer.alter(rework, false));
+        if (first != null && !revision.destination().table().kind().isReplacedByLoad()) {
+            throw first;
+        }
         ReplicationException last = first;
         if (first != null && first.kind() == ReplicationException.Kind.REJECTED) {
             last = failureOf(revision, definition, (alterer, rework) -> {

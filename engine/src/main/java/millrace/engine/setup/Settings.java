@@ -58,21 +58,25 @@ public record Settings(
     }
 
     public Settings with(TableSelection otherTables) {
-        return with(otherTables, apply);
+        return with(otherTables, unfitValues, apply);
     }
 
     public Settings with(ApplySettings otherApply) {
-        return with(tables, otherApply);
+        return with(tables, unfitValues, otherApply);
     }
 
-    private Settings with(TableSelection otherTables, ApplySettings otherApply) {
+    public Settings with(UnfitValues otherRule) {
+        return with(tables, otherRule, apply);
+    }
+
+    private Settings with(TableSelection otherTables, UnfitValues otherRule, ApplySettings otherApply) {
         return new Settings(
                 otherTables,
                 load,
                 loadConnections,
                 compensate,
                 warnOnCompensation,
-                unfitValues,
+                otherRule,
                 schemaChanges,
                 onError,
                 otherApply);

@@ -1,15 +1,19 @@
 package millrace.engine.setup;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import millrace.api.data.Operation;
+import millrace.api.data.TableKind;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What an entry under {@code tables} asks for. Null leaves the matter to a less exact entry, or to the file.
  *
  * @param key the names of the columns that find a row
+ * @param more the table's other mappings, if it has a list
  */
 public record TableOptions(
         Settings.@Nullable LoadMode load,
@@ -17,8 +21,10 @@ public record TableOptions(
         @Nullable Set<Operation> compensate,
         @Nullable String as,
         @Nullable Map<String, String> rename,
-        @Nullable Map<String, String> types) {
-    public static final TableOptions NONE = new TableOptions(null, null, null, null, null, null);
+        @Nullable Map<String, String> types,
+        @Nullable TableKind kind,
+        List<TableOptions> more) {
+    public static final TableOptions NONE = new TableOptions(null, null, null, null, null, null, null, List.of());
 
     TableOptions orElse(TableOptions other) {
         return new TableOptions(
@@ -27,6 +33,32 @@ public record TableOptions(
                 compensate != null ? compensate : other.compensate,
                 as != null ? as : other.as,
                 rename != null ? rename : other.rename,
-                types != null ? types : other.types);
+                types != null ? types : other.types,
+                kind != null ? kind : other.kind,
+                more.isEmpty() ? other.more : more);
+    }
+
+    public TableOptions followedBy(List<TableOptions> others) {
+        return new TableOptions(load, key, compensate, as, rename, types, kind, others);
+    }
+
+    TableOptions of(TableKind otherKind, @Nullable String otherAs) {
+        return new TableOptions(load, key, compensate, otherAs, rename, types, otherKind, List.of());
+    }
+
+    public TableKind kindOrCopy() {
+        return requireNonNullElse(kind, TableKind.Plain.COPY);
+    }
+
+    /** The target's name for one of the table's columns. */
+    public String nameOf(String column) {
+        return rename == null ? column : rename.getOrDefault(column, column);
+    }
+
+    /** Whether its changes have to come with their whole old rows. */
+    boolean needsOldRows() {
+        return key != null
+                || kind instanceof TableKind.Aggregate
+                || (kind instanceof TableKind.History history && history.beforeImages());
     }
 }

@@ -1,17 +1,23 @@
 package millrace.engine.setup;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import millrace.api.connector.Problem;
+import millrace.api.data.Derivation;
+import millrace.api.data.Ibmsnap;
 import millrace.api.data.Table;
+import millrace.api.data.TableKind;
 import millrace.api.data.TableName;
 import millrace.api.source.TableFilter;
 
@@ -28,9 +34,26 @@ public final class TableSelection implements TableFilter {
     private final Map<String, TableOptions> optionsByName = new HashMap<>();
     private final List<Rule> patterns = new ArrayList<>();
     private final boolean wantsTheRest;
+    private final boolean staged;
+
+    /** If there are any, it wants what one of these does, and has no rules of its own. */
+    private final List<TableSelection> subscribers;
+
+    private final boolean derives;
 
     public TableSelection(List<Rule> rules) {
+        this(rules, false, List.of());
+    }
+
+    private TableSelection(List<Rule> rules, boolean staged, List<TableSelection> subscribers) {
         this.rules = List.copyOf(rules);
+        this.staged = staged;
+        this.subscribers = subscribers;
+        this.derives = staged
+                || rules.stream()
+                        .map(Rule::options)
+                        .anyMatch(options -> !options.kindOrCopy().equals(TableKind.Plain.COPY)
+                                || !options.more().isEmpty());
         for (Rule rule : rules) {
             if (rule.isPattern()) {
                 patterns.add(rule);
@@ -44,8 +67,41 @@ public final class TableSelection implements TableFilter {
         wantsTheRest = rules.stream().allMatch(Rule::skip);
     }
 
+    /** The same for a target that is a stage, where each table has a CD in place of a copy. */
+    public TableSelection staged() {
+        return new TableSelection(rules, true, subscribers);
+    }
+
+    /** What a stage has to capture for these subscribers. */
+    public static TableSelection feeding(List<TableSelection> subscribers) {
+        return new TableSelection(List.of(), true, subscribers);
+    }
+
+    public boolean isStaged() {
+        return staged;
+    }
+
+    /** Whether it makes anything but one copy of each table. */
+    public boolean derives() {
+        return derives;
+    }
+
+    /** Takes the name of a table, or of one of its mappings. */
     @Override
     public boolean wants(TableName table, boolean inDefaultSchema) {
+        if (!derives) {
+            return wantsTable(table, inDefaultSchema);
+        }
+        MappingName name = MappingName.parse(table);
+        return (staged && inDefaultSchema && table.name().equals(Ibmsnap.UOW_TABLE))
+                || (wantsTable(name.table(), inDefaultSchema)
+                        && mappingsOf(name.table(), inDefaultSchema).containsKey(name.label()));
+    }
+
+    private boolean wantsTable(TableName table, boolean inDefaultSchema) {
+        if (!subscribers.isEmpty()) {
+            return subscribers.stream().anyMatch(subscriber -> subscriber.wantsTable(table, inDefaultSchema));
+        }
         Boolean qualified = skipByName.get(table.toString());
         Boolean bare = inDefaultSchema ? skipByName.get(table.name()) : null;
         if (qualified != null || bare != null) {
@@ -63,23 +119,78 @@ public final class TableSelection implements TableFilter {
         return wanted;
     }
 
-    /** Each option comes from the most exact entry that gives it: a name, and then the pattern that spells out most. */
+    /** A table's mappings by their labels, in order. */
+    public Map<String, TableOptions> mappingsOf(TableName table, boolean inDefaultSchema) {
+        TableOptions first = withPatterns(ownOptionsOf(table, inDefaultSchema), table, inDefaultSchema);
+        List<TableOptions> all = new ArrayList<>(List.of(first));
+        first.more().forEach(other -> all.add(withPatterns(other, table, inDefaultSchema)));
+        if (staged) {
+            TableOptions plain = all.stream()
+                    .filter(options ->
+                            options.kindOrCopy().equals(TableKind.Plain.COPY) || options.kind() instanceof TableKind.Cd)
+                    .findFirst()
+                    .orElse(null);
+            all.remove(plain);
+            boolean oldRows = (plain != null && plain.kind() instanceof TableKind.Cd)
+                    || subscribers.stream().anyMatch(subscriber -> subscriber.needsOldRows(table, inDefaultSchema));
+            all.add(
+                    0,
+                    requireNonNullElse(plain, first).of(new TableKind.Cd(oldRows), plain == null ? null : plain.as()));
+        }
+        Map<String, TableOptions> labelled = new LinkedHashMap<>();
+        all.forEach(options -> labelled.put(
+                labelled.isEmpty()
+                        ? ""
+                        : requireNonNullElse(
+                                options.as(), options.kindOrCopy().toString().split(",", 2)[0]),
+                options));
+        return labelled;
+    }
+
+    private boolean needsOldRows(TableName table, boolean inDefaultSchema) {
+        return wantsTable(table, inDefaultSchema)
+                && mappingsOf(table, inDefaultSchema).values().stream().anyMatch(TableOptions::needsOldRows);
+    }
+
+    /** Those of a table, or of the mapping that it is derived by. */
     TableOptions optionsOf(Table table) {
-        TableOptions options = ownOptionsOf(table);
+        Table base = baseOf(table);
+        return table.kind().equals(TableKind.Plain.UOW)
+                ? TableOptions.NONE
+                : requireNonNull(mappingsOf(base.name(), base.inDefaultSchema())
+                        .get(
+                                table.derivation() == null
+                                        ? ""
+                                        : MappingName.parse(table.name()).label()));
+    }
+
+    /** Each option comes from the most exact entry that gives it: a name, and then the pattern that spells out most. */
+    private TableOptions withPatterns(TableOptions own, TableName table, boolean inDefaultSchema) {
+        TableOptions options = own;
         for (Rule pattern : patterns) {
-            if (pattern.matches(table.name(), table.inDefaultSchema())) {
+            if (pattern.matches(table, inDefaultSchema)) {
                 options = options.orElse(pattern.options());
             }
         }
         return options;
     }
 
-    /** The options that are given under the table's own name. */
-    TableOptions ownOptionsOf(Table table) {
-        TableOptions qualified = optionsByName.getOrDefault(table.name().toString(), TableOptions.NONE);
-        return table.inDefaultSchema()
-                ? qualified.orElse(optionsByName.getOrDefault(table.name().name(), TableOptions.NONE))
+    /** The options that are given under the table's own name, for each of its mappings. */
+    List<TableOptions> ownOptionsOf(Table table) {
+        TableOptions first = ownOptionsOf(baseOf(table).name(), baseOf(table).inDefaultSchema());
+        return Stream.concat(Stream.of(first), first.more().stream()).toList();
+    }
+
+    private TableOptions ownOptionsOf(TableName table, boolean inDefaultSchema) {
+        TableOptions qualified = optionsByName.getOrDefault(table.toString(), TableOptions.NONE);
+        return inDefaultSchema
+                ? qualified.orElse(optionsByName.getOrDefault(table.name(), TableOptions.NONE))
                 : qualified;
+    }
+
+    static Table baseOf(Table table) {
+        Derivation derivation = table.derivation();
+        return derivation == null ? table : requireNonNullElse(derivation.base(), table);
     }
 
     /**
@@ -100,6 +211,7 @@ public final class TableSelection implements TableFilter {
             similar.put(table.name().toLowerCase(Locale.ROOT), table);
         });
         List<Problem> problems = new ArrayList<>();
+        subscribers.forEach(subscriber -> problems.addAll(subscriber.misspelt(all)));
         for (Rule rule : rules) {
             TableName meant = similar.get(rule.name().toLowerCase(Locale.ROOT));
             if (!rule.isPattern() && !spellings.contains(rule.name()) && (meant != null || !rule.skip())) {

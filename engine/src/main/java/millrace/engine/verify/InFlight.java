@@ -1,23 +1,23 @@
 package millrace.engine.verify;
 
 import java.util.BitSet;
-import millrace.api.data.Cascade;
-import millrace.api.source.ChangeStream;
-import millrace.api.data.Commit;
-import millrace.api.data.Event;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import millrace.api.data.Operation;
 import java.util.OptionalLong;
-import millrace.api.data.Position;
-import millrace.engine.compare.Prints;
-import millrace.engine.plan.Reach;
-import millrace.api.data.RowChange;
 import java.util.Set;
+import millrace.api.data.Cascade;
+import millrace.api.data.Commit;
+import millrace.api.data.Event;
+import millrace.api.data.Operation;
+import millrace.api.data.Position;
+import millrace.api.data.RowChange;
 import millrace.api.data.Table;
 import millrace.api.data.Truncation;
+import millrace.api.source.ChangeStream;
+import millrace.engine.compare.Prints;
+import millrace.engine.plan.Reach;
 
 /** The rows that the log changes between two positions. Only those can differ in a sound copy that stands at the other one. */
 final class InFlight {

@@ -3,7 +3,6 @@ package millrace.engine.verify;
 import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -11,9 +10,11 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import millrace.api.connector.Problem;
 import millrace.api.connector.ReplicationException;
@@ -35,6 +36,7 @@ import millrace.api.target.Target;
 import millrace.engine.compare.Comparison;
 import millrace.engine.compare.Prints;
 import millrace.engine.report.Reporter;
+import millrace.engine.report.Words;
 import millrace.engine.setup.Agenda;
 import millrace.engine.setup.Settings;
 
@@ -76,7 +78,14 @@ final class Look {
 
     /** Returns false, with none compared, if the source's cells have to be texts for that. */
     boolean take(Predicate<TableName> wanted, Findings findings) {
-        List<Destination> destinations = comparable(wanted, findings);
+        Set<TableName> others = agenda.tables().stream()
+                .filter(table -> !table.kind().isCopy())
+                .map(Table::name)
+                .collect(Collectors.toSet());
+        if (!others.isEmpty()) {
+            reporter.info("Only copies are compared, which leaves out " + Words.count(others.size(), "table") + ".");
+        }
+        List<Destination> destinations = comparable(wanted.and(table -> !others.contains(table)), findings);
         if (destinations.isEmpty()) {
             return true;
         }
@@ -158,7 +167,8 @@ final class Look {
         boolean ahead = applied.covers(snapshot.position());
         Position from = ahead ? snapshot.position() : applied;
         Position until = furthest(progress, ahead ? applied : snapshot.position());
-        InFlight inFlight = new InFlight(prints, agenda.destinations().stream().map(Destination::table).toList());
+        InFlight inFlight = new InFlight(
+                prints, agenda.destinations().stream().map(Destination::table).toList());
         if (from.covers(until)) {
             return inFlight;
         }
@@ -199,7 +209,7 @@ final class Look {
         List<List<Snapshot.Part>> inOrder = parts.values().stream()
                 .sorted(Comparator.comparing(some -> !some.get(0).holdsWriters()))
                 .toList();
-        
+
         try (Snapshot.PartReader reader = snapshot.reader();
                 Reporter.Meter meter = reporter.meter(
                         "Compared",
@@ -210,17 +220,11 @@ final class Look {
             for (List<Snapshot.Part> ofTable : inOrder) {
                 Table table = ofTable.get(0).table();
                 Touched moving = inFlight.of(table);
-int leftOut = moving.close();
-                Comparison.Result result = new Comparison(
-                                requireNonNull(prints.get(table)),
-                                ofTable,
-                                reader,
-                                moving,
-                                meter::add)
-                        .run();
+                int leftOut = moving.close();
+                Comparison.Result result =
+                        new Comparison(requireNonNull(prints.get(table)), ofTable, reader, moving, meter::add).run();
                 findings.add(
-                        new Finding(table.name(), result, leftOut, ""),
-                        result.isEqual() || inFlight.isSettled(table));
+                        new Finding(table.name(), result, leftOut, ""), result.isEqual() || inFlight.isSettled(table));
             }
         }
     }

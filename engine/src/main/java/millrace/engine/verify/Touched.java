@@ -4,8 +4,8 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import millrace.engine.compare.Unsteady;
+import org.jspecify.annotations.Nullable;
 
 /** One table's rows in flight. An update that leaves a value out cannot be why that value differs. */
 final class Touched implements Unsteady {

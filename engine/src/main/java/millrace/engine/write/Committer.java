@@ -11,8 +11,8 @@ import java.util.Map;
 import millrace.api.data.Commit;
 import millrace.api.data.Position;
 import millrace.api.data.Table;
+import millrace.api.data.TableKind;
 import millrace.api.target.Applier;
-import millrace.api.target.Counts;
 import millrace.api.target.Ledger;
 import millrace.api.target.Outcome;
 import millrace.api.target.Tally;
@@ -125,9 +125,10 @@ final class Committer {
     }
 
     private void report(Ledger ledger) {
-        for (Counts counts : ledger.counts().values()) {
-            committed += counts.changes().total();
-        }
+        ledger.counts()
+                .forEach((table, counts) -> committed += table.kind().equals(TableKind.Plain.UOW)
+                        ? 0
+                        : counts.changes().total());
         compensation.report().add(ledger.counts());
     }
 

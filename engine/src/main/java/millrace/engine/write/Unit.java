@@ -85,7 +85,7 @@ final class Unit {
         planner.add(event);
         if (event instanceof RowChange change) {
             counter.add(change);
-            if (change.operation() != Operation.INSERT) {
+            if (change.operation() != Operation.INSERT && !change.table().kind().appends()) {
                 onlyInserts = false;
                 uncondensed += someKeepOrder
                                 && requireNonNull(rules.get(change.table())).keepsSourceOrder()

@@ -74,7 +74,7 @@ class DivisionTest {
         RandomTable table = new RandomTable(new Random(1), true, false);
         IntStream.range(0, 9_000)
                 .forEach(key -> table.events.add(new RowChange(
-                        table.table, Operation.UPDATE, null, RandomTable.row(key, 0, 0), new Transaction(1, 1))));
+                        table.table, Operation.UPDATE, null, RandomTable.row(key, 0, 0), Transaction.NONE)));
 
         assertThat(divide(table.rules(true), table.events))
                 .hasSize(CONNECTIONS)
@@ -88,7 +88,7 @@ class DivisionTest {
         RandomTable table = new RandomTable(new Random(1), keyed, false);
         IntStream.range(0, rows)
                 .forEach(key -> table.events.add(new RowChange(
-                        table.table, Operation.INSERT, null, RandomTable.row(key, 0, 0), new Transaction(1, 1))));
+                        table.table, Operation.INSERT, null, RandomTable.row(key, 0, 0), Transaction.NONE)));
 
         List<Event> inTurn = new ArrayList<>();
         for (Share share : divide(table.rules(true), table.events)) {

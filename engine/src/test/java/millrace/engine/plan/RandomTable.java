@@ -29,7 +29,7 @@ import millrace.api.target.Step.Batch;
  * compensates, sees the state before a batch when it looks for rows, and checks its keys after each row.
  */
 final class RandomTable {
-    private static final Transaction TRANSACTION = new Transaction(1, 1);
+    private static final Transaction TRANSACTION = Transaction.NONE;
     private static final int ABSENT = -1;
 
     final Random random;

@@ -254,8 +254,11 @@ final class Groups implements AutoCloseable {
     private void end(@Nullable Spool events, byte[] last) {
         gtids = gtids == null || gtid == null ? null : gtids.then(gtid, !anyEnded);
         anyEnded = true;
+        BinlogPosition position = here();
         ended = new Group(
-                events, here(), new Transaction(gtid == null ? 0 : gtid.number(), Events.seconds(last) * TO_MICROS));
+                events,
+                position,
+                new Transaction(gtid == null ? 0 : gtid.number(), Events.seconds(last) * TO_MICROS, position));
         open = null;
         gtid = null;
         savepoints.clear();

@@ -1,7 +1,5 @@
 package millrace.mysql.source;
 
-import millrace.api.target.Step;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 

@@ -140,7 +140,7 @@ final class MysqlFlavor implements Flavor {
     @Override
     public CopyReader reader(Connection connection, Copy copy) {
         Table table = tables.asSource(copy);
-        return rows -> new RowQuery(table).scan(connection, "true", row -> {
+        return (condition, rows) -> new RowQuery(table).scan(connection, condition, row -> {
             int cell = row.start();
             for (Column column : table.columns()) {
                 rows.value(

@@ -68,7 +68,8 @@ final class PgoutputDecoder {
     private @Nullable Event begin(byte[] message, int at) {
         commitOffset = Bytes.readLong(message, at);
         long micros = Bytes.readLong(message, at + Long.BYTES) + POSTGRES_EPOCH_MICROS;
-        transaction = new Transaction(Integer.toUnsignedLong(Bytes.readInt(message, at + 2 * Long.BYTES)), micros);
+        transaction = new Transaction(
+                Integer.toUnsignedLong(Bytes.readInt(message, at + 2 * Long.BYTES)), micros, new Lsn(commitOffset + 1));
         return null;
     }
 

@@ -62,7 +62,9 @@ public final class PlainDefinition {
     }
 
     public static String declare(ColumnType type) {
-        return type instanceof PostgresType own ? own.baseDeclaration() : TypeTable.declare(type.portable());
+        return type instanceof PostgresType own
+                ? own.baseDeclaration()
+                : PostgresType.standardOf(type).orElseGet(() -> TypeTable.declare(type.portable()));
     }
 
     private static String exists(String relation) {

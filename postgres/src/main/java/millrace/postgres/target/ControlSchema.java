@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.HexFormat;
 import java.util.Set;
 import java.util.UUID;
 import millrace.api.data.ValueType;
@@ -66,6 +67,16 @@ final class ControlSchema implements Dialect.Control {
     @Override
     public boolean undoesDdl() {
         return true;
+    }
+
+    @Override
+    public boolean holdsStages() {
+        return true;
+    }
+
+    @Override
+    public String literal(byte[] bytes) {
+        return "'\\x" + HexFormat.of().formatHex(bytes) + "'::bytea";
     }
 
     @Override

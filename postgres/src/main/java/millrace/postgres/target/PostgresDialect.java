@@ -148,7 +148,8 @@ public final class PostgresDialect implements Dialect, Dialect.Tables {
 
     @Override
     public List<String> index(Connection connection, Mapping mapping, Definition definition) throws SQLException {
-        // The defaults make the sort for a large index spill to disk, and share out one so small that merging costs more.
+        // The defaults make the sort for a large index spill to disk, and share out one so small that merging costs
+        // more.
         Sql.execute(connection, """
                 SELECT set_config(name, size, true)
                 FROM (VALUES ('maintenance_work_mem', '128MB'), ('min_parallel_table_scan_size', '256MB')) wanted (name, size)

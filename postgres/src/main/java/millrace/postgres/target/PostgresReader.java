@@ -41,7 +41,7 @@ record PostgresReader(Connection connection, TargetTable table) implements CopyR
     }
 
     @Override
-    public boolean read(Sink rows) throws SQLException {
+    public boolean read(String condition, Sink rows) throws SQLException {
         List<Written> columns = table.copy().columns();
         List<Boolean> verbatim = columns.stream().map(this::isVerbatim).toList();
         boolean whole = columns.size() == table.width() && !verbatim.contains(false);
@@ -51,7 +51,7 @@ record PostgresReader(Connection connection, TargetTable table) implements CopyR
                 columns.stream()
                         .map(this::cell)
                         .collect(joining(
-                                ", ", "SELECT ", " FROM " + table.relation().rows())),
+                                ", ", "SELECT ", " FROM " + table.relation().rows() + " WHERE " + condition)),
                 whole ? rows::whole : row -> handOver(row, verbatim, rows));
         boolean rewritten = Sql.holds(
                 connection, REWRITTEN, table.relation().oid(), table.relation().oid());

@@ -131,9 +131,9 @@ final class PostgresWriter implements BatchWriter {
 
     @Override
     public boolean insert(List<Batch> pieces) throws SQLException {
-for (Batch piece : pieces) {
-prepare(encoded(piece), BatchShape.PLAIN_INSERT).send();
-}
+        for (Batch piece : pieces) {
+            prepare(encoded(piece), BatchShape.PLAIN_INSERT).send();
+        }
         return flush();
     }
 
@@ -187,11 +187,16 @@ prepare(encoded(piece), BatchShape.PLAIN_INSERT).send();
         connection.commit();
     }
 
-    private void empty(List<Truncation.Emptied> emptied, boolean mayTruncate) throws SQLException {
+    @Override
+    public void planFreely() throws SQLException {
         endCopy();
         deferConstraints();
         plan(PlannerMode.SEARCH);
         pipeline.send();
+    }
+
+    private void empty(List<Truncation.Emptied> emptied, boolean mayTruncate) throws SQLException {
+        planFreely();
         Emptying.run(connection, emptied, statements, mayTruncate);
     }
 

@@ -71,6 +71,9 @@ final class Transcoder {
                 Written column = columns[index];
                 if (column == null || row.length(cell) < 0) {
                     cells.writeInt(column == null ? Row.ABSENT : row.length(cell));
+                } else if (inOrder.get(index) == null) {
+                    // One of PostgreSQL's own, in a table that has others beside them.
+                    cells.writeCell(row, cell);
                 } else {
                     int begun = cells.beginCell();
                     requireNonNull(inOrder.get(index)).accept(cells, requireNonNull(column.value(change, row, cell)));

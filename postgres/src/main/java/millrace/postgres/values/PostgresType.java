@@ -4,13 +4,17 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.ByteBuffer;
 import java.util.HashMap;
+import java.util.HexFormat;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import millrace.api.data.ColumnType;
 import millrace.api.data.ValueType;
 import millrace.postgres.catalog.Attribute;
 import millrace.postgres.catalog.Type;
 import millrace.postgres.catalog.Types;
+import millrace.sql.values.Texts;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The type of a column at a PostgreSQL source, and the form in which its cells travel.
@@ -35,6 +39,7 @@ public record PostgresType(
         boolean looseEquality)
         implements ColumnType {
 
+    private static final String STANDARD = "postgresql:";
     private static final Set<String> ONE_SPELLING = Set.of(
             "bool",
             "int2",
@@ -106,6 +111,24 @@ public record PostgresType(
     @Override
     public String collation() {
         return looseEquality ? "nondeterministic" : "";
+    }
+
+    @Override
+    public String standardDeclaration() {
+        return base.isBuiltIn() ? STANDARD + baseDeclaration : "";
+    }
+
+    /** The declaration of any column's type here, if it has a standard one. */
+    public static Optional<String> standardOf(ColumnType type) {
+        return Optional.of(type.standardDeclaration())
+                .filter(declared -> declared.startsWith(STANDARD))
+                .map(declared -> declared.substring(STANDARD.length()));
+    }
+
+    @Override
+    public byte @Nullable [] spell(Object value) {
+        String text = value instanceof byte[] bytes ? "\\x" + HexFormat.of().formatHex(bytes) : Texts.print(value);
+        return asText ? text.getBytes(UTF_8) : null;
     }
 
     /** If not, a cell is read as its text, or for a PostgreSQL target perhaps as its bytes. */

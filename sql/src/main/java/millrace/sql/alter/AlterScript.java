@@ -11,10 +11,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import millrace.api.data.Column;
 import millrace.api.data.ColumnType;
 import millrace.api.data.Edit;
+import millrace.api.data.Table;
+import millrace.api.data.TableKind;
+import millrace.api.data.ValueType;
 import millrace.api.target.Alterer;
 import millrace.api.target.Mapping;
 import millrace.sql.match.Blueprint;
@@ -24,6 +29,8 @@ import millrace.sql.match.Naming;
 
 /** The statements that take a copy through some edits. What the copy has taken already is passed over. */
 public final class AlterScript {
+    private static final Pattern WHOLE_NUMBERS = Pattern.compile("(?i)(tiny|small|medium|big)?int(eger)?\\b");
+
     private final Grammar grammar;
     private final Naming naming;
     private final Copy copy;
@@ -111,6 +118,9 @@ public final class AlterScript {
 
     /** One engine refuses to drop an indexed column, and another would leave the rest of its index unique. */
     private void drop(String name) {
+        if (isHistory()) {
+            return;
+        }
         if (columns.remove(folded(name)) != null) {
             dropIndexes(index -> !index.name().isEmpty()
                     && !index.primary()
@@ -119,9 +129,30 @@ public final class AlterScript {
         }
     }
 
+    /** One keeps a column that its source has dropped. */
+    private boolean isHistory() {
+        return mapping.table().kind() instanceof TableKind.History;
+    }
+
+    /** Such a column makes way for a new one of its name, by taking a number. */
+    private void retire(String name) {
+        if (isHistory() && columns.containsKey(folded(name))) {
+            String free = IntStream.iterate(1, number -> number + 1)
+                    .mapToObj(number -> name + "_" + number)
+                    .filter(other -> !columns.containsKey(folded(other)) && !names.contains(other))
+                    .findFirst()
+                    .orElseThrow();
+            columns.put(folded(free), requireNonNull(columns.remove(folded(name))));
+            alter("RENAME COLUMN " + quoted(name) + " TO " + quoted(free));
+        }
+    }
+
     private void rename(Edit.RenameColumn rename) {
         boolean respelled = folded(rename.from()).equals(folded(rename.to()));
         if (columns.containsKey(folded(rename.from())) && !quoted(rename.from()).equals(quoted(rename.to()))) {
+            if (!respelled) {
+                retire(rename.to());
+            }
             if (respelled || !columns.containsKey(folded(rename.to()))) {
                 columns.put(folded(rename.to()), requireNonNull(columns.remove(folded(rename.from()))));
                 alter("RENAME COLUMN " + quoted(rename.from()) + " TO " + quoted(rename.to()));
@@ -132,6 +163,7 @@ public final class AlterScript {
     }
 
     private void add(Edit.AddColumn add) {
+        retire(add.name());
         String type = typeOf(add.name());
         if (columns.putIfAbsent(folded(add.name()), type) != null) {
             exact &= add.fill() == null;
@@ -155,9 +187,28 @@ public final class AlterScript {
         boolean ours =
                 !mapping.types().containsKey(retype.name()) && (created || held.equals(retype.formerDeclaration()));
         if (ours && !held.isEmpty() && !held.equalsIgnoreCase(typeOf(retype.name()))) {
-            columns.put(folded(retype.name()), typeOf(retype.name()));
-            alter(redefinition(retype.name()));
+            if (mayChangePast(retype.name())) {
+                add(new Edit.AddColumn(retype.name(), null));
+            } else {
+                columns.put(folded(retype.name()), typeOf(retype.name()));
+                alter(redefinition(retype.name()));
+            }
         }
+    }
+
+    /** Whether a column's new type could round what a history holds. That then stays in a column of its own, unless it is a key. */
+    private boolean mayChangePast(String name) {
+        Table table = mapping.table();
+        if (keepsRows || !(table.kind() instanceof TableKind.History kind) || kind.isReplacedByLoad()) {
+            return false;
+        }
+        int column = names.indexOf(name);
+        ValueType type = table.columns().get(column).type().portable();
+        boolean staysWhole = type.kind() == ValueType.Kind.INTEGER
+                && WHOLE_NUMBERS.matcher(heldType(name)).lookingAt();
+        return !staysWhole
+                && !type.equals(ValueType.TEXT)
+                && !requireNonNull(table.derivation()).key().contains(column - kind.firstData());
     }
 
     private String redefinition(String name) {

@@ -109,9 +109,9 @@ final class PlainWriter implements BatchWriter {
 
     @Override
     public boolean insert(List<Batch> pieces) throws SQLException {
-for (Batch piece : pieces) {
-insertion(copies.apply(piece.table()), piece.changes()).run();
-}
+        for (Batch piece : pieces) {
+            insertion(copies.apply(piece.table()), piece.changes()).run();
+        }
         return true;
     }
 

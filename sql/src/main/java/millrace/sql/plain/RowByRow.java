@@ -6,7 +6,6 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -51,8 +50,6 @@ final class RowByRow {
                         .filter(Objects::nonNull)
                         .anyMatch(row -> copy.destination().key().stream().anyMatch(row.marked(Row.NULL)::get));
     }
-
-    
 
     /** The first may use an index. A second tells apart what only the target takes for equal. */
     static List<String> equalities(Flavor flavor, Copy copy, Written column, String held, String given) {

@@ -99,8 +99,7 @@ record RowSql(
 
     boolean suits(RowChange change) {
         return nulls(copy, change).equals(nulls)
-                && (absent == null
-                        || change.newRow().marked(Row.ABSENT).equals(absent));
+                && (absent == null || change.newRow().marked(Row.ABSENT).equals(absent));
     }
 
     @Nullable

@@ -1,0 +1,106 @@
+package millrace.api.data;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** What a table at the target holds of its source's. Each prints as the replication file names it. */
+public sealed interface TableKind {
+    /** The kinds that have no settings. */
+    enum Plain implements TableKind {
+        COPY,
+        /** A copy whose last column has each row's commit time. */
+        POINT_IN_TIME,
+        /** A stage's row for each transaction. */
+        UOW;
+
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT).replace('_', '-');
+        }
+    }
+
+    /** Changes under their sequences, in the columns that {@link Ibmsnap} lists. */
+    sealed interface History extends TableKind {
+        boolean beforeImages();
+
+        /** The place of its first column of data. */
+        int firstData();
+    }
+
+    /** A stage's changes to one table, until they are pruned. */
+    record Cd(boolean beforeImages) implements History {
+        @Override
+        public int firstData() {
+            return Ibmsnap.CD.size();
+        }
+
+        @Override
+        public String toString() {
+            return "cd" + (beforeImages ? ",before-images" : "");
+        }
+    }
+
+    /**
+     * Committed changes, for good.
+     *
+     * @param complete whether it starts with the table's rows
+     * @param condensed whether it keeps only each key's last change
+     */
+    record Ccd(boolean complete, boolean condensed, boolean beforeImages) implements History {
+        @Override
+        public int firstData() {
+            return Ibmsnap.CCD.size();
+        }
+
+        @Override
+        public String toString() {
+            return "ccd" + (complete ? ",complete" : "") + (condensed ? ",condensed" : "")
+                    + (beforeImages ? ",before-images" : "");
+        }
+    }
+
+    /** Sums by group: of the whole table if it is a {@code base} aggregate, and otherwise of each cycle's changes. */
+    record Aggregate(boolean base, List<String> groups, List<Measure> measures) implements TableKind {
+        @Override
+        public String toString() {
+            return (base ? "base" : "change") + "-aggregate," + groups + "," + measures;
+        }
+    }
+
+    /** A column's sum, or else the count of its values. With no column, the count of rows. */
+    record Measure(String name, boolean sums, @Nullable String column) {
+        @Override
+        public String toString() {
+            return name + ": " + (sums ? "sum(" : "count(") + requireNonNullElse(column, "*") + ")";
+        }
+    }
+
+    /** Whether its rows are the source's, one for one. */
+    default boolean isCopy() {
+        return equals(Plain.COPY) || equals(Plain.POINT_IN_TIME);
+    }
+
+    default boolean isCondensed() {
+        return this instanceof Ccd ccd && ccd.condensed();
+    }
+
+    /** Whether every change adds a row to it, whatever its operation. */
+    default boolean appends() {
+        return !isCopy() && !isCondensed();
+    }
+
+    /** Whether a load gives it rows. */
+    default boolean loadsRows() {
+        return isCopy()
+                || (this instanceof Ccd ccd && ccd.complete())
+                || (this instanceof Aggregate sums && sums.base());
+    }
+
+    /** Whether a load brings back all that it holds. The rows of any other are never removed for one. */
+    default boolean isReplacedByLoad() {
+        return loadsRows() && !appends();
+    }
+}

@@ -1,0 +1,37 @@
+package millrace.app.file;
+
+import java.util.concurrent.Semaphore;
+import millrace.api.connector.Stage;
+import millrace.api.source.Source;
+import millrace.engine.Replication;
+import millrace.engine.report.Reporter;
+
+/** The source of a list of targets, as they load from it. */
+final class CaptureOrigin implements Stage.Origin {
+    /** Each takes a replication slot and some connections at the source. */
+    private static final int SNAPSHOTS_AT_ONCE = 2;
+
+    private final ReplicationSpec capture;
+    private final Semaphore turns = new Semaphore(SNAPSHOTS_AT_ONCE, true);
+
+    CaptureOrigin(ReplicationSpec capture) {
+        this.capture = capture;
+    }
+
+    @Override
+    public Source connect() {
+        return capture.endpoints().textSource().get();
+    }
+
+    /** If the capture is running, this only waits for it. */
+    @Override
+    public void catchUp() {
+        new Replication(capture.endpoints(), capture.settings(), Reporter.SILENT).settle();
+    }
+
+    @Override
+    public Runnable takeTurn() {
+        turns.acquireUninterruptibly();
+        return turns::release;
+    }
+}

@@ -1,0 +1,88 @@
+package millrace.app.file;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import millrace.api.data.TableKind;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a mapping's {@code kind}, and the keys that go with it. */
+final class KindKeys {
+    private static final List<String> OF_CCD = List.of("complete", "condensed");
+    private static final List<String> OF_AGGREGATE = List.of("group-by", "aggregates");
+    private static final String BEFORE_IMAGES = "before-images";
+    static final List<String> KEYS = Stream.of(List.of("kind"), OF_CCD, List.of(BEFORE_IMAGES), OF_AGGREGATE)
+            .flatMap(List::stream)
+            .toList();
+
+    private static final Pattern MEASURE = Pattern.compile("(?is)(sum|count)\\s*+\\((.++)");
+
+    private enum Word {
+        COPY,
+        POINT_IN_TIME,
+        CCD,
+        BASE_AGGREGATE,
+        CHANGE_AGGREGATE
+    }
+
+    private KindKeys() {}
+
+    /** Null if the mapping leaves that to a pattern. */
+    static @Nullable TableKind read(Entry mapping, Section keys, boolean toStage) {
+        Optional<Word> given = keys.get("kind", kind -> kind.choice(Word.class));
+        Word word = given.orElse(Word.COPY);
+        keys.refuse(word == Word.CCD ? List.of() : OF_CCD, "goes with `kind: ccd`");
+        keys.refuse(
+                word == Word.CCD || (word == Word.COPY && toStage) ? List.of() : List.of(BEFORE_IMAGES),
+                "goes with `kind: ccd`, or with a table of a stage");
+        keys.refuse(
+                word == Word.BASE_AGGREGATE || word == Word.CHANGE_AGGREGATE ? List.of() : OF_AGGREGATE,
+                "goes with `kind: base-aggregate` or `kind: change-aggregate`");
+        boolean beforeImages = flag(keys, BEFORE_IMAGES, false);
+        return switch (word) {
+            case COPY -> beforeImages ? new TableKind.Cd(true) : given.isPresent() ? TableKind.Plain.COPY : null;
+            case POINT_IN_TIME -> TableKind.Plain.POINT_IN_TIME;
+            case CCD -> new TableKind.Ccd(flag(keys, "complete", true), flag(keys, "condensed", false), beforeImages);
+            case BASE_AGGREGATE, CHANGE_AGGREGATE ->
+                new TableKind.Aggregate(
+                        word == Word.BASE_AGGREGATE,
+                        keys.get(
+                                        "group-by",
+                                        columns -> columns.items().stream()
+                                                .map(Entry::text)
+                                                .toList())
+                                .orElse(List.of()),
+                        keys.get("aggregates", KindKeys::measures)
+                                .filter(measures -> !measures.isEmpty())
+                                .orElseThrow(
+                                        () -> mapping.wrong(
+                                                "an aggregate needs `aggregates`, as in {total: sum(amount), deals: count(*)}")));
+        };
+    }
+
+    private static boolean flag(Section keys, String key, boolean usual) {
+        return keys.getFilled(key, Entry::flag, "write true or false").orElse(usual);
+    }
+
+    private static List<TableKind.Measure> measures(Entry all) {
+        return all.pairs().stream()
+                .map(pair -> measure(pair.getKey().text(), pair.getValue()))
+                .toList();
+    }
+
+    private static TableKind.Measure measure(String name, Entry formula) {
+        Matcher parts = MEASURE.matcher(formula.text());
+        if (parts.matches() && parts.group(2).endsWith(")")) {
+            boolean sums = parts.group(1).equalsIgnoreCase("sum");
+            String column =
+                    parts.group(2).substring(0, parts.group(2).length() - 1).strip();
+            if (!column.isEmpty() && !(sums && column.equals("*"))) {
+                return new TableKind.Measure(name, sums, column.equals("*") ? null : column);
+            }
+        }
+        throw formula.wrong(
+                formula.label() + " is sum(COLUMN), count(COLUMN) or count(*). For an average, keep a sum and a count");
+    }
+}

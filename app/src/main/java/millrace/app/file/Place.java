@@ -1,0 +1,45 @@
+package millrace.app.file;
+
+import java.util.Locale;
+import java.util.Optional;
+import java.util.ServiceLoader;
+import millrace.api.connector.Address;
+import millrace.api.connector.Stage;
+
+/** A database as the user named it, with or without {@code stage:} in front. */
+public record Place(Address address, boolean isStage) {
+    static final String STAGE = "stage:";
+
+    /** A failure begins with {@code where}. */
+    public static Place parse(String text, String where) {
+        boolean isStage = text.strip().toLowerCase(Locale.ROOT).startsWith(STAGE);
+        Place place = new Place(Connectors.address(text.strip().substring(isStage ? STAGE.length() : 0), where), false);
+        return isStage ? place.asStage(where) : place;
+    }
+
+    public Place asStage(String where) {
+        if (open().isEmpty()) {
+            throw new WrongInputException(where + ": a stage has to be in PostgreSQL, MySQL, MariaDB or SQLite");
+        }
+        return new Place(address, true);
+    }
+
+    public Stage stage() {
+        return open().orElseThrow();
+    }
+
+    private Optional<Stage> open() {
+        return ServiceLoader.load(Stage.Opener.class)
+                .findFirst()
+                .flatMap(stages -> stages.open(Connectors.of(address), address));
+    }
+
+    public String prefix() {
+        return isStage ? STAGE : "";
+    }
+
+    @Override
+    public String toString() {
+        return prefix() + address;
+    }
+}

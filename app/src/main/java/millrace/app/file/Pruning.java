@@ -1,0 +1,8 @@
+package millrace.app.file;
+
+import java.time.Duration;
+
+/** How a replication that fills a stage has it pruned. */
+public record Pruning(boolean automatic, Duration retention) {
+    static final Pruning DEFAULT = new Pruning(true, Duration.ofDays(7));
+}

@@ -1,0 +1,80 @@
+package millrace.app.running;
+
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import millrace.app.console.Console;
+import millrace.app.console.Shutdown;
+import millrace.app.file.Topology;
+
+/**
+ * Runs replications side by side. One that reads a stage starts after those that fill it: once they are under way, or in a run to
+ * the log's end once they have ended.
+ */
+public final class Jobs {
+    private final List<Job> jobs;
+    private final boolean once;
+
+    public Jobs(List<Topology> topologies, Console console, boolean once) {
+        int count =
+                topologies.stream().mapToInt(topology -> topology.all().size()).sum();
+        this.once = once;
+        this.jobs = topologies.stream()
+                .flatMap(topology -> topology.all().stream()
+                        .map(spec -> new Job(
+                                spec,
+                                count == 1
+                                        ? console
+                                        : console.of(
+                                                topology.all().size() == 1
+                                                        ? spec.name()
+                                                        : spec.target().toString()),
+                                count)))
+                .toList();
+    }
+
+    /** Returns the worst exit status. */
+    public int run() {
+        Shutdown.guard(
+                () -> jobs.forEach(job -> job.replication.stop()), () -> jobs.forEach(job -> job.replication.abort()));
+        Map<Job, List<Job>> feeders = new LinkedHashMap<>();
+        jobs.forEach(job -> feeders.put(job, feedersOf(job)));
+        feeders.forEach((job, first) -> new Thread(() -> run(job, first)).start());
+        int worst = jobs.stream().mapToInt(job -> job.status.join()).max().orElseThrow();
+        if (once) {
+            jobs.stream().filter(job -> job.status.join() == 0).forEach(job -> job.prune(false));
+        }
+        return worst;
+    }
+
+    private void run(Job job, List<Job> feeders) {
+        for (Job feeder : feeders) {
+            if (once) {
+                feeder.status.join();
+            } else {
+                feeder.replication.awaitUnderWay();
+            }
+        }
+        job.run(once);
+    }
+
+    /** Those that write to its stage, except any that wait for it in turn. */
+    private List<Job> feedersOf(Job job) {
+        return jobs.stream()
+                .filter(other -> feeds(other, job) && !leadsTo(job, other, new HashSet<>()))
+                .toList();
+    }
+
+    private boolean leadsTo(Job from, Job to, Set<Job> seen) {
+        return from.equals(to)
+                || (seen.add(from) && jobs.stream().anyMatch(next -> feeds(from, next) && leadsTo(next, to, seen)));
+    }
+
+    private static boolean feeds(Job feeder, Job job) {
+        return job.spec.source().isStage()
+                && feeder.spec.target().address().equals(job.spec.source().address())
+                && feeder.spec.settings().tables().derives();
+    }
+}

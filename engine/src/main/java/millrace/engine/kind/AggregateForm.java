@@ -1,0 +1,186 @@
+package millrace.engine.kind;
+
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import millrace.api.connector.Problem;
+import millrace.api.connector.ReplicationException;
+import millrace.api.data.Bytes;
+import millrace.api.data.Column;
+import millrace.api.data.Edit;
+import millrace.api.data.Event;
+import millrace.api.data.Ibmsnap;
+import millrace.api.data.Operation;
+import millrace.api.data.Portable;
+import millrace.api.data.Row;
+import millrace.api.data.RowChange;
+import millrace.api.data.Slabs;
+import millrace.api.data.Table;
+import millrace.api.data.TableKind;
+import millrace.api.data.TableName;
+import millrace.api.data.ValueType;
+import millrace.api.source.Definition;
+import millrace.api.source.Source;
+import millrace.engine.setup.TableOptions;
+import org.jspecify.annotations.Nullable;
+
+/** An aggregate. A change becomes what its old row takes from its group and what its new row adds, for {@link Summing} to sum. */
+final class AggregateForm implements Form {
+    /** Room for the sum of 10^18 values, within what every engine's decimals have. */
+    private static final int MORE_DIGITS = 19;
+
+    private static final int MOST_DIGITS = 38;
+
+    private final TableKind.Aggregate kind;
+    private final Table base;
+    private final Table table;
+    private final List<Integer> groups;
+
+    /** The column of each measure, or -1. */
+    private final List<Integer> measured = new ArrayList<>();
+
+    private final Bytes cells = new Bytes(256);
+    private final Slabs slabs = new Slabs();
+
+    /** The base has the columns that the kind names. */
+    AggregateForm(TableName name, Table base, TableOptions options, String shape) {
+        this.kind = (TableKind.Aggregate) options.kindOrCopy();
+        this.base = base;
+        this.groups = base.indexesOf(kind.groups());
+        List<Column> columns = new ArrayList<>();
+        for (int group : groups) {
+            Column column = base.columns().get(group);
+            columns.add(new Column(
+                    options.nameOf(column.name()), new Portable(column.type().portable()), true, false));
+        }
+        for (TableKind.Measure measure : kind.measures()) {
+            int column = measure.column() == null
+                    ? -1
+                    : base.indexesOf(List.of(measure.column())).get(0);
+            measured.add(column);
+            ValueType type =
+                    measure.sums() ? sumOf(base.columns().get(column).type().portable()) : ValueType.integer(Long.SIZE);
+            columns.add(new Column(measure.name(), new Portable(type), true, false));
+        }
+        columns.addAll(kind.base() ? List.of(Ibmsnap.ROWS) : List.of());
+        columns.addAll(List.of(Ibmsnap.LLOGMARKER, Ibmsnap.HLOGMARKER));
+        this.table = new Table(name, base.inDefaultSchema(), columns, List.of(), false, shape, List.of()).derived(this);
+    }
+
+    static boolean canSum(ValueType type) {
+        return Set.of(ValueType.Kind.INTEGER, ValueType.Kind.DECIMAL, ValueType.Kind.FLOAT, ValueType.Kind.DOUBLE)
+                .contains(type.kind());
+    }
+
+    private static ValueType sumOf(ValueType type) {
+        if (type.kind() == ValueType.Kind.INTEGER) {
+            return type.size() < Long.SIZE ? ValueType.integer(Long.SIZE) : ValueType.decimal(MOST_DIGITS, 0);
+        }
+        return type.kind() == ValueType.Kind.DECIMAL && type.size() > 0
+                ? ValueType.decimal(
+                        Math.max(type.size(), Math.min(type.size() + MORE_DIGITS, MOST_DIGITS)), type.scale())
+                : ValueType.of(ValueType.Kind.DECIMAL);
+    }
+
+    @Override
+    public TableKind kind() {
+        return kind;
+    }
+
+    @Override
+    public Table base() {
+        return base;
+    }
+
+    @Override
+    public Table table() {
+        return table;
+    }
+
+    @Override
+    public List<Edit> edits(List<Edit> ofBase) {
+        return List.of();
+    }
+
+    @Override
+    public List<Definition.Index> indexes(List<Definition.Index> ofBase) {
+        return List.of(new Definition.Index("time", List.of(table.columns().size() - 1), false));
+    }
+
+    @Override
+    public boolean load(Predicate<Consumer<Row>> part, Stamp stamp, Consumer<Row> rows) {
+        Sums sums = new Sums(table);
+        boolean whole = part.test(row -> sums.add(share(row, 1, stamp)));
+        sums.totalsAt(stamp.transaction().commitEpochMicros()).forEach(rows);
+        return whole;
+    }
+
+    @Override
+    public void rewrite(RowChange change, Stamp stamp, long intent, Consumer<Event> events) {
+        Row before = change.before();
+        Row after = change.after();
+        if (before == null && change.operation() != Operation.INSERT) {
+            throw lacksValue();
+        }
+        events.accept(new RowChange(
+                table,
+                change.operation(),
+                before == null ? null : share(before, -1, stamp),
+                after == null ? null : share(before == null ? after : after.filledFrom(before), 1, stamp),
+                stamp.transaction()));
+    }
+
+    /** A row's share in its group's numbers, with this sign. */
+    private Row share(Row row, long sign, Stamp stamp) {
+        for (int group : groups) {
+            Portable.write(cells, valueOf(row, group));
+        }
+        for (int place = 0; place < measured.size(); place++) {
+            int column = measured.get(place);
+            Object value = column < 0 ? true : valueOf(row, column);
+            BigDecimal share = value == null
+                    ? BigDecimal.ZERO
+                    : kind.measures().get(place).sums() ? exact(value, column) : BigDecimal.ONE;
+            Portable.write(cells, sign < 0 ? share.negate() : share);
+        }
+        if (kind.base()) {
+            Portable.write(cells, sign);
+        }
+        Portable.write(cells, stamp.time());
+        Portable.write(cells, stamp.time());
+        return slabs.take(cells);
+    }
+
+    private @Nullable Object valueOf(Row row, int column) {
+        if (row.length(row.cell(column)) == Row.ABSENT) {
+            throw lacksValue();
+        }
+        return base.value(row, column);
+    }
+
+    /** A float counts as the decimal that it prints as, so that taking it away again leaves nothing. */
+    private BigDecimal exact(Object value, int column) {
+        if (value instanceof BigDecimal number) {
+            return number;
+        }
+        if (value instanceof Number number && Double.isFinite(number.doubleValue())) {
+            return new BigDecimal(number.toString());
+        }
+        throw ReplicationException.stop(new Problem(
+                table.name(),
+                "the column " + base.columns().get(column).name() + " holds " + value + ", which cannot be summed",
+                "correct that value at the source, then " + Problem.RELOAD));
+    }
+
+    private ReplicationException lacksValue() {
+        return ReplicationException.stale(table.name(), "the log lacks a value that its aggregate needs");
+    }
+
+    @Override
+    public Row fetch(Row own, Source source) {
+        return own;
+    }
+}

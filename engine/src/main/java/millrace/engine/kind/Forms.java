@@ -1,0 +1,101 @@
+package millrace.engine.kind;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.net.URLDecoder;
+import java.net.URLEncoder;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import millrace.api.connector.Problem;
+import millrace.api.data.Derivation;
+import millrace.api.data.Ibmsnap;
+import millrace.api.data.Table;
+import millrace.api.data.TableKind;
+import millrace.api.data.TableName;
+import millrace.api.source.Source;
+import millrace.engine.setup.MappingName;
+import millrace.engine.setup.TableOptions;
+import millrace.engine.setup.TableSelection;
+import org.jspecify.annotations.Nullable;
+
+/** Makes the tables that a source's table is mapped to. Each one's shape is its kind, and then its base's shape. */
+record Forms(Source source, TableSelection selection) {
+    private static final String DERIVED = "derived ";
+
+    private record UnitsOfWork(TableKind kind, @Nullable Table base, List<Integer> key) implements Derivation {}
+
+    static Table unitsOfWork(String defaultSchema) {
+        TableKind kind = TableKind.Plain.UOW;
+        return new Table(
+                        new TableName(defaultSchema, Ibmsnap.UOW_TABLE),
+                        true,
+                        Ibmsnap.UOW,
+                        List.of(),
+                        false,
+                        shape(kind, ""),
+                        List.of())
+                .derived(new UnitsOfWork(kind, null, List.of()));
+    }
+
+    /** Null for the UOW table. */
+    static @Nullable Table baseOf(Table table) {
+        Derivation derivation = table.derivation();
+        return derivation == null ? table : derivation.base();
+    }
+
+    static List<Table> basesOf(Collection<Table> tables) {
+        return tables.stream()
+                .flatMap(table -> Stream.ofNullable(baseOf(table)))
+                .distinct()
+                .toList();
+    }
+
+    /** The kind in a stored shape, as it prints. */
+    static String kindIn(String shape) {
+        return shape.startsWith(DERIVED)
+                ? URLDecoder.decode(shape.split(" ", 3)[1], UTF_8)
+                : TableKind.Plain.COPY.toString();
+    }
+
+    static String baseShapeIn(String shape) {
+        return shape.startsWith(DERIVED) ? shape.split(" ", 3)[2] : shape;
+    }
+
+    private static String shape(TableKind kind, String ofBase) {
+        return DERIVED + URLEncoder.encode(kind.toString(), UTF_8) + " " + ofBase;
+    }
+
+    /** One for each mapping. A first mapping that is a plain copy is the base itself. */
+    List<Table> derive(Table base, Consumer<Problem> problems) {
+        List<Table> tables = new ArrayList<>();
+        selection.mappingsOf(base.name(), base.inDefaultSchema()).forEach((label, options) -> {
+            TableName name = new MappingName(base.name(), label).whole();
+            tables.add(
+                    label.isEmpty() && options.kindOrCopy().equals(TableKind.Plain.COPY)
+                            ? base
+                            : form(name, base, options, problem -> problems.accept(problem.about(name)))
+                                    .table());
+        });
+        return tables;
+    }
+
+    private Form form(TableName name, Table base, TableOptions options, Consumer<Problem> problems) {
+        TableKind kind = options.kindOrCopy();
+        String shape = shape(kind, base.shape());
+        Requirements needs = new Requirements(base, options, source, problems);
+        List<Integer> key = kind instanceof TableKind.History ? needs.key() : List.of();
+        if (!needs.check(key)) {
+            // It is never followed, and only needs a name.
+            return new CopyForm(name, base, TableKind.Plain.COPY, shape);
+        }
+        if (kind instanceof TableKind.History) {
+            return new HistoryForm(name, base, key, options, shape, source);
+        }
+        return kind instanceof TableKind.Aggregate
+                ? new AggregateForm(name, base, options, shape)
+                : new CopyForm(name, base, kind, shape);
+    }
+}

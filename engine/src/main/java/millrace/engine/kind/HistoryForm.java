@@ -1,0 +1,197 @@
+package millrace.engine.kind;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import millrace.api.data.Bytes;
+import millrace.api.data.Column;
+import millrace.api.data.Edit;
+import millrace.api.data.Event;
+import millrace.api.data.Ibmsnap;
+import millrace.api.data.Operation;
+import millrace.api.data.Row;
+import millrace.api.data.RowChange;
+import millrace.api.data.Table;
+import millrace.api.data.TableKind;
+import millrace.api.data.TableName;
+import millrace.api.source.Definition;
+import millrace.api.source.Source;
+import millrace.engine.setup.TableOptions;
+import org.jspecify.annotations.Nullable;
+
+/** A CD or a CCD. A change of key, and any update in a table with none, is a D of the old row and an I of the new. */
+final class HistoryForm implements Form {
+    private final TableKind.History kind;
+    private final Table base;
+    private final Table table;
+    private final List<Integer> keyInOrder;
+    private final int[] key;
+    private final List<Column> data = new ArrayList<>();
+    private final TableOptions options;
+    private final Source source;
+    private final HistoryRows rows;
+
+    HistoryForm(
+            TableName name, Table base, List<Integer> keyInOrder, TableOptions options, String shape, Source source) {
+        this.kind = (TableKind.History) options.kindOrCopy();
+        this.base = base;
+        this.keyInOrder = keyInOrder;
+        this.key = keyInOrder.stream().mapToInt(Integer::intValue).sorted().toArray();
+        this.options = options;
+        this.source = source;
+        for (Column column : base.columns()) {
+            boolean loose = keyInOrder.contains(data.size())
+                    && !column.type().collation().isEmpty();
+            data.add(new Column(
+                    options.nameOf(column.name()),
+                    loose ? new Exact(column.type()) : column.type(),
+                    true,
+                    column.generated()));
+        }
+        this.rows = new HistoryRows(kind, data);
+        this.table = new Table(
+                        name,
+                        base.inDefaultSchema() || kind instanceof TableKind.Cd,
+                        Ibmsnap.layout(kind, data, !kind.isCondensed()),
+                        kind.isCondensed() ? ownKey() : List.of(),
+                        false,
+                        shape,
+                        List.of())
+                .derived(this);
+    }
+
+    @Override
+    public TableKind kind() {
+        return kind;
+    }
+
+    @Override
+    public Table base() {
+        return base;
+    }
+
+    @Override
+    public List<Integer> key() {
+        return keyInOrder;
+    }
+
+    @Override
+    public Table table() {
+        return table;
+    }
+
+    private List<Integer> ownKey() {
+        return keyInOrder.stream().map(column -> column + kind.firstData()).toList();
+    }
+
+    @Override
+    public List<Edit> edits(List<Edit> ofBase) {
+        List<Edit> edits = new ArrayList<>();
+        for (Edit edit : ofBase) {
+            if (edit instanceof Edit.Rekey rekey && kind.isCondensed()) {
+                edits.add(new Edit.Rekey(
+                        rekey.former().stream().map(options::nameOf).toList()));
+            } else if (edit instanceof Edit.RenameLabel || edit instanceof Edit.Redefine) {
+                edits.add(edit);
+            } else {
+                edits.addAll(ofColumn(edit, options::nameOf));
+                edits.addAll(
+                        kind.beforeImages()
+                                ? ofColumn(edit, name -> Ibmsnap.BEFORE_IMAGE + options.nameOf(name))
+                                : List.of());
+            }
+        }
+        return edits;
+    }
+
+    private static List<Edit> ofColumn(Edit edit, UnaryOperator<String> names) {
+        if (edit instanceof Edit.DropColumn drop) {
+            return List.of(new Edit.DropColumn(names.apply(drop.name())));
+        }
+        if (edit instanceof Edit.RenameColumn rename) {
+            return List.of(new Edit.RenameColumn(names.apply(rename.from()), names.apply(rename.to())));
+        }
+        if (edit instanceof Edit.AddColumn add) {
+            return List.of(new Edit.AddColumn(names.apply(add.name()), add.fill()));
+        }
+        return edit instanceof Edit.Retype retype
+                ? List.of(new Edit.Retype(names.apply(retype.name()), retype.formerDeclaration()))
+                : List.of();
+    }
+
+    /** One finds the changes after a sequence, and one a key's newest row. */
+    @Override
+    public List<Definition.Index> indexes(List<Definition.Index> ofBase) {
+        List<Definition.Index> indexes = new ArrayList<>(List.of(new Definition.Index("sequence", List.of(0), false)));
+        if (kind instanceof TableKind.Ccd && kind.appends() && key.length > 0) {
+            indexes.add(new Definition.Index(
+                    "key", Stream.concat(ownKey().stream(), Stream.of(0)).toList(), false));
+        }
+        return indexes;
+    }
+
+    @Override
+    public boolean load(Predicate<Consumer<Row>> part, Stamp stamp, Consumer<Row> loaded) {
+        HistoryRows own = new HistoryRows(kind, data);
+        return part.test(row -> loaded.accept(
+                own.of(new HistoryRows.Head(stamp, stamp.nextIntent(), Operation.INSERT, null, false), row, null)));
+    }
+
+    @Override
+    public void rewrite(RowChange change, Stamp stamp, long intent, Consumer<Event> events) {
+        Row before = change.before();
+        Row after = change.after();
+        boolean moves = before != null && after != null && (key.length == 0 || !before.sameIn(key, after));
+        if (after == null || moves) {
+            Row old = change.identity();
+            events.accept(change(new HistoryRows.Head(stamp, intent, Operation.DELETE, null, moves), old, old));
+        }
+        if (after != null) {
+            Operation operation = moves ? Operation.INSERT : change.operation();
+            events.accept(change(
+                    new HistoryRows.Head(stamp, intent + 1, operation, after, false),
+                    completed(after, operation),
+                    moves ? null : before));
+        }
+    }
+
+    private RowChange change(HistoryRows.Head head, Row image, @Nullable Row before) {
+        return new RowChange(
+                table,
+                head.operation(),
+                null,
+                rows.of(head, image, before),
+                head.stamp().transaction());
+    }
+
+    /** A new row of a CCD takes what the log left out from the source. A CD only says that it is left out. */
+    private Row completed(Row after, Operation operation) {
+        if (kind instanceof TableKind.Cd
+                || (kind.isCondensed() && operation == Operation.UPDATE)
+                || rows.unsent(after) == null) {
+            return after;
+        }
+        Row current = fetchBase(after, source);
+        return current == null ? after : after.filledFrom(current);
+    }
+
+    /** A row that is gone from the source keeps its place, with NULL for what is not known. */
+    @Override
+    public Row fetch(Row own, Source from) {
+        int first = own.cell(kind.firstData());
+        int end = own.cell(kind.firstData() + data.size());
+        Row current = fetchBase(new Row(own.bytes(), first, end), from);
+        Bytes cells = new Bytes(own.size());
+        cells.write(own.bytes(), own.start(), first - own.start());
+        if (current == null) {
+            data.forEach(column -> cells.writeInt(Row.NULL));
+        } else {
+            cells.write(current.bytes(), current.start(), current.size());
+        }
+        cells.write(own.bytes(), end, own.end() - end);
+        return new Row(cells.array(), 0, cells.size());
+    }
+}

@@ -1,0 +1,75 @@
+package millrace.engine.kind;
+
+import java.util.List;
+import java.util.function.Consumer;
+import millrace.api.data.Position;
+import millrace.api.data.Row;
+import millrace.api.data.Table;
+import millrace.api.data.TableKind;
+import millrace.api.source.Snapshot;
+
+/** A snapshot as the mappings show it. */
+record MappedSnapshot(Snapshot snapshot, Stamp stamp) implements Snapshot {
+    /** Some parts of a derived table's base, which are read as one. */
+    private record Parts(Table table, List<Part> ofBase) implements Part {
+        @Override
+        public long estimatedRows() {
+            return ofBase.stream().mapToLong(Part::estimatedRows).sum();
+        }
+
+        @Override
+        public boolean holdsWriters() {
+            return ofBase.stream().anyMatch(Part::holdsWriters);
+        }
+    }
+
+    @Override
+    public Position position() {
+        return snapshot.position();
+    }
+
+    @Override
+    public List<Part> split(Table table, int atMost) {
+        if (!table.kind().loadsRows()) {
+            return List.of(new Parts(table, List.of()));
+        }
+        if (!(table.derivation() instanceof Form form)) {
+            return snapshot.split(table, atMost);
+        }
+        List<Part> parts = snapshot.split(form.base(), atMost);
+        return table.kind() instanceof TableKind.Aggregate
+                ? List.of(new Parts(table, parts))
+                : parts.stream()
+                        .<Part>map(part -> new Parts(table, List.of(part)))
+                        .toList();
+    }
+
+    @Override
+    public PartReader reader() {
+        PartReader reader = snapshot.reader();
+        return new PartReader() {
+            @Override
+            public boolean read(Part part, Consumer<Row> rows) {
+                if (!(part instanceof Parts parts)) {
+                    return reader.read(part, rows);
+                }
+                return !(parts.table().derivation() instanceof Form form
+                                && form.kind().loadsRows())
+                        || form.load(
+                                ofBase -> parts.ofBase().stream().allMatch(each -> reader.read(each, ofBase)),
+                                stamp,
+                                rows);
+            }
+
+            @Override
+            public void close() {
+                reader.close();
+            }
+        };
+    }
+
+    @Override
+    public void close() {
+        snapshot.close();
+    }
+}

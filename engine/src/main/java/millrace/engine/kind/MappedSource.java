@@ -1,0 +1,167 @@
+package millrace.engine.kind;
+
+import static java.util.Objects.requireNonNull;
+
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import millrace.api.connector.Problem;
+import millrace.api.data.Census;
+import millrace.api.data.Row;
+import millrace.api.data.Sequence;
+import millrace.api.data.Table;
+import millrace.api.source.Definition;
+import millrace.api.source.Log;
+import millrace.api.source.Remainder;
+import millrace.api.source.Snapshot;
+import millrace.api.source.Source;
+import millrace.api.source.Survey;
+import millrace.api.source.TableFilter;
+import millrace.api.target.Progress;
+import millrace.api.target.Target;
+import millrace.engine.setup.MappingName;
+import millrace.engine.setup.TableSelection;
+import org.jspecify.annotations.Nullable;
+
+/** A source as its mappings show it. It reads the target's stored state, whose time is the clock of all sequences. */
+public final class MappedSource implements Source {
+    private final Source source;
+    private final Forms forms;
+    private final Supplier<Progress> progress;
+
+    private MappedSource(Source source, TableSelection selection, Supplier<Progress> progress) {
+        this.source = source;
+        this.forms = new Forms(source, selection);
+        this.progress = progress;
+    }
+
+    /** Where each table has one plain copy, that is the source itself. */
+    public static Source of(Source source, Target target, TableSelection selection) {
+        return selection.derives()
+                ? new MappedSource(source, selection, () -> requireNonNull(target.progress()))
+                : source;
+    }
+
+    @Override
+    public Survey survey(TableFilter wanted, @Nullable String id) {
+        Survey survey = source.survey(wanted, id);
+        List<Problem> capture = new ArrayList<>();
+        List<Table> tables = new ArrayList<>();
+        survey.tables().forEach(base -> tables.addAll(forms.derive(base, capture::add)));
+        if (forms.selection().isStaged()) {
+            tables.add(Forms.unitsOfWork(survey.defaultSchema()));
+        }
+        tables.removeIf(table -> !wanted.wants(
+                table.name(),
+                table.derivation() instanceof Form form ? form.base().inDefaultSchema() : table.inDefaultSchema()));
+        capture.addAll(0, forEach(survey.captureProblems(), tables.stream()));
+        return new Survey(
+                survey.defaultSchema(),
+                tables,
+                capture,
+                forEach(
+                        survey.loadProblems(),
+                        tables.stream().filter(table -> table.kind().loadsRows())));
+    }
+
+    /** A problem of a table is one of each of these mappings of it. */
+    private static List<Problem> forEach(List<Problem> ofBases, Stream<Table> tables) {
+        List<Problem> problems = new ArrayList<>(
+                ofBases.stream().filter(problem -> problem.table() == null).toList());
+        tables.forEach(table -> ofBases.stream()
+                .filter(problem -> MappingName.parse(table.name()).table().equals(problem.table()))
+                .forEach(problem -> problems.add(problem.about(table.name()))));
+        return problems;
+    }
+
+    @Override
+    public boolean hasDrifted(Table table, String formerShape) {
+        Table base = Forms.baseOf(table);
+        return base != null && source.hasDrifted(base, Forms.baseShapeIn(formerShape));
+    }
+
+    @Override
+    public Problem lackOfBeforeImages(Table table, String need) {
+        return source.lackOfBeforeImages(requireNonNull(Forms.baseOf(table)), need)
+                .about(table.name());
+    }
+
+    @Override
+    public Optional<Census> census(Table table, List<Integer> key) {
+        return table.kind().isCopy() ? source.census(requireNonNull(Forms.baseOf(table)), key) : Optional.empty();
+    }
+
+    @Override
+    public Map<Table, Definition> define(List<Table> tables) {
+        Map<Table, Definition> ofBases = source.define(Forms.basesOf(tables));
+        Map<Table, Definition> definitions = new HashMap<>();
+        for (Table table : tables) {
+            Definition base = ofBases.get(Forms.baseOf(table));
+            if (base == null) {
+                definitions.put(table, new Definition(List.of(new Definition.Index("id", List.of(0), false)), null));
+            } else {
+                definitions.put(
+                        table,
+                        table.derivation() instanceof Form form
+                                ? new Definition(form.indexes(base.indexes()), base.own())
+                                : base);
+            }
+        }
+        return definitions;
+    }
+
+    @Override
+    public Remainder remainder(List<Table> tables) {
+        return source.remainder(
+                tables.stream().filter(table -> table.derivation() == null).toList());
+    }
+
+    @Override
+    public List<String> writers(List<Table> tables) {
+        return source.writers(Forms.basesOf(tables));
+    }
+
+    /** Its rows' sequence follows each that is stored, and comes before any that a stream will give. */
+    @Override
+    public Snapshot snapshot(List<Table> tables, int readers) {
+        Progress stored = progress.get();
+        long clock = MappedLog.clockOf(stored);
+        long now = ChronoUnit.MICROS.between(
+                Instant.EPOCH, source.log(stored.id()).backlog(null).sourceTime());
+        List<Table> read = Forms.basesOf(
+                tables.stream().filter(table -> table.kind().loadsRows()).toList());
+        return new MappedSnapshot(
+                source.snapshot(read, readers), new Stamp(new Sequence(clock, now), Math.max(now, clock + 1_000)));
+    }
+
+    @Override
+    public @Nullable Row fetch(Table table, Row identity) {
+        return table.derivation() instanceof Form form ? form.fetch(identity, source) : source.fetch(table, identity);
+    }
+
+    @Override
+    public Log log(String id) {
+        return new MappedLog(source.log(id), forms, progress);
+    }
+
+    @Override
+    public String identity() {
+        return source.identity();
+    }
+
+    @Override
+    public boolean hasLog() {
+        return source.hasLog();
+    }
+
+    @Override
+    public void close() {
+        source.close();
+    }
+}

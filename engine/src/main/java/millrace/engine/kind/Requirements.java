@@ -1,0 +1,77 @@
+package millrace.engine.kind;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import millrace.api.connector.Problem;
+import millrace.api.data.Column;
+import millrace.api.data.Table;
+import millrace.api.data.TableKind;
+import millrace.api.source.Source;
+import millrace.engine.setup.Mappings;
+import millrace.engine.setup.TableOptions;
+
+/** What a mapping needs of its table. Each thing that is lacking goes to {@code problems}. */
+record Requirements(Table base, TableOptions options, Source source, Consumer<Problem> problems) {
+    /** The key by which a history tells rows apart. */
+    List<Integer> key() {
+        List<Integer> named = Mappings.key(base, requireNonNullElse(options.key(), List.of()), source, problems);
+        return named.isEmpty() ? base.keyInOrder() : named;
+    }
+
+    /** Returns false if its table cannot even be described. */
+    boolean check(List<Integer> key) {
+        TableKind kind = options.kindOrCopy();
+        if (!base.references().isEmpty()) {
+            add(
+                    "the source does not log its cascades from "
+                            + base.references().get(0).parent()
+                            + ", and only a table's first, plain copy can work them out",
+                    "replicate it directly as such a copy, or leave the table out");
+        }
+        boolean needsOldRows = kind instanceof TableKind.Aggregate
+                || (kind instanceof TableKind.History history && history.beforeImages());
+        if (needsOldRows && !base.fullBeforeImages()) {
+            problems.accept(source.lackOfBeforeImages(
+                    base, kind instanceof TableKind.Aggregate ? "an aggregate" : "`before-images`"));
+        }
+        if (kind.isCondensed() && key.isEmpty()) {
+            add(
+                    "a condensed CCD keeps a row for each key, and the table has none",
+                    "name one under `key`, or write `condensed: false`");
+            return false;
+        }
+        return !(kind instanceof TableKind.Aggregate aggregate) || check(aggregate);
+    }
+
+    private boolean check(TableKind.Aggregate kind) {
+        List<String> measured = kind.measures().stream()
+                .flatMap(measure -> Stream.ofNullable(measure.column()))
+                .toList();
+        if (!Mappings.hasColumns(base, "group-by", kind.groups(), problems)
+                || !Mappings.hasColumns(base, "aggregates", measured, problems)) {
+            return false;
+        }
+        for (TableKind.Measure measure : kind.measures()) {
+            if (measure.sums()) {
+                Column column = base.columns()
+                        .get(base.indexesOf(List.of(requireNonNull(measure.column())))
+                                .get(0));
+                if (!AggregateForm.canSum(column.type().portable())) {
+                    add(
+                            "the column " + column.name() + " is "
+                                    + column.type().declaration() + ", and cannot be summed",
+                            "sum a number");
+                }
+            }
+        }
+        return true;
+    }
+
+    private void add(String cause, String remedy) {
+        problems.accept(new Problem(base.name(), cause, remedy));
+    }
+}

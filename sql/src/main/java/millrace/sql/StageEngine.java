@@ -1,0 +1,28 @@
+package millrace.sql;
+
+import java.util.List;
+import millrace.api.connector.Address;
+import millrace.api.connector.Connector;
+import millrace.api.data.Column;
+import millrace.api.source.Source;
+
+/** An engine whose databases can be stages. */
+public interface StageEngine extends Connector {
+    /** The role is what its messages call the database. */
+    Dialect dialect(Address address, String role);
+
+    /** The columns of a table in the default schema. Empty if there is none. */
+    default List<Column> columnsOf(Address address, String table) {
+        try (Source source = source(address, false)) {
+            return source
+                    .survey(
+                            (name, inDefaultSchema) ->
+                                    inDefaultSchema && name.name().equals(table),
+                            null)
+                    .tables()
+                    .stream()
+                    .flatMap(found -> found.columns().stream())
+                    .toList();
+        }
+    }
+}

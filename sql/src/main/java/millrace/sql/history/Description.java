@@ -1,0 +1,192 @@
+package millrace.sql.history;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import millrace.api.data.Bytes;
+import millrace.api.data.Column;
+import millrace.api.data.Derivation;
+import millrace.api.data.Edit;
+import millrace.api.data.Ibmsnap;
+import millrace.api.data.Portable;
+import millrace.api.data.Row;
+import millrace.api.data.Table;
+import millrace.api.data.TableKind;
+import millrace.api.data.ValueType;
+import millrace.sql.shape.Facts;
+import millrace.sql.shape.Outline;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The table that a stage's CD or CCD stands for, as the register stores it.
+ *
+ * @param key the names of its columns
+ * @param beforeImages whether each column has a second, for the old value
+ * @param remarks whether it has {@link Ibmsnap#REMARKS}
+ * @param lastId no column's id is ever used again
+ */
+public record Description(
+        List<Field> fields,
+        List<String> key,
+        boolean inDefaultSchema,
+        boolean beforeImages,
+        boolean remarks,
+        int lastId) {
+    public static final Description NONE = new Description(List.of(), List.of(), true, false, false, 0);
+
+    /** It goes into a subscriber's DDL. */
+    private static final Pattern DECLARATION =
+            Pattern.compile("(\\w+:\\w[\\w ]*(\\(\\d+(,-?\\d+)?\\))?[\\w ]*(\\[])*)?");
+
+    /** A column. The rows that were there before it hold {@code fill}, or else NULL. */
+    public record Field(int id, String name, Portable type, boolean nullable, Edit.@Nullable Fill fill) {}
+
+    public static Description parse(String stored) {
+        Facts facts = Facts.parse(stored);
+        return new Description(
+                facts.numbered("column").values().stream()
+                        .map(Description::field)
+                        .toList(),
+                facts.list("key"),
+                facts.flag("default-schema"),
+                facts.flag("before-images"),
+                facts.flag("remarks"),
+                (int) facts.number("last-id"));
+    }
+
+    private static Field field(Facts facts) {
+        Portable type = typeOf(
+                new ValueType(
+                        ValueType.Kind.valueOf(facts.get("kind")), facts.number("size"), (int) facts.number("scale")),
+                facts.get("standard"));
+        byte[] fill = HexFormat.of().parseHex(facts.get("fill"));
+        return new Field(
+                (int) facts.number("id"),
+                facts.get("name"),
+                type,
+                facts.flag("nullable"),
+                fill.length == 0 ? null : new Edit.Fill(type.read(fill, 0, fill.length), facts.get("fill-text")));
+    }
+
+    private static Portable typeOf(ValueType type, String standard) {
+        return new Portable(type, DECLARATION.matcher(standard).matches() ? standard : "");
+    }
+
+    /** For a CCD that another program fills. Columns go by their names. */
+    public Description of(List<Column> columns, List<String> newKey, boolean hasBeforeImages) {
+        return revised(columns, List.of(), new Description(List.of(), newKey, true, hasBeforeImages, false, 0));
+    }
+
+    /** For a history of Millrace's own, once it has taken these edits. */
+    Description of(Table history, List<Edit> edits) {
+        TableKind.History kind = (TableKind.History) history.kind();
+        Derivation derivation = requireNonNull(history.derivation());
+        Table base = requireNonNull(derivation.base());
+        List<Column> columns = new ArrayList<>();
+        for (Column column : base.columns()) {
+            columns.add(new Column(
+                    history.columns().get(kind.firstData() + columns.size()).name(),
+                    column.type(),
+                    column.nullable(),
+                    false));
+        }
+        List<String> names = derivation.key().stream()
+                .map(column -> columns.get(column).name())
+                .toList();
+        return revised(
+                columns,
+                edits,
+                new Description(List.of(), names, base.inDefaultSchema(), kind.beforeImages(), !kind.isCondensed(), 0));
+    }
+
+    private Description revised(List<Column> columns, List<Edit> edits, Description rest) {
+        Map<String, Field> known = new HashMap<>();
+        Map<String, Edit.@Nullable Fill> fills = new HashMap<>();
+        fields.forEach(field -> known.put(field.name(), field));
+        for (Edit edit : edits) {
+            if (edit instanceof Edit.DropColumn drop) {
+                known.remove(drop.name());
+            } else if (edit instanceof Edit.RenameColumn rename && known.containsKey(rename.from())) {
+                known.put(rename.to(), requireNonNull(known.remove(rename.from())));
+            } else if (edit instanceof Edit.AddColumn add) {
+                fills.put(add.name(), add.fill());
+            }
+        }
+        int id = lastId;
+        List<Field> now = new ArrayList<>();
+        for (Column column : columns) {
+            Field was = known.get(column.name());
+            id += was == null ? 1 : 0;
+            now.add(new Field(
+                    was == null ? id : was.id(),
+                    column.name(),
+                    typeOf(column.type().portable(), column.type().standardDeclaration()),
+                    column.nullable(),
+                    was == null ? fills.get(column.name()) : was.fill()));
+        }
+        return new Description(now, rest.key, rest.inDefaultSchema, rest.beforeImages, rest.remarks, id);
+    }
+
+    public List<Column> columns() {
+        return fields.stream()
+                .map(field -> new Column(field.name(), field.type(), field.nullable(), false))
+                .toList();
+    }
+
+    public List<Integer> keyPlaces() {
+        return key.stream()
+                .map(fields.stream().map(Field::name).toList()::indexOf)
+                .toList();
+    }
+
+    public Outline outline() {
+        return new Outline(
+                fields.stream()
+                        .map(field -> new Outline.Field(
+                                String.valueOf(field.id()),
+                                field.name(),
+                                field.type().declaration(),
+                                field.nullable()))
+                        .toList(),
+                key,
+                List.of());
+    }
+
+    @Override
+    public String toString() {
+        Facts facts = new Facts()
+                .putList("key", key)
+                .put("default-schema", inDefaultSchema)
+                .put("before-images", beforeImages)
+                .put("remarks", remarks)
+                .put("last-id", lastId);
+        for (int place = 0; place < fields.size(); place++) {
+            facts.put("column:" + place, factsOf(fields.get(place)));
+        }
+        return facts.toString();
+    }
+
+    private static Facts factsOf(Field field) {
+        ValueType type = field.type().portable();
+        Facts facts = new Facts()
+                .put("id", field.id())
+                .put("name", field.name())
+                .put("kind", type.kind())
+                .put("size", type.size())
+                .put("scale", type.scale())
+                .put("standard", field.type().standardDeclaration())
+                .put("nullable", field.nullable());
+        if (field.fill() != null) {
+            Bytes cell = new Bytes(0);
+            Portable.write(cell, field.fill().value());
+            facts.put("fill", HexFormat.of().formatHex(cell.array(), Row.HEADER, cell.size()))
+                    .put("fill-text", field.fill().text());
+        }
+        return facts;
+    }
+}

@@ -1,0 +1,119 @@
+package millrace.sql.history;
+
+import static java.util.Objects.requireNonNull;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import millrace.api.data.Portable;
+import millrace.api.data.Sequence;
+import millrace.api.data.Table;
+import millrace.api.data.TableKind;
+import millrace.api.data.Transaction;
+import millrace.api.data.Truncation;
+import millrace.api.target.Step;
+import millrace.sql.Dialect;
+import millrace.sql.Sql;
+import millrace.sql.Update;
+
+/** What one applier does for its CDs and CCDs beyond writing their rows. */
+public final class Histories {
+    private final Connection connection;
+    private final Dialect dialect;
+
+    /** For each table that serves subscribers, its feed. */
+    private final Map<Table, String> feeds;
+
+    /** The clock of each one's last change in the open transaction. */
+    private final Map<Table, Long> reached = new HashMap<>();
+
+    public Histories(Connection connection, Dialect dialect, Map<Table, String> feeds) {
+        this.connection = connection;
+        this.dialect = dialect;
+        this.feeds = feeds;
+    }
+
+    /** Readies a table whose rows stay for another load. A complete history has its live rows deleted, for the load to insert. */
+    public static void startOver(Connection connection, Dialect dialect, Table table) throws SQLException {
+        if (table.kind() instanceof TableKind.Ccd kind && kind.complete()) {
+            HistorySql history = HistorySql.of(dialect, table);
+            Sequence newest = history.newest(connection);
+            Sequence next = new Sequence(newest.high(), newest.low() + 1);
+            if (!history.key().isEmpty()) {
+                history.deleteAll(
+                        connection,
+                        next,
+                        next,
+                        LocalDateTime.now(ZoneOffset.UTC).truncatedTo(ChronoUnit.MICROS));
+            }
+        }
+    }
+
+    /** A subscriber must never read a commit that a crash could undo. */
+    public boolean areRead() {
+        return !feeds.isEmpty();
+    }
+
+    /** A truncation deletes each row that a CCD knows of, and is listed for the subscribers that have others. */
+    public void truncate(Table table, Truncation truncation) throws SQLException {
+        Transaction transaction = truncation.transaction();
+        Sequence commit = new Sequence(transaction.id(), 0);
+        HistorySql history = HistorySql.of(dialect, table);
+        if (table.kind() instanceof TableKind.Ccd && !history.key().isEmpty()) {
+            history.deleteAll(
+                    connection,
+                    commit,
+                    new Sequence(commit.high(), truncation.intent()),
+                    Portable.time(transaction.commitEpochMicros()));
+        }
+        if (feeds.containsKey(table)) {
+            Sql.update(
+                    connection,
+                    "INSERT INTO " + new StageTables(dialect).truncations + " VALUES (?, ?, ?, ?)",
+                    feeds.get(table),
+                    commit.bytes(),
+                    new Sequence(commit.high(), truncation.intent() + 1).bytes(),
+                    transaction.commitEpochMicros());
+        }
+    }
+
+    /** Takes steps that have been applied. */
+    public void note(List<Step> steps) {
+        for (Step step : areRead() ? steps : List.<Step>of()) {
+            if (step instanceof Step.Batch batch && feeds.containsKey(batch.table())) {
+                reached.merge(
+                        batch.table(),
+                        batch.changes().stream()
+                                .mapToLong(change -> change.transaction().id())
+                                .max()
+                                .orElse(0),
+                        Math::max);
+            } else if (step instanceof Step.Truncate truncate) {
+                truncate.truncation().tables().stream()
+                        .map(Truncation.Emptied::table)
+                        .filter(feeds::containsKey)
+                        .forEach(table -> reached.merge(
+                                table, truncate.truncation().transaction().id(), Math::max));
+            }
+        }
+    }
+
+    /** What moves the synchpoints past all that has been noted. */
+    public List<Update> synchpoints() {
+        if (reached.isEmpty()) {
+            return List.of();
+        }
+        List<List<Object>> runs = new ArrayList<>();
+        reached.forEach(
+                (table, clock) -> runs.add(List.of(new Sequence(clock, 0).bytes(), requireNonNull(feeds.get(table)))));
+        reached.clear();
+        return List.of(new Update(
+                "UPDATE " + new StageTables(dialect).register + " SET synchpoint = ? WHERE feed_id = ?", runs));
+    }
+}

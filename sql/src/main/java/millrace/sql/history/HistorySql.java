@@ -1,0 +1,141 @@
+package millrace.sql.history;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.LocalDateTime;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.StringJoiner;
+import millrace.api.data.Edit;
+import millrace.api.data.Ibmsnap;
+import millrace.api.data.Sequence;
+import millrace.api.data.Table;
+import millrace.api.data.TableKind;
+import millrace.sql.Dialect;
+import millrace.sql.Sql;
+import millrace.sql.match.Copy;
+import millrace.sql.match.Written;
+import org.jspecify.annotations.Nullable;
+
+/** SQL on a CD or a CCD that exists. {@code key} has the places of the columns that tell its source's rows apart. */
+public record HistorySql(Dialect.Control control, Copy copy, List<Integer> key) {
+    public static final int SEQUENCE = 0;
+    public static final int INTENT = 1;
+    public static final int OPERATION = 2;
+    public static final int LOGMARKER = 3;
+
+    public static HistorySql of(Dialect dialect, Table table) {
+        int first = ((TableKind.History) table.kind()).firstData();
+        return new HistorySql(
+                dialect.control(),
+                dialect.tables().copy(table),
+                requireNonNull(table.derivation()).key().stream()
+                        .map(column -> first + column)
+                        .toList());
+    }
+
+    /** With its table's name, so that it means the same in an order or a subquery. */
+    public String column(int place) {
+        return copy.name() + "." + bare(place);
+    }
+
+    private String bare(int place) {
+        return copy.at(List.of(place)).get(0).name();
+    }
+
+    /** A condition for the rows after one sequence, and up to another. */
+    public String between(Sequence after, Sequence until) {
+        return sequence(">", after) + " AND " + sequence("<=", until);
+    }
+
+    private String sequence(String comparison, Sequence sequence) {
+        return column(SEQUENCE) + " " + comparison + " " + control.literal(sequence.bytes());
+    }
+
+    /** A condition for each key's newest row up to a sequence, unless that is a D. */
+    public String live(boolean condensed, Sequence until) {
+        String live = column(OPERATION) + " <> 'D' AND " + sequence("<=", until);
+        if (condensed) {
+            return live;
+        }
+        StringJoiner later = new StringJoiner(" AND ");
+        for (int place : key) {
+            later.add("later." + bare(place) + " = " + column(place));
+        }
+        String sequence = "later." + bare(SEQUENCE);
+        later.add(sequence + " >= " + column(SEQUENCE)).add(sequence + " <= " + control.literal(until.bytes()));
+        later.add(
+                "(" + sequence + " > " + column(SEQUENCE) + " OR later." + bare(INTENT) + " > " + column(INTENT) + ")");
+        return live + " AND NOT EXISTS (SELECT 1 FROM " + copy.name() + " later WHERE " + later + ")";
+    }
+
+    /** The sequence of the row so many places on, in this order, among those that meet a condition. */
+    public Optional<Sequence> nth(Connection connection, String condition, String direction, int skipped)
+            throws SQLException {
+        String query = "SELECT " + column(SEQUENCE) + " FROM " + copy.name() + " WHERE " + condition + " ORDER BY 1 "
+                + direction + (control.holdsStages() ? " LIMIT 1 OFFSET " + skipped : "");
+        return Sql.first(connection, 1, query, row -> Sequence.of(row.getBytes(1))).stream()
+                .findFirst();
+    }
+
+    Sequence newest(Connection connection) throws SQLException {
+        return nth(connection, "1 = 1", "DESC", 0).orElse(Sequence.ZERO);
+    }
+
+    /** Has the lists of unsent columns follow these edits. */
+    public void relist(Connection connection, List<Edit> edits) throws SQLException {
+        String unsent = Ibmsnap.UNSENT.name();
+        for (Edit edit : edits) {
+            List<String> names = edit instanceof Edit.RenameColumn rename
+                    ? List.of(Ibmsnap.listed(rename.from()), Ibmsnap.listed(rename.to()))
+                    : edit instanceof Edit.DropColumn drop ? List.of(Ibmsnap.listed(drop.name()), "") : List.of();
+            if (!names.isEmpty()) {
+                Sql.update(
+                        connection,
+                        "UPDATE " + copy.name() + " SET " + unsent + " = REPLACE(" + unsent + ", ?, ?) WHERE " + unsent
+                                + " IS NOT NULL",
+                        "," + names.get(0),
+                        "," + names.get(1));
+            }
+        }
+    }
+
+    /** Gives each of a CCD's live rows a D. */
+    void deleteAll(Connection connection, Sequence commit, Sequence intent, LocalDateTime time) throws SQLException {
+        TableKind.Ccd kind = (TableKind.Ccd) copy.destination().table().kind();
+        int width = requireNonNull(
+                        requireNonNull(copy.destination().table().derivation()).base())
+                .columns()
+                .size();
+        List<Object> head = List.of(commit.bytes(), intent.bytes(), "D", time);
+        Map<String, String> values = new LinkedHashMap<>();
+        List<@Nullable Object> parameters = new ArrayList<>();
+        for (Written column : copy.columns()) {
+            int data = column.index() - kind.firstData();
+            if (data < 0) {
+                values.put(column.name(), column.column().parameter());
+                parameters.add(column.column().holder().hold(head.get(column.index())));
+            } else if (data < width * (kind.beforeImages() ? 2 : 1)) {
+                copy.at(List.of(kind.firstData() + data % width))
+                        .forEach(held -> values.put(column.name(), held.name()));
+            }
+        }
+        String live = " WHERE " + live(kind.condensed(), commit);
+        Sql.update(
+                connection,
+                kind.condensed()
+                        ? values.entrySet().stream()
+                                .filter(value -> !value.getKey().equals(value.getValue()))
+                                .map(value -> value.getKey() + " = " + value.getValue())
+                                .collect(joining(", ", "UPDATE " + copy.name() + " SET ", live))
+                        : "INSERT INTO " + copy.name() + " (" + String.join(", ", values.keySet()) + ") SELECT "
+                                + String.join(", ", values.values()) + " FROM " + copy.name() + live,
+                parameters.toArray());
+    }
+}

@@ -1,0 +1,210 @@
+package millrace.sql.history;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import millrace.api.connector.Problem;
+import millrace.api.connector.ReplicationException;
+import millrace.api.data.Edit;
+import millrace.api.data.Ibmsnap;
+import millrace.api.data.Sequence;
+import millrace.api.data.Table;
+import millrace.api.data.TableKind;
+import millrace.api.data.TableName;
+import millrace.api.target.Destination;
+import millrace.api.target.History;
+import millrace.api.target.Progress;
+import millrace.sql.Dialect;
+import millrace.sql.Sql;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps the register true to one replication's CDs and CCDs. The caller commits.
+ *
+ * <p>A table is listed only once it is loaded. The commit that replaces its rows also empties its generation, so that no subscriber
+ * reads it until it is listed again, under a new one.
+ */
+public final class Registrar {
+    private final Connection connection;
+    private final Dialect dialect;
+    private final String replication;
+    private final StageTables stage;
+
+    public Registrar(Connection connection, Dialect dialect, String replication) {
+        this.connection = connection;
+        this.dialect = dialect;
+        this.replication = replication;
+        this.stage = new StageTables(dialect);
+    }
+
+    public static boolean lists(Dialect dialect, Table table) {
+        return table.kind() instanceof TableKind.History && dialect.control().holdsStages();
+    }
+
+    /** Lists these tables as they stand. Returns the feed that each serves, if it does. */
+    public Map<Table, String> publish(List<Destination> destinations, Progress progress) throws SQLException {
+        stage.create(connection);
+        Map<TableName, Destination> cds = new HashMap<>();
+        Map<TableName, Destination> serving = new LinkedHashMap<>();
+        Map<Table, TableName> staged = new HashMap<>();
+        for (Destination destination : destinations) {
+            Table table = destination.table();
+            if (table.kind() instanceof TableKind.Cd) {
+                TableName name = nameInStage(destination);
+                staged.put(baseOf(table), name);
+                cds.put(name, destination);
+                serving.put(name, destination);
+            } else if (table.kind() instanceof TableKind.Ccd) {
+                TableName internal = staged.remove(baseOf(table));
+                if (serving.put(requireNonNullElse(internal, destination.name()), destination) != null
+                        && internal == null) {
+                    throw taken(destination.name());
+                }
+            }
+        }
+        List<Feed> feeds = stage.feeds(connection);
+        Function<Feed, Feed.State> states = stage.states(connection);
+        Predicate<Feed> othersOwn = feed -> states.apply(feed) != Feed.State.ENDED
+                && (feed.capture() == null || !feed.capture().name().equals(replication));
+        if (!cds.isEmpty() && feeds.stream().anyMatch(othersOwn.and(feed -> feed.cd() != null))) {
+            throw ReplicationException.stop(new Problem(
+                    null, "another replication captures into this stage", "give each source a stage of its own"));
+        }
+        Map<Table, String> served = new HashMap<>();
+        for (Map.Entry<TableName, Destination> each : serving.entrySet()) {
+            Feed former = former(feeds, othersOwn, each.getKey(), each.getValue());
+            Feed feed = feed(each.getKey(), cds.get(each.getKey()), each.getValue(), progress, former);
+            if (!feed.equals(former)) {
+                stage.save(connection, feed, former);
+            }
+            served.put(each.getValue().table(), feed.id());
+        }
+        return served;
+    }
+
+    private static Table baseOf(Table table) {
+        return requireNonNull(requireNonNull(table.derivation()).base());
+    }
+
+    /** Its source's, unless `as` gave it another. */
+    private static TableName nameInStage(Destination cd) {
+        Table base = baseOf(cd.table());
+        String own = cd.name().name().substring(Ibmsnap.CD_PREFIX.length());
+        return own.equals(Ibmsnap.inCdName(base))
+                ? base.name()
+                : new TableName(base.name().schema(), own);
+    }
+
+    /** The row that it has, or one of its name that nothing writes any more. */
+    private @Nullable Feed former(List<Feed> feeds, Predicate<Feed> othersOwn, TableName name, Destination destination)
+            throws SQLException {
+        Feed own = feeds.stream()
+                .filter(feed -> isOf(feed, destination.name()))
+                .findAny()
+                .orElse(null);
+        Feed namesake = feeds.stream()
+                .filter(feed -> feed.table().equals(name))
+                .findAny()
+                .orElse(own);
+        if (namesake != null && othersOwn.test(namesake)) {
+            throw taken(name);
+        }
+        if (own != null && namesake != null && !namesake.equals(own)) {
+            stage.remove(connection, namesake);
+        }
+        return own != null ? own : namesake;
+    }
+
+    private static ReplicationException taken(TableName name) {
+        return ReplicationException.stop(new Problem(
+                null, "the stage has another source named " + name, "give this one another name with `as`"));
+    }
+
+    private boolean isOf(Feed feed, TableName copy) {
+        return feed.capture() != null
+                && feed.capture().name().equals(replication)
+                && feed.capture().copy().equals(copy.toString());
+    }
+
+    private Feed feed(
+            TableName name, @Nullable Destination cd, Destination serving, Progress progress, @Nullable Feed former)
+            throws SQLException {
+        Table table = serving.table();
+        Feed.Capture capture = new Feed.Capture(
+                replication,
+                progress.id(),
+                serving.name().toString(),
+                requireNonNull(
+                        requireNonNull(progress.tables().get(table.name())).since()));
+        boolean goesOn = former != null
+                && capture.equals(former.capture())
+                && !former.generation().isEmpty();
+        Sequence synchpoint =
+                former == null || !capture.id().equals(former.group()) ? Sequence.ZERO : former.synchpoint();
+        return new Feed(
+                former == null ? StageTables.newId() : former.id(),
+                name,
+                cd == null ? null : cd.name().name(),
+                table.kind() instanceof TableKind.Ccd ? serving.name() : null,
+                table.kind().loadsRows() && progress.historyOf(table.name()).origin() != History.Origin.NOT_LOADED,
+                table.kind().isCondensed(),
+                goesOn
+                        ? synchpoint
+                        : synchpoint.max(HistorySql.of(dialect, table).newest(connection)),
+                former == null ? Sequence.ZERO : former.pruned(),
+                capture,
+                goesOn ? requireNonNull(former).generation() : StageTables.newId(),
+                (former == null ? Description.NONE : Description.parse(former.description()))
+                        .of(table, List.of())
+                        .toString());
+    }
+
+    /** Says that a table's rows are being replaced, or that it has missed changes. */
+    public void withdraw(Destination destination) throws SQLException {
+        for (Feed feed : feedsOf(destination.name())) {
+            Sql.update(connection, "UPDATE " + stage.register + " SET generation = '' WHERE feed_id = ?", feed.id());
+            Sql.update(connection, "DELETE FROM " + stage.pruncntl + " WHERE feed_id = ?", feed.id());
+        }
+    }
+
+    public void revise(Destination destination, List<Edit> edits) throws SQLException {
+        for (Feed feed : feedsOf(destination.name())) {
+            Sql.update(
+                    connection,
+                    "UPDATE " + stage.register + " SET description = ? WHERE feed_id = ?",
+                    Description.parse(feed.description())
+                            .of(destination.table(), edits)
+                            .toString(),
+                    feed.id());
+        }
+    }
+
+    /** The name by which subscribers know it follows when it is listed next. */
+    public void rename(TableName former, Destination destination) throws SQLException {
+        for (Feed feed : feedsOf(former)) {
+            String column = destination.table().kind() instanceof TableKind.Cd ? "cd_table" : "ccd_table";
+            Sql.update(
+                    connection,
+                    "UPDATE " + stage.register + " SET capture_copy = ?, " + column + " = ? WHERE feed_id = ?",
+                    destination.name().toString(),
+                    destination.name().name(),
+                    feed.id());
+        }
+    }
+
+    private List<Feed> feedsOf(TableName copy) throws SQLException {
+        return stage.settings(connection).isEmpty()
+                ? List.of()
+                : stage.feeds(connection).stream()
+                        .filter(feed -> isOf(feed, copy))
+                        .toList();
+    }
+}

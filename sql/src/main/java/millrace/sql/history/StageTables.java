@@ -1,0 +1,243 @@
+package millrace.sql.history;
+
+import static java.util.Objects.requireNonNull;
+
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import millrace.api.connector.Problem;
+import millrace.api.connector.ReplicationException;
+import millrace.api.data.Ibmsnap;
+import millrace.api.data.Sequence;
+import millrace.api.data.TableName;
+import millrace.api.target.TableProgress;
+import millrace.sql.Dialect;
+import millrace.sql.OwnTypes;
+import millrace.sql.Sql;
+import millrace.sql.match.Naming;
+import org.jspecify.annotations.Nullable;
+
+/** The tables that say what a stage holds and who reads it. The caller commits. */
+public final class StageTables {
+    public static final Duration USUAL_RETENTION = Duration.ofDays(7);
+
+    private static final int FORMAT = 1;
+    private static final String SETTINGS = "stage";
+
+    private static final Map<String, String> LAYOUT = Map.of(
+            "register",
+            "source_owner {name} NOT NULL, source_table {name} NOT NULL, cd_table {name}, ccd_owner {name}, ccd_table {name},"
+                    + " source_complete {word} NOT NULL, source_condensed {word} NOT NULL, synchpoint {sequence}, ccd_old_synchpoint {sequence},"
+                    + " cd_old_synchpoint {sequence}, feed_id {word} NOT NULL, capture {name}, capture_id {word}, capture_copy {line},"
+                    + " capture_since {text}, generation {word} NOT NULL, description {text} NOT NULL, PRIMARY KEY (feed_id)",
+            "pruncntl",
+            "apply_qual {name} NOT NULL, source_owner {name} NOT NULL, source_table {name} NOT NULL, synchpoint {sequence},"
+                    + " subscriber_id {word} NOT NULL, feed_id {word} NOT NULL, token {word} NOT NULL, PRIMARY KEY (subscriber_id, feed_id)",
+            "truncation",
+            "feed_id {word} NOT NULL, ibmsnap_commitseq {sequence} NOT NULL, ibmsnap_intentseq {sequence} NOT NULL,"
+                    + " commit_micros {count} NOT NULL, PRIMARY KEY (ibmsnap_commitseq, ibmsnap_intentseq, feed_id)");
+
+    /** As SQL names them. */
+    public final String register;
+
+    public final String pruncntl;
+    public final String truncations;
+    private final String settings;
+    private final Dialect.Control control;
+    private final Naming naming;
+
+    /** The id tells it from a stage that was set up in its place. */
+    public record Settings(String id, Duration retention) {}
+
+    /** The dialect has connected. */
+    public StageTables(Dialect dialect) {
+        this.control = dialect.control();
+        this.naming = dialect.tables().grammar().naming();
+        this.register = name(Ibmsnap.PREFIX + "register");
+        this.pruncntl = name(Ibmsnap.PREFIX + "pruncntl");
+        this.truncations = name(Ibmsnap.PREFIX + "truncation");
+        this.settings = control.name(SETTINGS);
+    }
+
+    /** How SQL names a table in the default schema. */
+    public String name(String table) {
+        return naming.quote(new TableName(naming.defaultSchema(), table));
+    }
+
+    public static String newId() {
+        return HexFormat.of().toHexDigits(UUID.randomUUID().getLeastSignificantBits());
+    }
+
+    /** Empty if the database holds no stage. */
+    public Optional<Settings> settings(Connection connection) throws SQLException {
+        if (!control.exists(connection, SETTINGS)) {
+            return Optional.empty();
+        }
+        return Sql.list(connection, "SELECT format, id, retention_seconds FROM " + settings, row -> {
+                    if (row.getInt(1) > FORMAT) {
+                        throw ReplicationException.stop(new Problem(
+                                null,
+                                "the stage has format " + row.getInt(1) + ", and this Millrace reads up to format "
+                                        + FORMAT,
+                                "use the Millrace that wrote it, or a later one"));
+                    }
+                    return new Settings(row.getString(2), Duration.ofSeconds(row.getLong(3)));
+                })
+                .stream()
+                .findFirst();
+    }
+
+    /** Creates what is missing. It may commit. */
+    public void create(Connection connection) throws SQLException {
+        if (settings(connection).isPresent()) {
+            return;
+        }
+        control.setUp(connection, () -> {
+            for (Map.Entry<String, String> table : LAYOUT.entrySet()) {
+                create(connection, name(Ibmsnap.PREFIX + table.getKey()), table.getValue());
+            }
+            create(
+                    connection,
+                    settings,
+                    "format integer NOT NULL, id {word} NOT NULL, retention_seconds {count} NOT NULL, PRIMARY KEY (format)");
+            if (settings(connection).isEmpty()) {
+                Sql.update(
+                        connection,
+                        "INSERT INTO " + settings + " VALUES (?, ?, ?)",
+                        FORMAT,
+                        newId(),
+                        USUAL_RETENTION.toSeconds());
+            }
+        });
+    }
+
+    private void create(Connection connection, String table, String columns) throws SQLException {
+        Sql.execute(
+                connection,
+                "CREATE TABLE IF NOT EXISTS " + table + " (" + OwnTypes.spelled(columns, control) + ")"
+                        + control.tableOptions());
+    }
+
+    public void retain(Connection connection, Duration retention) throws SQLException {
+        Sql.update(connection, "UPDATE " + settings + " SET retention_seconds = ?", retention.toSeconds());
+    }
+
+    public List<Feed> feeds(Connection connection) throws SQLException {
+        return Sql.list(
+                connection, "SELECT * FROM " + register + " ORDER BY source_owner, source_table", StageTables::feed);
+    }
+
+    private static Feed feed(ResultSet row) throws SQLException {
+        String ccd = row.getString("ccd_table");
+        String capture = row.getString("capture");
+        return new Feed(
+                row.getString("feed_id"),
+                new TableName(row.getString("source_owner"), row.getString("source_table")),
+                row.getString("cd_table"),
+                ccd == null ? null : new TableName(row.getString("ccd_owner"), ccd),
+                row.getString("source_complete").equals("Y"),
+                row.getString("source_condensed").equals("Y"),
+                sequence(row, "synchpoint"),
+                sequence(row, "cd_old_synchpoint"),
+                capture == null
+                        ? null
+                        : new Feed.Capture(
+                                capture,
+                                row.getString("capture_id"),
+                                row.getString("capture_copy"),
+                                row.getString("capture_since")),
+                row.getString("generation"),
+                row.getString("description"));
+    }
+
+    public static Sequence sequence(ResultSet row, String column) throws SQLException {
+        byte[] bytes = row.getBytes(column);
+        return bytes == null ? Sequence.ZERO : Sequence.of(bytes);
+    }
+
+    /** Stores all of it but how far it is pruned. A new generation starts its CCD anew, and sends its subscribers to refresh. */
+    public void save(Connection connection, Feed feed, @Nullable Feed former) throws SQLException {
+        Feed.Capture capture = feed.capture();
+        Map<String, @Nullable Object> values = new LinkedHashMap<>();
+        values.put("source_owner", feed.table().schema());
+        values.put("source_table", feed.table().name());
+        values.put("cd_table", feed.cd());
+        values.put("ccd_owner", feed.ccd() == null ? null : feed.ccd().schema());
+        values.put("ccd_table", feed.ccd() == null ? null : feed.ccd().name());
+        values.put("source_complete", feed.complete() ? "Y" : "N");
+        values.put("source_condensed", feed.condensed() ? "Y" : "N");
+        values.put("capture", capture == null ? null : capture.name());
+        values.put("capture_id", capture == null ? null : capture.id());
+        values.put("capture_copy", capture == null ? null : capture.copy());
+        values.put("capture_since", capture == null ? null : capture.since());
+        values.put("generation", feed.generation());
+        values.put("description", feed.description());
+        if (former == null || !former.generation().equals(feed.generation())) {
+            values.put("synchpoint", feed.synchpoint().bytes());
+            values.put("ccd_old_synchpoint", feed.synchpoint().bytes());
+            Sql.update(connection, "DELETE FROM " + pruncntl + " WHERE feed_id = ?", feed.id());
+        }
+        Sql.update(
+                connection,
+                former == null
+                        ? "INSERT INTO " + register + " (" + String.join(", ", values.keySet()) + ", feed_id) VALUES ("
+                                + "?, ".repeat(values.size()) + "?)"
+                        : "UPDATE " + register + " SET " + String.join(" = ?, ", values.keySet())
+                                + " = ? WHERE feed_id = ?",
+                Stream.concat(values.values().stream(), Stream.of(feed.id())).toArray());
+        Sql.update(
+                connection,
+                "UPDATE " + pruncntl + " SET source_owner = ?, source_table = ? WHERE feed_id = ?",
+                feed.table().schema(),
+                feed.table().name(),
+                feed.id());
+    }
+
+    void remove(Connection connection, Feed feed) throws SQLException {
+        for (String table : List.of(register, pruncntl, truncations)) {
+            Sql.update(connection, "DELETE FROM " + table + " WHERE feed_id = ?", feed.id());
+        }
+    }
+
+    /** Tells the state of any feed, as the replications that write here stand now. */
+    public Function<Feed, Feed.State> states(Connection connection) throws SQLException {
+        record Stored(TableProgress.Phase phase, @Nullable String since) {}
+        Map<List<String>, Stored> copies = new HashMap<>();
+        if (control.exists(connection, "tables")) {
+            Sql.each(
+                    connection,
+                    "SELECT replication, target_table, phase, since FROM " + control.name("tables"),
+                    row -> copies.put(
+                            List.of(row.getString(1), row.getString(2)),
+                            new Stored(TableProgress.Phase.valueOf(row.getString(3)), row.getString(4))));
+        }
+        return feed -> {
+            Feed.Capture capture = feed.capture();
+            if (capture == null) {
+                return Feed.State.READY;
+            }
+            Stored copy = copies.get(List.of(capture.name(), capture.copy()));
+            return switch (copy == null ? TableProgress.Phase.DROPPED : copy.phase()) {
+                case DROPPED -> Feed.State.ENDED;
+                case BLOCKED -> Feed.State.BLOCKED;
+                case FOLLOWING ->
+                    !feed.generation().isEmpty()
+                                    && capture.since()
+                                            .equals(requireNonNull(copy).since())
+                            ? Feed.State.READY
+                            : Feed.State.WAITING;
+                case LOADING, INDEXING, RELOADING, REPAIRING, RETRYING -> Feed.State.WAITING;
+            };
+        };
+    }
+}

@@ -1,0 +1,117 @@
+package millrace.stage;
+
+import static java.util.Objects.requireNonNull;
+
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import millrace.api.connector.ReplicationException;
+import millrace.api.data.Commit;
+import millrace.api.data.Event;
+import millrace.api.data.Ibmsnap;
+import millrace.api.data.Sequence;
+import millrace.api.data.Table;
+import millrace.api.source.Interest;
+import millrace.sql.Link;
+import millrace.sql.Sql;
+import millrace.sql.history.Feed;
+import millrace.sql.history.HistorySql;
+import millrace.sql.history.StageTables;
+import org.jspecify.annotations.Nullable;
+
+/** Looks at a stage again and again, and gives all that is new each time. One thread uses it, on a connection of its own. */
+final class Cycles {
+    private final Link link;
+    private final String subscriber;
+    private final Map<Table, Interest> interests;
+    private final Consumer<Event> events;
+    private final List<FeedReader> readers = new ArrayList<>();
+    private @Nullable HistorySql unitsOfWork;
+    private Synchpoints position;
+
+    /** The register's synchpoints at the last look. Null before the first. */
+    private @Nullable Map<String, Sequence> seen;
+
+    Cycles(Link link, String subscriber, Map<Table, Interest> interests, Synchpoints from, Consumer<Event> events) {
+        this.link = link;
+        this.subscriber = subscriber;
+        this.interests = interests;
+        this.position = from;
+        this.events = events;
+    }
+
+    /** Returns whether anything was new. */
+    boolean next() {
+        if (seen != null && seen.equals(link.transact("read the register", this::synchpoints))) {
+            return false;
+        }
+        return link.transact("read the changes", () -> {
+            Listing listing = new Listing(link, subscriber);
+            if (seen == null) {
+                findTables(listing);
+            }
+            Map<String, Map<FeedReader, Feed>> changed = changed(listing);
+            Synchpoints before = position;
+            for (Map.Entry<String, Sequence> head : listing.heads().groups().entrySet()) {
+                if (head.getValue().isAfter(position.of(head.getKey()))) {
+                    position = new Delivery(
+                                    link,
+                                    head.getKey(),
+                                    changed.getOrDefault(head.getKey(), Map.of()),
+                                    unitsOfWork,
+                                    position,
+                                    events)
+                            .run(head.getValue());
+                }
+            }
+            if (seen == null && position.equals(before)) {
+                events.accept(new Commit(position, Sql.nowMicros()));
+            }
+            seen = listing.feeds.stream().collect(Collectors.toMap(Feed::id, Feed::synchpoint));
+            return true;
+        });
+    }
+
+    private Map<String, Sequence> synchpoints() throws SQLException {
+        Map<String, Sequence> synchpoints = new HashMap<>();
+        Sql.each(
+                link.connection,
+                "SELECT feed_id, synchpoint FROM " + new StageTables(link.dialect).register,
+                row -> synchpoints.put(row.getString(1), StageTables.sequence(row, "synchpoint")));
+        return synchpoints;
+    }
+
+    private void findTables(Listing listing) throws SQLException {
+        Map<Table, Feed> feeds = new HashMap<>();
+        interests.keySet().forEach(table -> feeds.put(table, listing.unchanged(table.name(), Shape.of(table))));
+        Map<String, HistorySql> stored = Stored.of(link, List.copyOf(feeds.values()));
+        feeds.forEach((table, feed) -> readers.add(new FeedReader(
+                link, table, requireNonNull(interests.get(table)), feed, requireNonNull(stored.get(feed.id())))));
+        if (readers.stream().anyMatch(FeedReader::isCd)) {
+            unitsOfWork = Stored.unitsOfWork(link, List.of(Ibmsnap.UOWID, Ibmsnap.LOGMARKER));
+        }
+    }
+
+    /** By group. Fails unless every table is as it was surveyed, and still has all that is needed of it. */
+    private Map<String, Map<FeedReader, Feed>> changed(Listing listing) {
+        Map<String, Map<FeedReader, Feed>> changed = new HashMap<>();
+        for (FeedReader reader : readers) {
+            Feed feed = listing.unchanged(reader.table.name(), reader.shape);
+            Sequence start = position.of(feed.group()).max(reader.since.of(feed.group()));
+            if (reader.isCd() && feed.pruned().isAfter(start)) {
+                throw ReplicationException.stale(
+                        reader.table.name(), "the stage has pruned changes that the copy lacks");
+            }
+            if (feed.synchpoint().isAfter(start)) {
+                changed.computeIfAbsent(feed.group(), unused -> new LinkedHashMap<>())
+                        .put(reader, feed);
+            }
+        }
+        return changed;
+    }
+}

@@ -1,0 +1,145 @@
+package millrace.stage;
+
+import java.sql.SQLException;
+import java.time.LocalDateTime;
+import java.util.function.Consumer;
+import millrace.api.connector.Problem;
+import millrace.api.connector.ReplicationException;
+import millrace.api.data.Bytes;
+import millrace.api.data.Column;
+import millrace.api.data.Ibmsnap;
+import millrace.api.data.Operation;
+import millrace.api.data.Portable;
+import millrace.api.data.Row;
+import millrace.api.data.RowChange;
+import millrace.api.data.Sequence;
+import millrace.api.data.Table;
+import millrace.api.data.TableKind;
+import millrace.api.data.Transaction;
+import millrace.api.source.Interest;
+import millrace.sql.Link;
+import millrace.sql.history.Description;
+import millrace.sql.history.Feed;
+import millrace.sql.history.HistorySql;
+import millrace.sql.history.PortableRows;
+import org.jspecify.annotations.Nullable;
+
+/** Reads one feed's rows, and makes changes of them. */
+final class FeedReader {
+    final Table table;
+    final Shape shape;
+    final HistorySql sql;
+    final Synchpoints since;
+    private final Link link;
+    private final Table stored;
+    private final TableKind.History kind;
+    private final boolean remarks;
+    private final boolean keepsStoredValues;
+
+    /** The D row of an update whose I row comes next. */
+    private @Nullable Row leaving;
+
+    FeedReader(Link link, Table table, Interest interest, Feed feed, HistorySql sql) {
+        Description description = Description.parse(feed.description());
+        this.link = link;
+        this.table = table;
+        this.shape = Shape.of(table);
+        this.sql = sql;
+        this.since = (Synchpoints) interest.since();
+        this.stored = sql.copy().destination().table();
+        this.kind = Stored.kindOf(feed, description);
+        this.remarks = description.remarks();
+        this.keepsStoredValues = kind instanceof TableKind.Ccd && interest.wholeNewRows();
+    }
+
+    /** Whether its rows count only with their rows in the UOW table, which has their times. */
+    boolean isCd() {
+        return kind instanceof TableKind.Cd;
+    }
+
+    /** Hands over the rows that meet a condition, as they are stored. */
+    void read(String condition, Consumer<Row> rows) throws SQLException {
+        if (!PortableRows.read(link.connection, link.dialect, sql.copy(), condition, rows)) {
+            throw ReplicationException.changed(table.name());
+        }
+    }
+
+    Sequence sequenceIn(Row row, int column) {
+        return Sequence.of(stored.value(row, column) instanceof byte[] bytes ? bytes : new byte[0]);
+    }
+
+    long timeIn(Row row) {
+        if (!(stored.value(row, HistorySql.LOGMARKER) instanceof LocalDateTime time)) {
+            throw malformed(row, "no time in ibmsnap_logmarker");
+        }
+        return Portable.epochMicros(time);
+    }
+
+    Row dataIn(Row row) {
+        return image(row, kind.firstData());
+    }
+
+    private Row image(Row row, int first) {
+        return new Row(
+                row.bytes(), row.cell(first), row.cell(first + table.columns().size()));
+    }
+
+    /** Takes rows in order. Null for the first of two that make one change. */
+    @Nullable
+    RowChange change(Row row, Transaction transaction) {
+        Row data = dataIn(row);
+        Row moved = leaving;
+        leaving = null;
+        return switch (String.valueOf(stored.value(row, HistorySql.OPERATION))) {
+            case "I" ->
+                moved == null
+                        ? new RowChange(table, Operation.INSERT, null, data, transaction)
+                        // A CCD's own values let a copy that was loaded from it end up right, even if a fetch came too
+                        // late.
+                        : new RowChange(
+                                table, Operation.UPDATE, moved, isCd() ? withoutUnsent(row, data) : data, transaction);
+            case "U" ->
+                new RowChange(
+                        table,
+                        Operation.UPDATE,
+                        table.fullBeforeImages()
+                                ? image(row, kind.firstData() + table.columns().size())
+                                : null,
+                        keepsStoredValues ? data : withoutUnsent(row, data),
+                        transaction);
+            case "D" -> {
+                leaving = remark(row, 1) != null ? data : null;
+                yield leaving != null ? null : new RowChange(table, Operation.DELETE, data, null, transaction);
+            }
+            default -> throw malformed(row, "an ibmsnap_operation other than I, U or D");
+        };
+    }
+
+    private @Nullable Object remark(Row row, int place) {
+        return remarks ? stored.value(row, stored.columns().size() - Ibmsnap.REMARKS.size() + place) : null;
+    }
+
+    private Row withoutUnsent(Row row, Row data) {
+        if (!(remark(row, 0) instanceof String unsent)) {
+            return data;
+        }
+        Bytes cells = new Bytes(data.size());
+        int cell = data.start();
+        for (Column column : table.columns()) {
+            if (unsent.contains("," + Ibmsnap.listed(column.name()))) {
+                cells.writeInt(Row.ABSENT);
+            } else {
+                cells.writeCell(data, cell);
+            }
+            cell = data.next(cell);
+        }
+        return new Row(cells.array(), 0, cells.size());
+    }
+
+    private ReplicationException malformed(Row row, String fault) {
+        return ReplicationException.stop(new Problem(
+                table.name(),
+                "the stage's row for " + table.describe(dataIn(row), table.key()) + " has " + fault,
+                "correct that row, and run again. Nothing is lost"));
+    }
+}

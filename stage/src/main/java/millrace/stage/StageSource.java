@@ -1,0 +1,178 @@
+package millrace.stage;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Collectors;
+import millrace.api.connector.Problem;
+import millrace.api.connector.ReplicationException;
+import millrace.api.connector.Stage;
+import millrace.api.data.Census;
+import millrace.api.data.Row;
+import millrace.api.data.Table;
+import millrace.api.data.TableName;
+import millrace.api.source.Definition;
+import millrace.api.source.Log;
+import millrace.api.source.Remainder;
+import millrace.api.source.Snapshot;
+import millrace.api.source.Source;
+import millrace.api.source.Survey;
+import millrace.api.source.TableFilter;
+import millrace.sql.Link;
+import millrace.sql.history.Description;
+import millrace.sql.history.Feed;
+import org.jspecify.annotations.Nullable;
+
+/** A stage as one subscriber's source. Its tables are the register's feeds, in no engine's types. */
+final class StageSource implements Source {
+    private final Link link;
+    private final String name;
+    private final @Nullable OriginTables origin;
+
+    private final AtomicBoolean opened = new AtomicBoolean();
+
+    /** The id of its replication, once a survey has been given one. */
+    private volatile String subscriber = "";
+
+    StageSource(Link link, String name, Stage.@Nullable Origin origin) {
+        this.link = link;
+        this.name = name;
+        this.origin = origin == null ? null : new OriginTables(origin);
+    }
+
+    /** A stage may feed tables of its own database. */
+    @Override
+    public String identity() {
+        return "stage:"
+                + link.transact(
+                        "identify the database", () -> link.dialect.control().identity(link.connection));
+    }
+
+    @Override
+    public Survey survey(TableFilter wanted, @Nullable String id) {
+        subscriber = requireNonNullElse(id, "");
+        Listing listing = Listing.read(link, subscriber);
+        Survey survey = new Survey(listing.defaultSchema(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
+        for (Feed feed : listing.feeds) {
+            boolean inDefaultSchema = listing.isInDefaultSchema(feed);
+            TableName table = inDefaultSchema
+                    ? new TableName(survey.defaultSchema(), feed.table().name())
+                    : feed.table();
+            if (listing.offers(feed) && wanted.wants(table, inDefaultSchema)) {
+                add(survey, listing, feed, table(table, inDefaultSchema, feed, listing.shapeOf(feed)));
+            }
+        }
+        survey.tables().sort(Comparator.comparing(Table::name));
+        return survey;
+    }
+
+    private static Table table(TableName name, boolean inDefaultSchema, Feed feed, Shape shape) {
+        Description description = Description.parse(feed.description());
+        boolean oldRows = !feed.condensed()
+                && (description.beforeImages() || description.key().isEmpty());
+        Table table = new Table(
+                name,
+                inDefaultSchema,
+                description.columns(),
+                description.keyPlaces(),
+                oldRows,
+                shape.toString(),
+                List.of());
+        return feed.condensed() ? table.withNetChanges() : table;
+    }
+
+    private void add(Survey survey, Listing listing, Feed feed, Table table) {
+        if (listing.stateOf(feed) == Feed.State.WAITING) {
+            throw ReplicationException.retry(table + " is being loaded or altered at the stage");
+        }
+        if (listing.stateOf(feed) == Feed.State.BLOCKED) {
+            survey.captureProblems()
+                    .add(new Problem(
+                            table.name(),
+                            "the stage does not get its changes at present",
+                            "`millrace check` the replication that fills the stage"));
+        }
+        if (origin == null && (!feed.complete() || table.key().isEmpty())) {
+            survey.loadProblems().add(CcdSnapshot.lacksRows(table));
+        }
+        survey.tables().add(table);
+    }
+
+    @Override
+    public boolean hasDrifted(Table table, String formerShape) {
+        return !table.shape().equals(formerShape);
+    }
+
+    @Override
+    public Problem lackOfBeforeImages(Table table, String need) {
+        return new Problem(
+                table.name(),
+                need + " needs the whole old row of each change, and the stage does not have it",
+                "where the stage is filled, give the table `before-images: true`, and no condensed CCD");
+    }
+
+    @Override
+    public Optional<Census> census(Table table, List<Integer> key) {
+        return Optional.empty();
+    }
+
+    @Override
+    public Map<Table, Definition> define(List<Table> tables) {
+        Map<Table, List<Definition.Index>> indexes =
+                origin == null || tables.isEmpty() ? Map.of() : origin.indexes(tables);
+        return tables.stream()
+                .collect(Collectors.toMap(
+                        table -> table, table -> new Definition(indexes.getOrDefault(table, List.of()), null)));
+    }
+
+    @Override
+    public Remainder remainder(List<Table> tables) {
+        throw ReplicationException.stop(new Problem(
+                null,
+                "a stage has neither foreign keys nor counters to hand over",
+                "cut over with a replication straight from the source"));
+    }
+
+    @Override
+    public List<String> writers(List<Table> tables) {
+        return List.of();
+    }
+
+    @Override
+    public Snapshot snapshot(List<Table> tables, int readers) {
+        return origin == null || tables.isEmpty()
+                ? new CcdSnapshot(new Link(link.dialect), subscriber, tables)
+                : OriginSnapshot.take(origin, link, subscriber, tables, readers);
+    }
+
+    @Override
+    public @Nullable Row fetch(Table table, Row identity) {
+        if (origin == null) {
+            throw OriginTables.cannotFetch(table);
+        }
+        return origin.fetch(table, identity);
+    }
+
+    @Override
+    public boolean hasLog() {
+        return true;
+    }
+
+    @Override
+    public Log log(String id) {
+        return new StageLog(link, name, id, opened);
+    }
+
+    @Override
+    public void close() {
+        link.dialect.close();
+        if (origin != null) {
+            origin.close();
+        }
+    }
+}

@@ -1,0 +1,119 @@
+package millrace.stage;
+
+import static java.util.Objects.requireNonNull;
+
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import millrace.api.connector.Problem;
+import millrace.api.connector.ReplicationException;
+import millrace.api.data.Column;
+import millrace.api.data.Ibmsnap;
+import millrace.api.data.Table;
+import millrace.api.data.TableKind;
+import millrace.api.data.TableName;
+import millrace.api.target.Inspection;
+import millrace.api.target.Mapping;
+import millrace.sql.Link;
+import millrace.sql.history.Description;
+import millrace.sql.history.Feed;
+import millrace.sql.history.HistorySql;
+import millrace.sql.match.Copy;
+import millrace.sql.match.HeldColumn;
+import millrace.sql.match.Naming;
+
+/** Finds the tables that hold feeds, each described in portable types so that its rows can be read. */
+final class Stored {
+    private Stored() {}
+
+    static TableKind.History kindOf(Feed feed, Description description) {
+        return feed.ccd() == null
+                ? new TableKind.Cd(description.beforeImages())
+                : new TableKind.Ccd(feed.complete(), feed.condensed(), description.beforeImages());
+    }
+
+    /** The table that serves each, by the feed's id. */
+    static Map<String, HistorySql> of(Link link, List<Feed> feeds) throws SQLException {
+        List<Table> tables = new ArrayList<>();
+        for (Feed feed : feeds) {
+            Description description = Description.parse(feed.description());
+            List<Column> columns =
+                    Ibmsnap.layout(kindOf(feed, description), description.columns(), description.remarks());
+            tables.add(table(feed.ccd() != null ? feed.ccd() : new TableName("", requireNonNull(feed.cd())), columns));
+        }
+        List<Copy> copies = inspect(link, tables);
+        Map<String, HistorySql> found = new HashMap<>();
+        for (int place = 0; place < feeds.size(); place++) {
+            Feed feed = feeds.get(place);
+            Description description = Description.parse(feed.description());
+            int first = kindOf(feed, description).firstData();
+            if (feed.capture() == null) {
+                refuseUnregistered(feed, copies.get(place));
+            }
+            found.put(
+                    feed.id(),
+                    new HistorySql(
+                            link.dialect.control(),
+                            copies.get(place),
+                            description.keyPlaces().stream()
+                                    .map(key -> first + key)
+                                    .toList()));
+        }
+        return found;
+    }
+
+    static HistorySql unitsOfWork(Link link, List<Column> columns) throws SQLException {
+        return new HistorySql(
+                link.dialect.control(),
+                inspect(link, List.of(table(new TableName("", Ibmsnap.UOW_TABLE), columns)))
+                        .get(0),
+                List.of());
+    }
+
+    private static void refuseUnregistered(Feed feed, Copy copy) {
+        for (HeldColumn other : copy.others()) {
+            if (!Naming.ignoringCase(other.name()).startsWith(Ibmsnap.PREFIX)) {
+                throw ReplicationException.stop(new Problem(
+                        feed.table(),
+                        "its CCD has the column " + other.name() + ", which it lacked when it was registered",
+                        "`millrace register` it again"));
+            }
+        }
+    }
+
+    /** An empty schema is the default one. */
+    private static Table table(TableName name, List<Column> columns) {
+        return new Table(name, name.schema().isEmpty(), columns, List.of(), false, "", List.of());
+    }
+
+    private static List<Copy> inspect(Link link, List<Table> tables) throws SQLException {
+        Inspection inspection = link.dialect
+                .tables()
+                .inspect(
+                        link.connection,
+                        tables.stream()
+                                .map(table -> new Mapping(table, List.of(), Set.of()))
+                                .toList());
+        List<Copy> copies = new ArrayList<>();
+        for (Table table : tables) {
+            Copy copy = link.dialect.tables().find(table);
+            if (copy == null || copy.columns().size() != table.columns().size()) {
+                throw ReplicationException.stop(
+                        new Problem(
+                                null,
+                                "the stage's table " + table.name().name() + " is not as the register describes it"
+                                        + inspection.problems().stream()
+                                                .filter(problem -> table.name().equals(problem.table()))
+                                                .findFirst()
+                                                .map(problem -> ": " + problem.cause())
+                                                .orElse(""),
+                                "run the replication that fills it, or `millrace register` it again. The role has to be able to read and write it"));
+            }
+            copies.add(copy);
+        }
+        return copies;
+    }
+}
