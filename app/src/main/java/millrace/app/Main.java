@@ -63,6 +63,7 @@ public final class Main {
     }
 
     public static void main(String[] arguments) {
+        Shutdown.ownProcess();
         Console console = Console.standard();
         Shutdown.exit(run(console, arguments));
     }

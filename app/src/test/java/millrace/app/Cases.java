@@ -5,13 +5,16 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import millrace.app.console.Console;
 import millrace.testkit.CasePlayer;
 import millrace.testkit.Engine;
+import millrace.testkit.InProcess;
 import millrace.testkit.Postgres;
 import millrace.testkit.TestDatabase;
 import org.junit.jupiter.api.DynamicTest;
@@ -21,6 +24,12 @@ final class Cases {
     private static final Path FOLDER = Path.of("src/test/resources/cases");
     private static final Pattern ROUTES = Pattern.compile("(?m)^== routes (.*)");
     private static final String BETWEEN_POSTGRESQL = "postgresql:postgresql";
+
+    /** A process has a time zone, a working folder and a standard error of its own. {@code -Dprocesses} gives every command one. */
+    private static final Pattern NEEDS_PROCESS = Pattern.compile("(?i)password|zone|dates|sqlite:[\\w.]+db");
+
+    private static final Set<Engine> SHARE_A_JVM =
+            Set.of(Engine.POSTGRESQL, Engine.MARIADB, Engine.MYSQL, Engine.SQLITE);
 
     private Cases() {}
 
@@ -73,8 +82,14 @@ final class Cases {
     }
 
     private static void play(Path scratch, String name, TestDatabase source, TestDatabase target) throws IOException {
-        try (CasePlayer player = new CasePlayer(Files.createTempDirectory(scratch, "case"), source, target)) {
-            player.play(Files.readString(FOLDER.resolve(name)));
+        String text = Files.readString(FOLDER.resolve(name));
+        boolean apart = Boolean.getBoolean("processes")
+                || NEEDS_PROCESS.matcher(name + text).find()
+                || !SHARE_A_JVM.containsAll(List.of(source.engine(), target.engine()));
+        InProcess inProcess = (output, arguments) -> Main.run(new Console(output, output, false), arguments);
+        try (CasePlayer player =
+                new CasePlayer(Files.createTempDirectory(scratch, "case"), source, target, apart ? null : inProcess)) {
+            player.play(text);
         } catch (AssertionError e) {
             throw new AssertionError(
                     name + ", " + source.engine() + " to " + target.engine() + ", " + e.getMessage(), e);

@@ -79,6 +79,9 @@ public interface Dialect extends AutoCloseable {
             return false;
         }
 
+        /** Has the open transaction read along indexes, in their order. A stage's tables grow and shrink faster than their statistics. */
+        default void followIndexes(Connection connection) throws SQLException {}
+
         /** How SQL spells these bytes. */
         default String literal(byte[] bytes) {
             return "X'" + HexFormat.of().formatHex(bytes) + "'";

@@ -55,6 +55,7 @@ final class Cycles {
             if (seen == null) {
                 findTables(listing);
             }
+            link.dialect.control().followIndexes(link.connection);
             Map<String, Map<FeedReader, Feed>> changed = changed(listing);
             Synchpoints before = position;
             for (Map.Entry<String, Sequence> head : listing.heads().groups().entrySet()) {

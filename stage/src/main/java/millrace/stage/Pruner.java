@@ -83,6 +83,7 @@ final class Pruner {
     }
 
     private Optional<Sequence> nth(String table, Sequence until, int skipped) throws SQLException {
+        link.dialect.control().followIndexes(link.connection);
         return Sql.list(
                         link.connection,
                         "SELECT ibmsnap_uowid" + upTo(table) + " ORDER BY 1 LIMIT 1 OFFSET " + skipped,

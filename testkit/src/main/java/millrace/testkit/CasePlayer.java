@@ -19,6 +19,8 @@ public final class CasePlayer implements AutoCloseable {
             Pattern.compile("^== (\\w+)(?:@(\\w+))?(?:\\((\\w+)\\))? *(.*)\\n((?:(?!== ).*\\n)*+)", Pattern.MULTILINE);
     private static final Pattern VARIABLE = Pattern.compile("\\$\\{(\\w+)}");
 
+    private final Path folder;
+    private final @Nullable InProcess inProcess;
     private final TestDatabase source;
     private final TestDatabase target;
     private final Product product;
@@ -26,7 +28,10 @@ public final class CasePlayer implements AutoCloseable {
     private @Nullable TestDatabase other;
     private Product.@Nullable Running running;
 
-    public CasePlayer(Path folder, TestDatabase source, TestDatabase target) {
+    /** Without {@code inProcess}, every command has a process of its own, as {@code start} always does. */
+    public CasePlayer(Path folder, TestDatabase source, TestDatabase target, @Nullable InProcess inProcess) {
+        this.folder = folder;
+        this.inProcess = inProcess;
         this.source = source;
         this.target = target;
         this.product = new Product(folder, source.address(), target.address());
@@ -37,6 +42,7 @@ public final class CasePlayer implements AutoCloseable {
             other = target.engine().target();
             product.address("OTHER", other.address());
         }
+        write("r.yaml", "source: ${SOURCE}\ntarget: ${TARGET}\n");
         for (MatchResult step : STEP.matcher(text).results().toList()) {
             String verb = step.group(1);
             boolean atSource = step.group(2) == null
@@ -69,14 +75,10 @@ public final class CasePlayer implements AutoCloseable {
             case "session" ->
                 sessions.computeIfAbsent(argument, unused -> place.session()).run(body);
             case "close" -> requireNonNull(sessions.remove(argument)).close();
-            case "file" -> product.write(argument, body);
-            case "run" -> matches(product.must(words("run " + file + " --once")), lines);
-            case "millrace" -> matches(product.must(words(argument)), lines);
-            case "fails" ->
-                matches(
-                        product.start(words(argument.isEmpty() ? "run r.yaml --once" : argument))
-                                .awaitExit(1, 2),
-                        lines);
+            case "file" -> write(argument, body);
+            case "run" -> matches(command("run " + file + " --once", 0), lines);
+            case "millrace" -> matches(command(argument, 0), lines);
+            case "fails" -> matches(command(argument.isEmpty() ? "run r.yaml --once" : argument, 1, 2), lines);
             case "start" -> running = product.start(words("run " + file));
             case "stop" -> stop(argument.equals("hard"));
             case "ends" -> matches(requireNonNull(running).awaitExit(1), lines);
@@ -86,6 +88,23 @@ public final class CasePlayer implements AutoCloseable {
             case "compensated" -> assertThat(compensated(argument)).isEqualTo(lines[0]);
             default -> throw new IllegalArgumentException("no such verb");
         }
+    }
+
+    /** The tests' own JVM does not have the variables. */
+    private void write(String file, String text) {
+        product.write(file, inProcess == null ? text : expand(text));
+    }
+
+    private String command(String line, Integer... statuses) {
+        return inProcess == null
+                ? product.start(words(line)).awaitExit(statuses)
+                : inProcess.awaitExit(folder, words(line), statuses);
+    }
+
+    private String expand(String text) {
+        return VARIABLE.matcher(text)
+                .replaceAll(name ->
+                        Matcher.quoteReplacement(product.environment().getOrDefault(name.group(1), name.group())));
     }
 
     private void stop(boolean hard) {
@@ -98,7 +117,7 @@ public final class CasePlayer implements AutoCloseable {
     }
 
     private String compensated(String table) {
-        String status = product.must("status", "r.yaml", "--json");
+        String status = command("status r.yaml --json", 0);
         Matcher counts = Pattern.compile("\\." + table
                         + "\".*?\"compensated\":\\{\"inserts\":(\\d+),\"updates\":(\\d+),\"deletes\":(\\d+)")
                 .matcher(status);
@@ -109,8 +128,7 @@ public final class CasePlayer implements AutoCloseable {
     private String[] words(String argument) {
         return Arrays.stream(argument.split(" +"))
                 .filter(word -> !word.isEmpty())
-                .map(word -> VARIABLE.matcher(word)
-                        .replaceAll(name -> requireNonNull(product.environment().get(name.group(1)))))
+                .map(this::expand)
                 .toArray(String[]::new);
     }
 

@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Millrace as a user runs it: a process of its own, here from the test's class path. Its folder starts with
@@ -103,6 +104,13 @@ public final class Product implements AutoCloseable {
         started.forEach(Running::kill);
     }
 
+    /** The status is null if the command has not ended in time. */
+    static String judged(@Nullable Integer status, String output, Integer... statuses) {
+        assertThat(status).as("the exit status after:%n%s", output).isIn(List.of(statuses));
+        assertThat(output).doesNotContainPattern("(?m)^\\s+at [\\w.$/]+\\(");
+        return output;
+    }
+
     /** One process. */
     public record Running(Process process, Path outputFile) {
         public String output() {
@@ -125,15 +133,11 @@ public final class Product implements AutoCloseable {
 
         /** Waits for one of these statuses with no stack trace, and returns all that it printed. */
         public String awaitExit(Integer... statuses) {
-            Process ended = process.onExit()
+            Integer status = process.onExit()
+                    .thenApply(Process::exitValue)
                     .completeOnTimeout(null, Eventually.LIMIT.toSeconds(), TimeUnit.SECONDS)
                     .join();
-            assertThat(ended).as("the end of the process after:%n%s", output()).isNotNull();
-            assertThat(process.exitValue())
-                    .as("the exit status after:%n%s", output())
-                    .isIn(List.of(statuses));
-            assertThat(output()).doesNotContainPattern("(?m)^\\s+at [\\w.$/]+\\(");
-            return output();
+            return judged(status, output(), statuses);
         }
 
         /** Sends SIGTERM, and expects a clean stop. */

@@ -14,11 +14,20 @@ public final class Shutdown {
 
     private static final CompletableFuture<Integer> STATUS = new CompletableFuture<>();
 
+    private static volatile boolean ownsProcess;
+
     private Shutdown() {}
+
+    /** Says that the process is there for one command. In any other, signals are not Millrace's to handle. */
+    public static void ownProcess() {
+        ownsProcess = true;
+    }
 
     /** From now on a signal runs {@code stop}, and then {@code abort} if the command has not ended in time. */
     public static void guard(Runnable stop, Runnable abort) {
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> onSignal(stop, abort), "millrace-stop"));
+        if (ownsProcess) {
+            Runtime.getRuntime().addShutdownHook(new Thread(() -> onSignal(stop, abort), "millrace-stop"));
+        }
     }
 
     public static void exit(int status) {

@@ -9,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.stream.Stream;
 import millrace.bench.contender.Contender;
 import millrace.bench.contender.ContenderFailure;
 import millrace.bench.contender.Debezium;
@@ -120,6 +121,8 @@ public record StageRace(List<String> workloads, double scale) implements Race {
                         .toArray(String[]::new));
                 capture.once(scale);
                 apply.once(scale);
+                // These servers do not vacuum by themselves.
+                Stream.of(source, stage, copy).forEach(database -> database.execute("VACUUM ANALYZE"));
                 capture.once(scale);
                 source.execute("UPDATE items SET n = n + 1 WHERE id <= 10000");
                 servers.settle();

@@ -122,7 +122,7 @@ final class Sums {
         Bytes cells = new Bytes(256);
         Slabs slabs = new Slabs();
         groups.forEach((group, values) -> {
-            cells.write(group.array());
+            cells.write(group.array(), group.arrayOffset(), group.limit());
             for (BigDecimal value : values) {
                 Portable.write(cells, value);
             }

@@ -75,6 +75,13 @@ final class ControlSchema implements Dialect.Control {
     }
 
     @Override
+    public void followIndexes(Connection connection) throws SQLException {
+        Sql.execute(
+                connection,
+                "SET LOCAL enable_seqscan = off; SET LOCAL enable_bitmapscan = off; SET LOCAL max_parallel_workers_per_gather = 0");
+    }
+
+    @Override
     public String literal(byte[] bytes) {
         return "'\\x" + HexFormat.of().formatHex(bytes) + "'::bytea";
     }

@@ -46,6 +46,10 @@ final class TableMatch {
     /** Categories that refuse a text which they would change: enums, and network addresses. */
     private static final String STRICT_CATEGORIES = "EI";
 
+    /** Types whose binary forms give the same values as their texts, and sooner. */
+    private static final Set<String> READ_IN_BINARY =
+            Set.of("int2", "int4", "int8", "bytea", "text", "varchar", "uuid", "timestamp", "timestamptz");
+
     private final Mapping mapping;
     private final Table table;
     private final Relation relation;
@@ -197,7 +201,12 @@ final class TableMatch {
                 ours.base().equality(),
                 attribute.alwaysIdentity(),
                 probeRank(attribute, ours.base()),
-                PostgresType.of(attribute, catalog.types(), true, true)));
+                PostgresType.of(
+                        attribute,
+                        catalog.types(),
+                        !(ours.base().isBuiltIn()
+                                && READ_IN_BINARY.contains(ours.base().catalogName())),
+                        true)));
     }
 
     private Conversions.Conversion fromAnotherEngine(Written column, PostgresType ours) {

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param check null if the column holds every value of the source's type
  * @param comparable its value in the row {@code t}, in a type that has the equality operator. A domain may have none.
  * @param probeRank how well it narrows a search for a row of a multiset. 0 if it cannot.
- * @param held its own type, as it is read in text
+ * @param held its own type, as it is read back
  */
 record TargetColumn(
         int index,
