@@ -75,7 +75,7 @@ final class SqlApplier implements Applier {
                 ? applyBeyondRecall(fitted, lastTry)
                 : link.get("apply changes", () -> apply(fitted, lastTry));
         nulls.add(unfit);
-        histories.note(steps);
+        link.run("complete a history", () -> histories.complete(steps, writer::planFreely));
         return made;
     }
 

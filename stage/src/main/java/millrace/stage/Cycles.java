@@ -33,6 +33,11 @@ final class Cycles {
     private final List<FeedReader> readers = new ArrayList<>();
     private @Nullable HistorySql unitsOfWork;
     private Synchpoints position;
+    private boolean behind;
+    private int quota = Delivery.LARGEST_QUOTA;
+
+    /** Groups take turns, so that a busy one starves no other. */
+    private int turn;
 
     /** The register's synchpoints at the last look. Null before the first. */
     private @Nullable Map<String, Sequence> seen;
@@ -45,9 +50,14 @@ final class Cycles {
         this.events = events;
     }
 
-    /** Returns whether anything was new. */
+    /** Whether the last look left something for the next. */
+    boolean isBehind() {
+        return behind;
+    }
+
+    /** Gives some of what is new, and returns whether it may have given anything. */
     boolean next() {
-        if (seen != null && seen.equals(link.transact("read the register", this::synchpoints))) {
+        if (!behind && seen != null && seen.equals(link.transact("read the register", this::synchpoints))) {
             return false;
         }
         return link.transact("read the changes", () -> {
@@ -57,22 +67,21 @@ final class Cycles {
             }
             link.dialect.control().followIndexes(link.connection);
             Map<String, Map<FeedReader, Feed>> changed = changed(listing);
-            Synchpoints before = position;
-            for (Map.Entry<String, Sequence> head : listing.heads().groups().entrySet()) {
-                if (head.getValue().isAfter(position.of(head.getKey()))) {
-                    position = new Delivery(
-                                    link,
-                                    head.getKey(),
-                                    changed.getOrDefault(head.getKey(), Map.of()),
-                                    unitsOfWork,
-                                    position,
-                                    events)
-                            .run(head.getValue());
-                }
-            }
-            if (seen == null && position.equals(before)) {
+            Synchpoints heads = listing.heads();
+            List<String> waiting = heads.groups().keySet().stream()
+                    .filter(group -> heads.of(group).isAfter(position.of(group)))
+                    .sorted()
+                    .toList();
+            if (!waiting.isEmpty()) {
+                String group = waiting.get(Math.floorMod(turn++, waiting.size()));
+                Delivery delivery = new Delivery(
+                        link, group, changed.getOrDefault(group, Map.of()), unitsOfWork, position, quota, events);
+                position = delivery.run(heads.of(group));
+                quota = delivery.quota();
+            } else if (seen == null) {
                 events.accept(new Commit(position, Sql.nowMicros()));
             }
+            behind = !position.covers(heads);
             seen = listing.feeds.stream().collect(Collectors.toMap(Feed::id, Feed::synchpoint));
             return true;
         });

@@ -37,6 +37,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Delivery {
     private static final int MOST_ROWS = 40_000;
+    static final int LARGEST_QUOTA = MOST_ROWS / 2;
     private static final long MOST_BYTES = 16 << 20;
 
     /** A stored row, or with none a truncation at this time. */
@@ -58,7 +59,8 @@ final class Delivery {
     private Synchpoints position;
     private @Nullable Transaction transaction;
     private Sequence open = Sequence.ZERO;
-    private int quota = MOST_ROWS / 2;
+    /** How many rows of any one table a page is tried with. */
+    private int quota;
 
     Delivery(
             Link link,
@@ -66,7 +68,9 @@ final class Delivery {
             Map<FeedReader, Feed> changed,
             @Nullable HistorySql unitsOfWork,
             Synchpoints from,
+            int quota,
             Consumer<Event> events) {
+        this.quota = quota;
         this.link = link;
         this.group = group;
         this.unitsOfWork = changed.keySet().stream().anyMatch(FeedReader::isCd) ? unitsOfWork : null;
@@ -82,17 +86,25 @@ final class Delivery {
         });
     }
 
-    /** Ends with a commit at the head, and returns that position. */
+    /**
+     * Ends with a commit, and returns its position. If that may come before the head, it gives one page, and ends the view first:
+     * a subscriber that waits for its target then holds up nothing at the stage.
+     */
     Synchpoints run(Sequence head) throws SQLException {
         Sequence from = position.of(group);
-        for (Sequence at = from; head.isAfter(at); ) {
+        Sequence at = from;
+        while (head.isAfter(at) && (at.equals(from) || !net.isEmpty())) {
             at = page(at, head);
         }
         for (FeedReader reader : net) {
             stream(reader, from, head, List.of());
         }
-        commit(head);
+        commit(at);
         return position;
+    }
+
+    int quota() {
+        return quota;
     }
 
     /** Returns how far it has come, which is nowhere if the page proved too large. */
@@ -108,8 +120,11 @@ final class Delivery {
         }
         if (!page.isOverfull()) {
             quota = page.items.size() < MOST_ROWS / 4 && page.bytes < MOST_BYTES / 4
-                    ? Math.min(2 * quota + 1, MOST_ROWS / 2)
+                    ? Math.min(2 * quota + 1, LARGEST_QUOTA)
                     : quota;
+            if (net.isEmpty()) {
+                link.connection.commit();
+            }
             page.items.sort(Comparator.comparing(Item::commit).thenComparing(Item::intent));
             page.items.forEach(this::give);
         } else if (single) {

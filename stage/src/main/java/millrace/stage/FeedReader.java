@@ -34,6 +34,7 @@ final class FeedReader {
     private final Table stored;
     private final TableKind.History kind;
     private final boolean remarks;
+    /** Only a complete CCD's are exact. Any other's may have been fetched later. */
     private final boolean keepsStoredValues;
 
     /** The D row of an update whose I row comes next. */
@@ -49,7 +50,7 @@ final class FeedReader {
         this.stored = sql.copy().destination().table();
         this.kind = Stored.kindOf(feed, description);
         this.remarks = description.remarks();
-        this.keepsStoredValues = kind instanceof TableKind.Ccd && interest.wholeNewRows();
+        this.keepsStoredValues = feed.complete() || interest.wholeNewRows();
     }
 
     /** Whether its rows count only with their rows in the UOW table, which has their times. */
@@ -94,10 +95,7 @@ final class FeedReader {
             case "I" ->
                 moved == null
                         ? new RowChange(table, Operation.INSERT, null, data, transaction)
-                        // A CCD's own values let a copy that was loaded from it end up right, even if a fetch came too
-                        // late.
-                        : new RowChange(
-                                table, Operation.UPDATE, moved, isCd() ? withoutUnsent(row, data) : data, transaction);
+                        : new RowChange(table, Operation.UPDATE, moved, withoutUnsent(row, data), transaction);
             case "U" ->
                 new RowChange(
                         table,
@@ -105,7 +103,7 @@ final class FeedReader {
                         table.fullBeforeImages()
                                 ? image(row, kind.firstData() + table.columns().size())
                                 : null,
-                        keepsStoredValues ? data : withoutUnsent(row, data),
+                        withoutUnsent(row, data),
                         transaction);
             case "D" -> {
                 leaving = remark(row, 1) != null ? data : null;
@@ -126,7 +124,7 @@ final class FeedReader {
         Bytes cells = new Bytes(data.size());
         int cell = data.start();
         for (Column column : table.columns()) {
-            if (unsent.contains("," + Ibmsnap.listed(column.name()))) {
+            if (Ibmsnap.lists(unsent, column.name()) && !(keepsStoredValues && data.length(cell) >= 0)) {
                 cells.writeInt(Row.ABSENT);
             } else {
                 cells.writeCell(data, cell);

@@ -72,6 +72,10 @@ final class Pruner {
                 "UPDATE " + tables.register + " SET cd_old_synchpoint = ? WHERE feed_id = ?",
                 until.bytes(),
                 feed.id());
+        if (feed.ccd() != null) {
+            // Its subscribers are served from that, and miss nothing.
+            return;
+        }
         String lagging = " FROM " + tables.pruncntl + " WHERE feed_id = ? AND synchpoint < ?";
         overtaken.addAll(Sql.list(
                 link.connection, "SELECT apply_qual" + lagging, row -> row.getString(1), feed.id(), until.bytes()));

@@ -62,7 +62,7 @@ final class StageStream implements ChangeStream {
         try {
             for (Duration rest = SHORTEST_REST; !closed; ) {
                 if (cycles.next()) {
-                    send(false, null);
+                    send(cycles.isBehind(), null);
                     rest = SHORTEST_REST;
                 } else {
                     LockSupport.parkNanos(rest.toNanos());

@@ -70,6 +70,10 @@ public final class Ibmsnap {
         return column.replace("%", "%25").replace(",", "%2C") + ",";
     }
 
+    public static boolean lists(String unsent, String column) {
+        return unsent.contains("," + listed(column));
+    }
+
     private static Column time(String name) {
         return column(name, ValueType.time(ValueType.Kind.TIMESTAMP, 6));
     }

@@ -71,6 +71,10 @@ public final class RefreshCommand implements Callable<Integer> {
             console.print("It has none of these tables.");
             return 0;
         }
+        // A history would lack the changes that wait in the log, since a load passes over them.
+        if (!all && spec.settings().tables().derives()) {
+            Reloading.catchUpIfPossible(spec, console);
+        }
         if (!Reloading.carryOut(
                 spec, all ? new Requests(Map.of(), true) : Reloading.of(tables, Phase.RELOADING), console)) {
             return 1;

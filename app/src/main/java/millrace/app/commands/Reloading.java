@@ -1,8 +1,10 @@
 package millrace.app.commands;
 
 import java.util.Collection;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import millrace.api.connector.ReplicationException;
 import millrace.api.data.TableName;
 import millrace.api.target.Requests;
 import millrace.api.target.TableProgress;
@@ -29,5 +31,14 @@ final class Reloading {
             console.info("Stopped waiting. The running process, or the next run, will finish it.");
         }
         return done;
+    }
+
+    /** A stop may be the very reason for the request that follows. */
+    static void catchUpIfPossible(ReplicationSpec spec, Console console) {
+        try {
+            carryOut(spec, new Requests(Map.of(), false), console);
+        } catch (ReplicationException e) {
+            console.warn("The changes that wait could not be applied first: " + e.getMessage());
+        }
     }
 }

@@ -1,15 +1,20 @@
 package millrace.app.file;
 
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import millrace.api.connector.Stage;
 import millrace.api.source.Source;
 import millrace.engine.Replication;
 import millrace.engine.report.Reporter;
+import millrace.engine.threads.Threads;
 
 /** The source of a list of targets, as they load from it. */
 final class CaptureOrigin implements Stage.Origin {
     /** Each takes a replication slot and some connections at the source. */
     private static final int SNAPSHOTS_AT_ONCE = 2;
+
+    /** After this a target loads out of turn, so that slow ones hold back no other. */
+    private static final int PATIENT_SECONDS = 60;
 
     private final ReplicationSpec capture;
     private final Semaphore turns = new Semaphore(SNAPSHOTS_AT_ONCE, true);
@@ -31,7 +36,6 @@ final class CaptureOrigin implements Stage.Origin {
 
     @Override
     public Runnable takeTurn() {
-        turns.acquireUninterruptibly();
-        return turns::release;
+        return Threads.await(() -> turns.tryAcquire(PATIENT_SECONDS, TimeUnit.SECONDS)) ? turns::release : () -> {};
     }
 }

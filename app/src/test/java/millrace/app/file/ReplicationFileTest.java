@@ -106,6 +106,13 @@ class ReplicationFileTest {
                 "skip: true | rename: {a: } | line 8: `a` needs",
                 "skip: true | types: {a: int; DROP TABLE b} | line 8: `a` needs a type as the target",
                 "skip: true | types: {a: decimal(12,2)} | in quotes if it has a comma",
+                "skip: true | condensed: true | line 8: `condensed` goes with `kind: ccd`",
+                "skip: true | kind: base-aggregate | line 8: an aggregate needs `aggregates`",
+                "skip: true | kind: change-aggregate, aggregates: {top: max(a)} | line 8: `top` is sum(COLUMN)",
+                "{skip: true} | [{}, {kind: ccd}] | line 8: two mappings of `scratch` go to one table",
+                "load: replace | retention: 7 | line 4: `retention` is a whole number and one of s, m, h and d",
+                "load: replace | stage: sqlite:s.db | line 4: `stage` is for a list of targets",
+                "target: postgresql | target: stage:duckdb | line 3: the address has to start with",
                 "load: replace | unfit-values: round | line 4: `unfit-values` is one of stop, set-null"
             })
     void namesTheLineAndTheCause(String right, String wrong, String message) {

@@ -11,10 +11,12 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.BiFunction;
+import java.util.stream.Stream;
 import millrace.api.connector.Problem;
 import millrace.api.connector.ReplicationException;
 import millrace.api.data.Edit;
 import millrace.api.data.Table;
+import millrace.api.data.TableKind;
 import millrace.api.data.TableName;
 import millrace.api.source.Evolution;
 import millrace.api.source.Past;
@@ -72,7 +74,11 @@ final class Evolutions {
             return Optional.empty();
         }
         String was = Forms.kindIn(requireNonNull(pasts.get(former.whole())).shape());
-        if (!was.equals(Forms.kindIn(table.shape()))) {
+        boolean staysCd = table.kind() instanceof TableKind.Cd
+                && Stream.of(true, false)
+                        .anyMatch(old -> new TableKind.Cd(old).toString().equals(was));
+        boolean sameKind = was.equals(Forms.kindIn(table.shape()));
+        if (!sameKind && !staysCd) {
             throw ReplicationException.stop(
                     new Problem(
                             table.name(),
@@ -81,6 +87,15 @@ final class Evolutions {
                             "put that back, and add the new mapping at the end of a list. Or run once with `skip: true`, and drop its table at the target"));
         }
         List<Edit> edits = table.derivation() instanceof Form form ? form.edits(ofBase.edits()) : ofBase.edits();
+        if (!sameKind
+                && table.derivation() instanceof HistoryForm form
+                && table.kind().equals(new TableKind.Cd(true))) {
+            List<Edit> all = Stream.concat(edits.stream(), form.addingBeforeImages().stream())
+                    .distinct()
+                    .toList();
+            return Optional.of(
+                    new Evolution(former.whole(), table, all, "its CD had no before-images", "", ofBase.departed()));
+        }
         return Optional.of(
                 new Evolution(former.whole(), table, edits, ofBase.loss(), ofBase.lineage(), ofBase.departed()));
     }

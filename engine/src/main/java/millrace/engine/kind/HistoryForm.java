@@ -107,6 +107,13 @@ final class HistoryForm implements Form {
         return edits;
     }
 
+    /** What a CD takes when it starts to keep before-images. */
+    List<Edit> addingBeforeImages() {
+        return data.stream()
+                .<Edit>map(column -> new Edit.AddColumn(Ibmsnap.BEFORE_IMAGE + column.name(), null))
+                .toList();
+    }
+
     private static List<Edit> ofColumn(Edit edit, UnaryOperator<String> names) {
         if (edit instanceof Edit.DropColumn drop) {
             return List.of(new Edit.DropColumn(names.apply(drop.name())));
@@ -125,10 +132,11 @@ final class HistoryForm implements Form {
     /** One finds the changes after a sequence, and one a key's newest row. */
     @Override
     public List<Definition.Index> indexes(List<Definition.Index> ofBase) {
-        List<Definition.Index> indexes = new ArrayList<>(List.of(new Definition.Index("sequence", List.of(0), false)));
+        List<Definition.Index> indexes = new ArrayList<>(List.of(
+                new Definition.Index("sequence", kind instanceof TableKind.Cd ? List.of(0) : List.of(0, 1), false)));
         if (kind instanceof TableKind.Ccd && kind.appends() && key.length > 0) {
             indexes.add(new Definition.Index(
-                    "key", Stream.concat(ownKey().stream(), Stream.of(0)).toList(), false));
+                    "key", Stream.concat(ownKey().stream(), Stream.of(0, 1)).toList(), false));
         }
         return indexes;
     }
@@ -167,11 +175,14 @@ final class HistoryForm implements Form {
                 head.stamp().transaction());
     }
 
-    /** A new row of a CCD takes what the log left out from the source. A CD only says that it is left out. */
+    /**
+     * What the log left out is fetched for a CCD that may not have the row. The target replaces it from the row before, if a
+     * history has one. A CD only says that it is left out.
+     */
     private Row completed(Row after, Operation operation) {
-        if (kind instanceof TableKind.Cd
-                || (kind.isCondensed() && operation == Operation.UPDATE)
-                || rows.unsent(after) == null) {
+        boolean lacksRow =
+                kind.isCondensed() ? operation == Operation.INSERT : kind instanceof TableKind.Ccd && !kind.loadsRows();
+        if (!lacksRow || rows.unsent(after) == null) {
             return after;
         }
         Row current = fetchBase(after, source);

@@ -47,7 +47,7 @@ final class KeyedRound implements Round {
     @Override
     public boolean absorb(RowChange change) {
         Action action = rules.actionFor(change);
-        if (action == Action.INSERT && indexed == 0 && !rules.keyMayRepeat) {
+        if (action == Action.INSERT && indexed == 0 && !rules.keyMayRepeat && !skipsUniqueValues()) {
             // With nothing but inserts so far, no key can repeat, and the index can wait.
             append(change, Fate.INSERT);
             return true;
@@ -60,6 +60,10 @@ final class KeyedRound implements Round {
 
     private boolean merge(RowChange change, Action action) {
         int entry = findUnmoved(change.identity());
+        if (entry == RowIndex.NONE && action != Action.DELETE && skipsUniqueValues() && canReplace(change.newRow())) {
+            appendIndexed(change, Fate.REPLACE);
+            return true;
+        }
         if (entry == RowIndex.NONE) {
             appendIndexed(
                     change,
@@ -104,6 +108,11 @@ final class KeyedRound implements Round {
 
     private boolean retakesUniqueValues(@Nullable Row older, Row row) {
         return rules.uniqueColumns.length > 0 && (older == null || !older.sameIn(rules.uniqueColumns, row));
+    }
+
+    /** Net changes leave out the steps by which two rows may have swapped them. */
+    private boolean skipsUniqueValues() {
+        return rules.uniqueColumns.length > 0 && rules.table.hasNetChanges();
     }
 
     private boolean canReplace(Row row) {

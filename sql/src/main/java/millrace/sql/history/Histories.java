@@ -11,7 +11,12 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
+import millrace.api.data.Ibmsnap;
+import millrace.api.data.Operation;
 import millrace.api.data.Portable;
+import millrace.api.data.Row;
+import millrace.api.data.RowChange;
 import millrace.api.data.Sequence;
 import millrace.api.data.Table;
 import millrace.api.data.TableKind;
@@ -83,8 +88,45 @@ public final class Histories {
         }
     }
 
-    /** Takes steps that have been applied. */
-    public void note(List<Step> steps) {
+    /** Takes steps that have been applied. {@code ready} comes before any statement of its own. */
+    public void complete(List<Step> steps, Sql.Action ready) throws SQLException {
+        for (Step step : steps) {
+            if (step instanceof Step.Batch batch
+                    && batch.table().kind() instanceof TableKind.Ccd kind
+                    && !kind.condensed()) {
+                for (RowChange change : batch.changes()) {
+                    fillUnsent(change, ready);
+                }
+            }
+        }
+        note(steps);
+    }
+
+    /** The I row of a change of key takes the values that the key of its D row had. */
+    private void fillUnsent(RowChange change, Sql.Action ready) throws SQLException {
+        Table table = change.table();
+        Row row = change.newRow();
+        if (!(table.value(row, table.columns().size() - Ibmsnap.REMARKS.size()) instanceof String unsent)) {
+            return;
+        }
+        HistorySql history = HistorySql.of(dialect, table);
+        if (!history.key().isEmpty()) {
+            Sequence intent = Sequence.of((byte[]) requireNonNull(table.value(row, HistorySql.INTENT)));
+            ready.run();
+            history.fill(
+                    connection,
+                    IntStream.range(0, table.columns().size())
+                            .filter(column -> Ibmsnap.lists(
+                                    unsent, table.columns().get(column).name()))
+                            .boxed()
+                            .toList(),
+                    new Sequence(intent.high(), 0),
+                    intent,
+                    change.operation() == Operation.INSERT ? intent.previous() : intent);
+        }
+    }
+
+    private void note(List<Step> steps) {
         for (Step step : areRead() ? steps : List.<Step>of()) {
             if (step instanceof Step.Batch batch && feeds.containsKey(batch.table())) {
                 reached.merge(

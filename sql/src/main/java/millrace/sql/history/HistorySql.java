@@ -88,6 +88,32 @@ public record HistorySql(Dialect.Control control, Copy copy, List<Integer> key) 
         return nth(connection, "1 = 1", "DESC", 0).orElse(Sequence.ZERO);
     }
 
+    /** Gives these columns of one row the values of the last row before it with the key of the row at {@code keyedAt}. */
+    void fill(Connection connection, List<Integer> columns, Sequence commit, Sequence intent, Sequence keyedAt)
+            throws SQLException {
+        String sequence = bare(SEQUENCE);
+        String place = bare(INTENT);
+        String at = control.literal(commit.bytes());
+        String before = " FROM " + copy.name() + " o JOIN " + copy.name() + " p ON "
+                + key.stream()
+                        .map(column -> "p." + bare(column) + " = o." + bare(column))
+                        .collect(joining(" AND "))
+                + " WHERE o." + sequence + " = " + at + " AND o." + place + " = " + control.literal(keyedAt.bytes())
+                + " AND p." + sequence + " <= " + at + " AND (p." + sequence + " < " + at + " OR p." + place + " < o."
+                + place + ")"
+                + " ORDER BY p." + sequence + " DESC, p." + place + " DESC LIMIT 1";
+        // MySQL lets an UPDATE read its own table only through a derived one.
+        String values = columns.stream()
+                .map(this::bare)
+                .map(name -> name + " = coalesce((SELECT held FROM (SELECT p." + name + " AS held" + before
+                        + ") earlier), " + name + ")")
+                .collect(joining(", "));
+        Sql.execute(
+                connection,
+                "UPDATE " + copy.name() + " SET " + values + " WHERE " + sequence + " = " + at + " AND " + place + " = "
+                        + control.literal(intent.bytes()));
+    }
+
     /** Has the lists of unsent columns follow these edits. */
     public void relist(Connection connection, List<Edit> edits) throws SQLException {
         String unsent = Ibmsnap.UNSENT.name();
