@@ -26,4 +26,24 @@ public interface ChangeStream extends AutoCloseable {
     /** Any thread may call this. */
     @Override
     void close();
+
+    /** One that makes its events from another's, and leaves all else to that one. */
+    interface Filter extends ChangeStream {
+        ChangeStream inner();
+
+        @Override
+        default boolean behind() {
+            return inner().behind();
+        }
+
+        @Override
+        default void acknowledge(Position durable) {
+            inner().acknowledge(durable);
+        }
+
+        @Override
+        default void close() {
+            inner().close();
+        }
+    }
 }

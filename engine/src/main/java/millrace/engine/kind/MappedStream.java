@@ -36,7 +36,7 @@ import org.jspecify.annotations.Nullable;
  * target stores it with the rows, and a new run goes on from there. Sequences so keep rising when the source's log starts anew or
  * its clock goes back, which one made from the log's position would not.
  */
-final class MappedStream implements ChangeStream {
+final class MappedStream implements ChangeStream.Filter {
     private record Mapped(
             Table table, Position since, @Nullable Form form) {}
 
@@ -168,17 +168,7 @@ final class MappedStream implements ChangeStream {
     }
 
     @Override
-    public boolean behind() {
-        return stream.behind();
-    }
-
-    @Override
-    public void acknowledge(Position durable) {
-        stream.acknowledge(durable);
-    }
-
-    @Override
-    public void close() {
-        stream.close();
+    public ChangeStream inner() {
+        return stream;
     }
 }

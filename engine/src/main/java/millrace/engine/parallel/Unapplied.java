@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * A stream without the changes that a mark says are applied. What is left of the marked unit comes as one transaction,
  * since the mark counts from the stored position, and so holds only until that moves.
  */
-public final class Unapplied implements ChangeStream {
+public final class Unapplied implements ChangeStream.Filter {
     private final ChangeStream stream;
     private final Map<TableName, BitSet> applied;
     private final Map<TableName, Integer> seen = new HashMap<>();
@@ -64,17 +64,7 @@ public final class Unapplied implements ChangeStream {
     }
 
     @Override
-    public boolean behind() {
-        return stream.behind();
-    }
-
-    @Override
-    public void acknowledge(Position durable) {
-        stream.acknowledge(durable);
-    }
-
-    @Override
-    public void close() {
-        stream.close();
+    public ChangeStream inner() {
+        return stream;
     }
 }

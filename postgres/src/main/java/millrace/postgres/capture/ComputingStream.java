@@ -13,7 +13,6 @@ import java.util.function.BiFunction;
 import millrace.api.connector.ReplicationException;
 import millrace.api.data.Commit;
 import millrace.api.data.Event;
-import millrace.api.data.Position;
 import millrace.api.data.Row;
 import millrace.api.data.RowChange;
 import millrace.api.data.Table;
@@ -22,7 +21,7 @@ import millrace.postgres.session.SharedConnection;
 import org.jspecify.annotations.Nullable;
 
 /** A stream with the generated columns that the log leaves out, for a target that cannot compute them. */
-final class ComputingStream implements ChangeStream {
+final class ComputingStream implements ChangeStream.Filter {
     /** How much is read ahead, so that many rows share a round trip. */
     private static final int MOST_EVENTS = 4_000;
 
@@ -156,17 +155,7 @@ final class ComputingStream implements ChangeStream {
     }
 
     @Override
-    public boolean behind() {
-        return stream.behind();
-    }
-
-    @Override
-    public void acknowledge(Position durable) {
-        stream.acknowledge(durable);
-    }
-
-    @Override
-    public void close() {
-        stream.close();
+    public ChangeStream inner() {
+        return stream;
     }
 }
