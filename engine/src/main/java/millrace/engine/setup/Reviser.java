@@ -6,7 +6,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import millrace.api.connector.ReplicationException;
+import millrace.api.data.Edit;
 import millrace.api.data.Table;
+import millrace.api.data.TableKind;
 import millrace.api.data.TableName;
 import millrace.api.source.Definition;
 import millrace.api.source.Evolution;
@@ -31,6 +33,11 @@ record Reviser(Source source, Target target, Ownership ownership, Reporter repor
         Table table = evolution.table();
         if (!evolution.isNone()) {
             reporter.info(table + " has changed: " + evolution.story() + ".");
+        }
+        if (table.kind() instanceof TableKind.Ccd
+                && evolution.edits().stream().anyMatch(Edit.DropColumn.class::isInstance)) {
+            reporter.warn(revision.destination().name()
+                    + " keeps the dropped column. Changes that have yet to be applied will have NULL in it.");
         }
         if (evolution.isRenamed()) {
             rename(revision);
