@@ -36,6 +36,11 @@ public interface BatchWriter {
     /** Inserts at once, without looking for the keys first. Returns false if a trigger or a rule dropped a row. */
     boolean insert(List<Batch> pieces) throws SQLException;
 
+    /** The size of a load's batches. A source can send about this much ahead, while the last one is written. */
+    default int loadBatchBytes() {
+        return 2 << 20;
+    }
+
     /** Updates, moves or deletes at once. Returns, for each change, how many rows it found. */
     int[] write(Batch batch) throws SQLException;
 

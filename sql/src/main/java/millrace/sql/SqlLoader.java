@@ -68,6 +68,11 @@ final class SqlLoader implements Loader {
     }
 
     @Override
+    public int batchBytes() {
+        return writer.loadBatchBytes();
+    }
+
+    @Override
     public void insert(Destination destination, List<Row> rows) {
         inserter.insert(destination, rows);
     }

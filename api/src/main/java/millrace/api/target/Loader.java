@@ -19,6 +19,9 @@ public interface Loader extends AutoCloseable {
     /** The same, as a transaction's first work, while readers go on seeing the rows until the commit. A history keeps its own. */
     void clear(List<Destination> destinations);
 
+    /** How much {@link #insert} should be given at once. */
+    int batchBytes();
+
     /** A row that the target refuses is set aside, if its mapping says so. The rows' bytes last only until it returns. */
     void insert(Destination destination, List<Row> rows);
 

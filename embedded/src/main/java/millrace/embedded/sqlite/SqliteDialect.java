@@ -23,7 +23,7 @@ import org.sqlite.SQLiteException;
 /** What the shared SQL target needs from SQLite. The file is put in WAL mode, in which readers never wait. */
 final class SqliteDialect implements Dialect, FileControl {
     private static final int WAIT_MILLIS = 30_000;
-    private static final int CACHE_KIB = 48 << 10;
+    private static final int CACHE_KIB = 32 << 10;
 
     private static final Set<SQLiteErrorCode> DUPLICATES = Set.of(
             SQLiteErrorCode.SQLITE_CONSTRAINT_PRIMARYKEY,

@@ -10,15 +10,12 @@ import millrace.api.source.Snapshot;
 import millrace.api.target.Destination;
 import millrace.api.target.Loader;
 
-/**
- * Gathers rows for a loader, in batches of bounded size. Each batch costs the target a fixed price, so they are large, and
- * they share one buffer so that the collector has nothing to move.
- */
+/** Gathers rows for a loader, in batches of the size that it likes. They share one buffer, so the collector has nothing to move. */
 final class Batcher {
-    private static final int BATCH_BYTES = 8 << 20;
     private static final int ROW_OVERHEAD = 48;
 
     private final Loader loader;
+    private final int batchBytes;
     private final Bytes cells = new Bytes(0);
 
     /** Where each row ends in {@link #cells}. */
@@ -28,6 +25,7 @@ final class Batcher {
 
     Batcher(Loader loader) {
         this.loader = loader;
+        this.batchBytes = loader.batchBytes();
     }
 
     /** Inserts a part's rows, and tells how many as it goes. Returns what {@link Snapshot.PartReader#read} does. */
@@ -38,10 +36,10 @@ final class Batcher {
     }
 
     private void add(Row row, Destination destination, LongConsumer written) {
-        if ((long) cells.size() + row.size() + (long) rows * ROW_OVERHEAD > BATCH_BYTES) {
+        if ((long) cells.size() + row.size() + (long) rows * ROW_OVERHEAD > batchBytes) {
             flush(destination, written);
         }
-        if (row.size() > BATCH_BYTES) {
+        if (row.size() > batchBytes) {
             insert(List.of(row), destination, written);
             return;
         }

@@ -137,6 +137,12 @@ final class PostgresWriter implements BatchWriter {
         return flush();
     }
 
+    /** Each COPY costs the server about a millisecond, to set up a thousand slots. */
+    @Override
+    public int loadBatchBytes() {
+        return 8 << 20;
+    }
+
     @Override
     public int[] write(Batch given) throws SQLException {
         Batch batch = encoded(given);
