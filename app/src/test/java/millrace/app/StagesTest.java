@@ -91,6 +91,27 @@ class StagesTest {
         }
     }
 
+    @Test
+    void aRefreshThatIsStoppedWhileItCatchesUpAsksForNothing(@TempDir Path folder) {
+        try (TestDatabase source = Engine.POSTGRESQL.source();
+                TestDatabase target = Engine.POSTGRESQL.target();
+                Product product = new Product(folder, source.address(), target.address())) {
+            source.sql("CREATE TABLE items (id int PRIMARY KEY)");
+            write(product, 0, source.address(), target.address(), "{items: {kind: ccd}}");
+            product.start("run", FILES.get(0)).awaitOutput("Following");
+            try (TestDatabase.Script lock = target.session()) {
+                lock.run("BEGIN; LOCK items;");
+                source.sql("INSERT INTO items VALUES (1)");
+                Product.Running refresh = product.start("refresh", FILES.get(0), "--all");
+                refresh.awaitOutput("Waiting for the process");
+                refresh.process().destroy();
+                assertThat(refresh.awaitExit(1)).contains("Nothing has been asked");
+                assertThat(target.sql("SELECT starts_over FROM millrace.replications"))
+                        .containsExactly("0");
+            }
+        }
+    }
+
     private static void write(Product product, int file, String from, String to, String tables) {
         product.write(FILES.get(file), "source: " + from + "\ntarget: " + to + "\ntables: " + tables + "\n");
     }

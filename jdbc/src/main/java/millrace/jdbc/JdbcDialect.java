@@ -96,6 +96,11 @@ final class JdbcDialect implements Dialect, Dialect.Control {
     }
 
     @Override
+    public String oneRow(int skipped) {
+        return " OFFSET " + skipped + " ROWS FETCH FIRST 1 ROWS ONLY";
+    }
+
+    @Override
     public String declare(ValueType type) {
         return flavor.types().declare(type, false);
     }

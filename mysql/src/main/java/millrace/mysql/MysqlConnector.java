@@ -3,12 +3,10 @@ package millrace.mysql;
 import java.util.Set;
 import millrace.api.connector.Address;
 import millrace.api.source.Source;
-import millrace.api.target.Target;
 import millrace.mysql.session.Server;
 import millrace.mysql.source.MysqlSource;
 import millrace.mysql.target.MysqlDialect;
 import millrace.sql.Dialect;
-import millrace.sql.SqlTarget;
 import millrace.sql.StageEngine;
 
 /** Serves {@code mysql://} and {@code mariadb://} addresses alike. The server says which it is. */
@@ -21,11 +19,6 @@ public final class MysqlConnector implements StageEngine {
     @Override
     public Source source(Address address, boolean sameEngine) {
         return new MysqlSource(new Server(address, "source"));
-    }
-
-    @Override
-    public Target target(Address address, String replication) {
-        return new SqlTarget(dialect(address, "target"), replication);
     }
 
     @Override

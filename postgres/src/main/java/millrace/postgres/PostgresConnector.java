@@ -3,12 +3,10 @@ package millrace.postgres;
 import java.util.Set;
 import millrace.api.connector.Address;
 import millrace.api.source.Source;
-import millrace.api.target.Target;
 import millrace.postgres.session.Server;
 import millrace.postgres.source.PostgresSource;
 import millrace.postgres.target.PostgresDialect;
 import millrace.sql.Dialect;
-import millrace.sql.SqlTarget;
 import millrace.sql.StageEngine;
 
 /** Serves {@code postgresql://} addresses. */
@@ -21,11 +19,6 @@ public final class PostgresConnector implements StageEngine {
     @Override
     public Source source(Address address, boolean sameEngine) {
         return new PostgresSource(new Server(address, "source"), sameEngine);
-    }
-
-    @Override
-    public Target target(Address address, String replication) {
-        return new SqlTarget(dialect(address, "target"), replication);
     }
 
     @Override

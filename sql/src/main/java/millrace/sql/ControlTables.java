@@ -14,6 +14,8 @@ import millrace.api.connector.ReplicationException;
 import millrace.api.data.Bookmark;
 import millrace.api.data.Commit;
 import millrace.api.data.Position;
+import millrace.api.data.Table;
+import millrace.api.data.TableKind;
 import millrace.api.data.TableName;
 import millrace.api.target.Ledger;
 import millrace.api.target.Outcome;
@@ -34,8 +36,10 @@ final class ControlTables {
     private final Dialect.Control dialect;
     private final ControlFormat format;
     private final String name;
+    private final boolean holdsStages;
 
-    ControlTables(Dialect.Control dialect, String name) {
+    ControlTables(Dialect.Control dialect, String name, boolean holdsStages) {
+        this.holdsStages = holdsStages;
         this.dialect = dialect;
         this.format = new ControlFormat(dialect);
         this.tables = new TableRows(format, name);
@@ -49,6 +53,11 @@ final class ControlTables {
         return version == ControlFormat.NONE
                 ? null
                 : new ProgressReader(connection, format, version, name).read(dialect.isLocked(connection, name));
+    }
+
+    /** Whether the register has to be kept true to it. */
+    boolean lists(Table table) {
+        return holdsStages && table.kind() instanceof TableKind.History;
     }
 
     Registrar registrar(Link link) {

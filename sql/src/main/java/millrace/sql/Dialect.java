@@ -74,9 +74,9 @@ public interface Dialect extends AutoCloseable {
 
         boolean isLocked(Connection connection, String replication) throws SQLException;
 
-        /** Whether it is a {@link StageEngine}, at which each CCD registers itself as a source. */
-        default boolean holdsStages() {
-            return false;
+        /** What follows an ORDER BY, to give only the row that comes after so many. */
+        default String oneRow(int skipped) {
+            return " LIMIT 1 OFFSET " + skipped;
         }
 
         /** Has the open transaction read along indexes, in their order. A stage's tables grow and shrink faster than their statistics. */

@@ -14,7 +14,6 @@ import millrace.api.target.TableProgress;
 import millrace.api.target.Term;
 import millrace.sql.alter.AlterScript;
 import millrace.sql.history.HistorySql;
-import millrace.sql.history.Registrar;
 import millrace.sql.match.Copy;
 import millrace.sql.match.Naming;
 
@@ -51,7 +50,7 @@ final class SqlAlterer implements Alterer {
                         .renameTable(
                                 naming.quote(new TableName(destination.name().schema(), formerName)),
                                 naming.quote(destination.name().name())));
-        if (Registrar.lists(link.dialect, destination.table())) {
+        if (control.lists(destination.table())) {
             link.run(
                     "rename " + formerName,
                     () -> control.registrar(link)
@@ -83,7 +82,7 @@ final class SqlAlterer implements Alterer {
         if (table.kind() instanceof TableKind.History && table.kind().appends()) {
             link.run(doing, () -> HistorySql.of(link.dialect, table).relist(link.connection, rework.edits()));
         }
-        if (Registrar.lists(link.dialect, table)) {
+        if (control.lists(table)) {
             link.run(doing, () -> control.registrar(link).revise(rework.destination(), rework.edits()));
         }
         if (rework.created()) {

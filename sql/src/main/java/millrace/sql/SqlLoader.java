@@ -9,7 +9,6 @@ import millrace.api.target.Difference;
 import millrace.api.target.Loader;
 import millrace.api.target.Term;
 import millrace.sql.history.Histories;
-import millrace.sql.history.Registrar;
 
 /** Loads through the same writer as the log's inserts, so that both give the same values. */
 final class SqlLoader implements Loader {
@@ -59,7 +58,7 @@ final class SqlLoader implements Loader {
                 if (!destination.table().kind().isReplacedByLoad()) {
                     Histories.startOver(link.connection, link.dialect, destination.table());
                 }
-                if (Registrar.lists(link.dialect, destination.table())) {
+                if (control.lists(destination.table())) {
                     control.registrar(link).withdraw(destination);
                 }
             }

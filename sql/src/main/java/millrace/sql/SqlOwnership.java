@@ -21,7 +21,6 @@ import millrace.api.target.RefusedRows;
 import millrace.api.target.RowFetcher;
 import millrace.api.target.TableProgress;
 import millrace.api.target.Term;
-import millrace.sql.history.Registrar;
 
 /** The owner's writes. They share the connection that holds the lock, so they end when the lock does. */
 final class SqlOwnership implements Ownership {
@@ -157,8 +156,7 @@ final class SqlOwnership implements Ownership {
     public Applier applier(List<Destination> destinations, RowFetcher source, int imageBuilders) {
         Progress progress = progress();
         Map<Table, String> feeds = new HashMap<>();
-        if (!assists
-                && destinations.stream().anyMatch(destination -> Registrar.lists(link.dialect, destination.table()))) {
+        if (!assists && destinations.stream().anyMatch(destination -> control.lists(destination.table()))) {
             store(() -> feeds.putAll(control.registrar(link).publish(destinations, progress)));
         }
         return new SqlApplier(

@@ -33,10 +33,14 @@ public final class SqlTarget implements Target {
     private final ControlTables control;
 
     public SqlTarget(Dialect dialect, String replication) {
+        this(dialect, replication, false);
+    }
+
+    SqlTarget(Dialect dialect, String replication, boolean holdsStages) {
         this.dialect = dialect;
         this.replication = replication;
         this.link = new Link(dialect);
-        this.control = new ControlTables(dialect.control(), replication);
+        this.control = new ControlTables(dialect.control(), replication, holdsStages);
     }
 
     @Override

@@ -19,6 +19,7 @@ import millrace.api.data.Table;
 import millrace.api.source.Interest;
 import millrace.sql.Link;
 import millrace.sql.Sql;
+import millrace.sql.history.Description;
 import millrace.sql.history.Feed;
 import millrace.sql.history.HistorySql;
 import millrace.sql.history.StageTables;
@@ -31,6 +32,7 @@ final class Cycles {
     private final Map<Table, Interest> interests;
     private final Consumer<Event> events;
     private final List<FeedReader> readers = new ArrayList<>();
+    private final Map<String, Description> descriptions = new HashMap<>();
     private @Nullable HistorySql unitsOfWork;
     private Synchpoints position;
     private boolean behind;
@@ -61,7 +63,7 @@ final class Cycles {
             return false;
         }
         return link.transact("read the changes", () -> {
-            Listing listing = new Listing(link, subscriber);
+            Listing listing = new Listing(link, subscriber, descriptions);
             if (seen == null) {
                 findTables(listing);
             }

@@ -174,19 +174,21 @@ final class Delivery {
         List<Sequence> found = new ArrayList<>();
         for (FeedReader reader : exact) {
             reader.sql
-                    .nth(link.connection, range(reader, from, head), "ASC", rows)
+                    .sequences()
+                    .nth(link.connection, range(reader, from, head), rows)
                     .ifPresent(found::add);
         }
         if (unitsOfWork != null) {
             unitsOfWork
-                    .nth(link.connection, unitsOfWork.between(from, head), "ASC", rows)
+                    .sequences()
+                    .nth(link.connection, unitsOfWork.sequences().between(from, head), rows)
                     .ifPresent(found::add);
         }
         return found.stream().min(Comparator.naturalOrder()).orElse(null);
     }
 
     private String range(FeedReader reader, Sequence from, Sequence to) {
-        return reader.sql.between(from.max(reader.since.of(group)), to);
+        return reader.sql.sequences().between(from.max(reader.since.of(group)), to);
     }
 
     private void readTimes(Sequence from, Sequence to) throws SQLException {
@@ -197,7 +199,7 @@ final class Delivery {
                     link.connection,
                     link.dialect,
                     unitsOfWork.copy(),
-                    unitsOfWork.between(from, to),
+                    unitsOfWork.sequences().between(from, to),
                     row -> times.put(
                             Sequence.of((byte[]) requireNonNull(table.value(row, 0))),
                             Portable.epochMicros((LocalDateTime) requireNonNull(table.value(row, 1)))));

@@ -41,7 +41,7 @@ final class FeedReader {
     private @Nullable Row leaving;
 
     FeedReader(Link link, Table table, Interest interest, Feed feed, HistorySql sql) {
-        Description description = Description.parse(feed.description());
+        Description description = feed.description();
         this.link = link;
         this.table = table;
         this.shape = Shape.of(table);

@@ -28,6 +28,11 @@ final class Listing {
 
     /** Begins a transaction that sees one state, and leaves it open. With no subscriber, it has every one's subscriptions. */
     Listing(Link link, @Nullable String subscriber) throws SQLException {
+        this(link, subscriber, new HashMap<>());
+    }
+
+    /** The same for one who looks again and again. {@code parsed} keeps the descriptions by their stored forms. */
+    Listing(Link link, @Nullable String subscriber, Map<String, Description> parsed) throws SQLException {
         StageTables tables = new StageTables(link.dialect);
         link.dialect.control().beginView(link.connection);
         settings = tables.settings(link.connection)
@@ -35,7 +40,7 @@ final class Listing {
                         null,
                         "the database holds no stage",
                         "correct its address, run the replication that fills it, or `millrace register` a CCD")));
-        feeds = tables.feeds(link.connection);
+        feeds = tables.feeds(link.connection, stored -> parsed.computeIfAbsent(stored, Description::parse));
         states = tables.states(link.connection);
         subscriptions = new Subscriptions(link.connection, tables).of(subscriber);
         feeds.forEach(feed -> byId.put(feed.id(), feed));
@@ -98,6 +103,6 @@ final class Listing {
     boolean isInDefaultSchema(Feed feed) {
         return feed.cd() == null
                 ? feed.table().schema().equals(ownSchema)
-                : Description.parse(feed.description()).inDefaultSchema();
+                : feed.description().inDefaultSchema();
     }
 }

@@ -77,11 +77,17 @@ record OriginSnapshot(Snapshot snapshot, Position position, Map<Table, Table> ow
         link.transact("read the UOW table", () -> {
             HistorySql units = Stored.unitsOfWork(link, List.of(Ibmsnap.UOWID, Ibmsnap.POSITION));
             Table table = units.copy().destination().table();
-            return PortableRows.read(link.connection, link.dialect, units.copy(), units.between(before, head), row -> {
-                if (snapshot.covers(log.position((String) requireNonNull(table.value(row, 1))))) {
-                    last.accumulateAndGet(Sequence.of((byte[]) requireNonNull(table.value(row, 0))), Sequence::max);
-                }
-            });
+            return PortableRows.read(
+                    link.connection,
+                    link.dialect,
+                    units.copy(),
+                    units.sequences().between(before, head),
+                    row -> {
+                        if (snapshot.covers(log.position((String) requireNonNull(table.value(row, 1))))) {
+                            last.accumulateAndGet(
+                                    Sequence.of((byte[]) requireNonNull(table.value(row, 0))), Sequence::max);
+                        }
+                    });
         });
         return requireNonNull(last.get());
     }

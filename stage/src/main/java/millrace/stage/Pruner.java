@@ -16,6 +16,7 @@ import millrace.api.data.Sequence;
 import millrace.sql.Link;
 import millrace.sql.Sql;
 import millrace.sql.history.Feed;
+import millrace.sql.history.Sequences;
 import millrace.sql.history.StageTables;
 
 /**
@@ -88,29 +89,21 @@ final class Pruner {
 
     private Optional<Sequence> nth(String table, Sequence until, int skipped) throws SQLException {
         link.dialect.control().followIndexes(link.connection);
-        return Sql.list(
-                        link.connection,
-                        "SELECT ibmsnap_uowid" + upTo(table) + " ORDER BY 1 LIMIT 1 OFFSET " + skipped,
-                        row -> Sequence.of(row.getBytes(1)),
-                        until.bytes())
-                .stream()
-                .findFirst();
+        Sequences units = tables.unitsOfWorkIn(table);
+        return units.nth(link.connection, units.upTo(until), skipped);
     }
 
     private long delete(String table, Sequence until) {
+        Sequences units = tables.unitsOfWorkIn(table);
         LongAdder rows = new LongAdder();
         while (holds(table, until)) {
             link.durably(
                     "prune " + table,
                     () -> rows.add(Sql.update(
                             link.connection,
-                            "DELETE" + upTo(table),
-                            nth(table, until, SLICE_ROWS).orElse(until).bytes())));
+                            "DELETE FROM " + units.table() + " WHERE "
+                                    + units.upTo(nth(table, until, SLICE_ROWS).orElse(until)))));
         }
         return rows.sum();
-    }
-
-    private String upTo(String table) {
-        return " FROM " + tables.name(table) + " WHERE ibmsnap_uowid <= ?";
     }
 }

@@ -45,7 +45,7 @@ record Registration(Link link, Stage.External external) {
         String schema = link.dialect.tables().grammar().naming().defaultSchema();
         TableName ccd = new TableName(schema, external.ccd());
         Feed former = former(listing);
-        Description was = former == null ? Description.NONE : Description.parse(former.description());
+        Description was = former == null ? Description.NONE : former.description();
         Description now = was.of(beforeImages ? after : data, key, beforeImages);
         // Nothing says what its rows held before, so any difference has its subscribers refresh.
         boolean same = former != null
@@ -63,7 +63,7 @@ record Registration(Link link, Stage.External external) {
                 Sequence.ZERO,
                 null,
                 same ? requireNonNull(former).generation() : StageTables.newId(),
-                now.toString());
+                now);
         link.durably("register " + external.ccd(), () -> tables.save(link.connection, feed, former));
         return feed;
     }

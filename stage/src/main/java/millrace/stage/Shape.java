@@ -18,23 +18,25 @@ import millrace.sql.shape.Outline;
  *
  * @param token that of its row in ibmsnap_pruncntl, or empty if there is none
  */
-record Shape(String feed, String generation, String token, String description) {
+record Shape(String feed, String generation, String token, Description description) {
     static Shape of(Table table) {
         return parse(table.shape());
     }
 
     static Shape parse(String stored) {
         Facts facts = Facts.parse(stored);
-        return new Shape(facts.get("feed"), facts.get("generation"), facts.get("token"), facts.get("description"));
+        return new Shape(
+                facts.get("feed"),
+                facts.get("generation"),
+                facts.get("token"),
+                facts.has("description") ? Description.parse(facts.get("description")) : Description.NONE);
     }
 
     /** What has become of the table since it had a former shape. */
     Evolution since(Shape former, TableName formerName, Table table) {
-        Description now = Description.parse(description);
+        Description now = description;
         // A copy that was fed by another kind of source has no description.
-        Outline then = former.description.isEmpty()
-                ? now.outline()
-                : Description.parse(former.description).outline();
+        Outline then = former.description.fields().isEmpty() ? now.outline() : former.description.outline();
         boolean sameFeed = feed.equals(former.feed);
         List<Edit> edits = sameFeed
                 ? now.outline().editsFrom(then)

@@ -72,7 +72,7 @@ final class StageSource implements Source {
     }
 
     private static Table table(TableName name, boolean inDefaultSchema, Feed feed, Shape shape) {
-        Description description = Description.parse(feed.description());
+        Description description = feed.description();
         boolean oldRows = !feed.condensed()
                 && (description.beforeImages() || description.key().isEmpty());
         Table table = new Table(

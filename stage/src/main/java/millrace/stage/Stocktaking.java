@@ -15,6 +15,7 @@ import millrace.api.data.Sequence;
 import millrace.sql.Link;
 import millrace.sql.Sql;
 import millrace.sql.history.Feed;
+import millrace.sql.history.Sequences;
 import millrace.sql.history.StageTables;
 import org.jspecify.annotations.Nullable;
 
@@ -57,16 +58,11 @@ record Stocktaking(Link link) {
         if (feed.capture() == null) {
             return null;
         }
-        String column = (feed.ccd() == null ? Ibmsnap.UOWID : Ibmsnap.COMMITSEQ).name();
-        String table = feed.ccd() == null ? tables.name(requireNonNull(feed.cd())) : ccdOf(feed);
-        Sequence oldest = Sql.list(
-                        link.connection,
-                        "SELECT " + column + " FROM " + table + " WHERE " + column + " > ? ORDER BY 1 LIMIT 1",
-                        row -> Sequence.of(row.getBytes(1)),
-                        applied.bytes())
-                .stream()
-                .findFirst()
-                .orElse(feed.synchpoint());
+        Sequences sequences = feed.ccd() == null
+                ? tables.unitsOfWorkIn(requireNonNull(feed.cd()))
+                : new Sequences(link.dialect.control(), ccdOf(feed), Ibmsnap.COMMITSEQ.name());
+        Sequence oldest =
+                sequences.nth(link.connection, sequences.after(applied), 0).orElse(feed.synchpoint());
         return Duration.of(Math.max(0, Sql.nowMicros() - oldest.high()), ChronoUnit.MICROS);
     }
 

@@ -39,7 +39,7 @@ final class Stored {
     static Map<String, HistorySql> of(Link link, List<Feed> feeds) throws SQLException {
         List<Table> tables = new ArrayList<>();
         for (Feed feed : feeds) {
-            Description description = Description.parse(feed.description());
+            Description description = feed.description();
             List<Column> columns =
                     Ibmsnap.layout(kindOf(feed, description), description.columns(), description.remarks());
             tables.add(table(feed.ccd() != null ? feed.ccd() : new TableName("", requireNonNull(feed.cd())), columns));
@@ -48,7 +48,7 @@ final class Stored {
         Map<String, HistorySql> found = new HashMap<>();
         for (int place = 0; place < feeds.size(); place++) {
             Feed feed = feeds.get(place);
-            Description description = Description.parse(feed.description());
+            Description description = feed.description();
             int first = kindOf(feed, description).firstData();
             if (feed.capture() == null) {
                 refuseUnregistered(feed, copies.get(place));

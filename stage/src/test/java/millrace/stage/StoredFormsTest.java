@@ -56,8 +56,8 @@ class StoredFormsTest {
                                     false)),
                     List.of(name),
                     random.nextBoolean());
-            Description read = Description.parse(Shape.parse(new Shape("f", "g", "", description.toString()).toString())
-                    .description());
+            Description read =
+                    Shape.parse(new Shape("f", "g", "", description).toString()).description();
             assertThat(read).isEqualTo(description);
             assertThat(read.columns())
                     .extracting(column -> column.type().standardDeclaration())

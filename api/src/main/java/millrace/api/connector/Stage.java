@@ -10,6 +10,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A database's staging tables. Every failure is a {@link ReplicationException}. Each call but {@link #subscribe} connects for itself. */
 public interface Stage {
+    /** How long CD and UOW rows are kept, unless a capture says otherwise. */
+    Duration USUAL_RETENTION = Duration.ofDays(7);
+
     /** Found by {@link java.util.ServiceLoader}. */
     interface Opener {
         /** Empty if that engine cannot hold a stage. Does not connect. */

@@ -1,6 +1,7 @@
 package millrace.api.data;
 
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
@@ -46,7 +47,18 @@ public sealed interface Edit {
     }
 
     /** A value, in the class of its column's kind and as its own engine prints it. */
-    record Fill(Object value, String text) {}
+    record Fill(Object value, String text) {
+        /** The value may be an array. */
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Fill fill && text.equals(fill.text) && Objects.deepEquals(value, fill.value);
+        }
+
+        @Override
+        public int hashCode() {
+            return text.hashCode();
+        }
+    }
 
     record Retype(String name, String formerDeclaration) implements Edit {
         @Override

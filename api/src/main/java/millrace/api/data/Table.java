@@ -1,5 +1,7 @@
 package millrace.api.data;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.HexFormat;
 import java.util.List;
 import java.util.StringJoiner;
@@ -80,6 +82,11 @@ public final class Table {
     /** Null for a table as its source has it. */
     public @Nullable Derivation derivation() {
         return derivation;
+    }
+
+    /** The source's table that it is made from. One that is made from none, as a stage's UOW table is, stands for itself. */
+    public Table base() {
+        return derivation == null ? this : requireNonNullElse(derivation.base(), this);
     }
 
     public TableKind kind() {

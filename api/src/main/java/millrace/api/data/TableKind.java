@@ -83,6 +83,11 @@ public sealed interface TableKind {
         return equals(Plain.COPY) || equals(Plain.POINT_IN_TIME);
     }
 
+    /** Whether its rows are made from the whole old row of each change too. */
+    default boolean needsOldRows() {
+        return this instanceof Aggregate || (this instanceof History history && history.beforeImages());
+    }
+
     default boolean isCondensed() {
         return this instanceof Ccd ccd && ccd.condensed();
     }

@@ -82,8 +82,7 @@ public final class ErrorsCommand implements Callable<Integer> {
                                 ? Phase.RETRYING
                                 : Phase.REPAIRING));
         // A backlog would bring back older values after those rows.
-        boolean caughtUp = !phases.containsValue(Phase.RETRYING)
-                || Reloading.carryOut(spec, new Requests(Map.of(), false), console);
+        boolean caughtUp = !phases.containsValue(Phase.RETRYING) || Reloading.catchUp(spec, console);
         return caughtUp && Reloading.carryOut(spec, new Requests(phases, false), console);
     }
 }

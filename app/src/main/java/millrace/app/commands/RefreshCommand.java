@@ -58,22 +58,38 @@ public final class RefreshCommand implements Callable<Integer> {
             throw new WrongInputException("name the tables to refresh after the file, or give --all, but not both");
         }
         Topology topology = arguments.read();
-        return Each.of(
-                all ? topology.all() : topology.targets(),
-                console,
-                spec -> call(spec, names, topology.targets().size() > 1));
+        refuseUnknown(names, topology.targets());
+        return Each.of(all ? topology.all() : topology.targets(), console, spec -> call(spec, names));
     }
 
-    private int call(ReplicationSpec spec, List<String> names, boolean oneOfMany) {
-        List<TableName> tables =
-                spec.endpoints().withBoth((source, target) -> find(names, spec, source, target, oneOfMany));
+    /** Each of a list of targets may lack some of the tables. One that cannot be reached may have any, and says so in its turn. */
+    private static void refuseUnknown(List<String> names, List<ReplicationSpec> targets) {
+        List<String> unknown = new ArrayList<>(names);
+        try {
+            for (ReplicationSpec spec : targets) {
+                List<Table> tables = unknown.isEmpty()
+                        ? List.of()
+                        : spec.endpoints().withBoth((source, target) -> tablesOf(spec, source, target));
+                unknown.removeIf(name -> tables.stream().anyMatch(table -> isNamed(table, name)));
+            }
+        } catch (ReplicationException e) {
+            return;
+        }
+        if (!unknown.isEmpty()) {
+            throw new WrongInputException(
+                    "the replication has no table named " + unknown.get(0) + "; `millrace status` lists its tables");
+        }
+    }
+
+    private int call(ReplicationSpec spec, List<String> names) {
+        List<TableName> tables = spec.endpoints().withBoth((source, target) -> find(names, spec, source, target));
         if (!all && tables.isEmpty()) {
             console.print("It has none of these tables.");
             return 0;
         }
         // A history would lack the changes that wait in the log, since a load passes over them.
-        if (!all && spec.settings().tables().derives()) {
-            Reloading.catchUpIfPossible(spec, console);
+        if (spec.settings().tables().derives() && !Reloading.catchUpIfPossible(spec, console)) {
+            return 1;
         }
         if (!Reloading.carryOut(
                 spec, all ? new Requests(Map.of(), true) : Reloading.of(tables, Phase.RELOADING), console)) {
@@ -95,30 +111,26 @@ public final class RefreshCommand implements Callable<Integer> {
         return 0;
     }
 
-    private static List<TableName> find(
-            List<String> names, ReplicationSpec spec, Source source, Target target, boolean oneOfMany) {
+    private static List<Table> tablesOf(ReplicationSpec spec, Source source, Target target) {
+        return source.survey(spec.settings().tables(), progressOf(target).id()).tables();
+    }
+
+    private static Progress progressOf(Target target) {
         Progress progress = target.progress();
-        if (progress == null || progress.tables().isEmpty()) {
-            progress = Verifier.requireRun(target);
-        }
+        return progress == null || progress.tables().isEmpty() ? Verifier.requireRun(target) : progress;
+    }
+
+    private static List<TableName> find(List<String> names, ReplicationSpec spec, Source source, Target target) {
+        Progress progress = progressOf(target);
         Checkup.confirmDistinct(source, target);
         if (names.isEmpty()) {
             return List.of();
         }
-        List<Table> tables =
-                source.survey(spec.settings().tables(), progress.id()).tables();
-        List<TableName> found = new ArrayList<>();
-        for (String name : names) {
-            List<TableName> named = tables.stream()
-                    .filter(table -> isNamed(table, name))
-                    .map(Table::name)
-                    .toList();
-            if (named.isEmpty() && !oneOfMany) {
-                throw new WrongInputException(
-                        "the replication has no table named " + name + "; `millrace status` lists its tables");
-            }
-            found.addAll(named);
-        }
+        List<Table> tables = tablesOf(spec, source, target);
+        List<TableName> found = names.stream()
+                .flatMap(name -> tables.stream().filter(table -> isNamed(table, name)))
+                .map(Table::name)
+                .toList();
         for (TableName table : found) {
             if (progress.running() && !progress.tables().containsKey(table)) {
                 throw ReplicationException.stop(new Problem(

@@ -1,7 +1,6 @@
 package millrace.app.commands;
 
 import java.util.Collection;
-import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import millrace.api.connector.ReplicationException;
@@ -24,21 +23,35 @@ final class Reloading {
 
     /** Returns false if a signal ended the wait. The requests then stay for the next run. */
     static boolean carryOut(ReplicationSpec spec, Requests requests, Console console) {
-        Replication replication = new Replication(spec.endpoints(), spec.settings(), console);
-        Shutdown.guard(replication::stop, replication::abort);
-        boolean done = replication.carryOut(requests);
+        boolean done = guarded(spec, console).carryOut(requests);
         if (!done) {
             console.info("Stopped waiting. The running process, or the next run, will finish it.");
         }
         return done;
     }
 
-    /** A stop may be the very reason for the request that follows. */
-    static void catchUpIfPossible(ReplicationSpec spec, Console console) {
+    /** Applies the changes that wait. Returns false if a signal ended that. */
+    static boolean catchUp(ReplicationSpec spec, Console console) {
+        boolean done = guarded(spec, console).settle();
+        if (!done) {
+            console.info("Stopped waiting. Nothing has been asked of the replication.");
+        }
+        return done;
+    }
+
+    /** The same, but a failure may be the very reason for the request that follows. */
+    static boolean catchUpIfPossible(ReplicationSpec spec, Console console) {
         try {
-            carryOut(spec, new Requests(Map.of(), false), console);
+            return catchUp(spec, console);
         } catch (ReplicationException e) {
             console.warn("The changes that wait could not be applied first: " + e.getMessage());
+            return true;
         }
+    }
+
+    private static Replication guarded(ReplicationSpec spec, Console console) {
+        Replication replication = new Replication(spec.endpoints(), spec.settings(), console);
+        Shutdown.guard(replication::stop, replication::abort);
+        return replication;
     }
 }

@@ -7,11 +7,9 @@ import millrace.api.connector.Address;
 import millrace.api.data.Column;
 import millrace.api.data.Portable;
 import millrace.api.source.Source;
-import millrace.api.target.Target;
 import millrace.embedded.DatabaseFile;
 import millrace.sql.Dialect;
 import millrace.sql.Sql;
-import millrace.sql.SqlTarget;
 import millrace.sql.StageEngine;
 
 /** Serves {@code sqlite:PATH}. */
@@ -24,11 +22,6 @@ public final class SqliteConnector implements StageEngine {
     @Override
     public Source source(Address address, boolean sameEngine) {
         throw DatabaseFile.isNoSource(address);
-    }
-
-    @Override
-    public Target target(Address address, String replication) {
-        return new SqlTarget(dialect(address, "target"), replication);
     }
 
     @Override

@@ -107,11 +107,6 @@ final class SqliteDialect implements Dialect, FileControl {
     }
 
     @Override
-    public boolean holdsStages() {
-        return true;
-    }
-
-    @Override
     public DatabaseFile file() {
         return file;
     }

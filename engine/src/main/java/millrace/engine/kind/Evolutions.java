@@ -41,7 +41,7 @@ final class Evolutions {
         List<Evolution> evolutions = new ArrayList<>();
         Set<TableName> left = new TreeSet<>(pasts.keySet());
         for (Table table : tables) {
-            if (Forms.baseOf(table) == null && left.remove(table.name())) {
+            if (Forms.isUnitsOfWork(table) && left.remove(table.name())) {
                 evolutions.add(new Evolution(table.name(), table, List.of(), null, "", false));
             }
         }

@@ -8,7 +8,6 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import millrace.api.connector.Problem;
 import millrace.api.data.Derivation;
 import millrace.api.data.Ibmsnap;
@@ -40,15 +39,14 @@ record Forms(Source source, TableSelection selection) {
                 .derived(new UnitsOfWork(kind, null, List.of()));
     }
 
-    /** Null for the UOW table. */
-    static @Nullable Table baseOf(Table table) {
-        Derivation derivation = table.derivation();
-        return derivation == null ? table : derivation.base();
+    static boolean isUnitsOfWork(Table table) {
+        return table.kind().equals(TableKind.Plain.UOW);
     }
 
     static List<Table> basesOf(Collection<Table> tables) {
         return tables.stream()
-                .flatMap(table -> Stream.ofNullable(baseOf(table)))
+                .filter(table -> !isUnitsOfWork(table))
+                .map(Table::base)
                 .distinct()
                 .toList();
     }

@@ -58,20 +58,20 @@ record MappedLog(Log log, Forms forms, Supplier<Progress> progress) implements L
     private static Map<Table, Interest> ofBases(Map<Table, Interest> tables) {
         Map<Table, Interest> interests = new HashMap<>();
         tables.forEach((table, interest) -> {
-            Table base = Forms.baseOf(table);
-            if (base != null) {
-                interests.merge(base, ofBase(table, base, interest), MappedLog::older);
+            if (!Forms.isUnitsOfWork(table)) {
+                interests.merge(table.base(), ofBase(table, interest), MappedLog::older);
             }
         });
         return interests;
     }
 
-    private static Interest ofBase(Table table, Table base, Interest interest) {
+    private static Interest ofBase(Table table, Interest interest) {
         if (!(table.kind() instanceof TableKind.History history)) {
             return interest;
         }
         List<Integer> key = requireNonNull(table.derivation()).key();
-        boolean oldRows = history.beforeImages() || key.isEmpty() || !base.key().containsAll(key);
+        boolean oldRows =
+                history.beforeImages() || key.isEmpty() || !table.base().key().containsAll(key);
         return new Interest(interest.since(), interest.lineage(), oldRows, history instanceof TableKind.Ccd);
     }
 

@@ -57,9 +57,7 @@ public final class MappedSource implements Source {
         if (forms.selection().isStaged()) {
             tables.add(Forms.unitsOfWork(survey.defaultSchema()));
         }
-        tables.removeIf(table -> !wanted.wants(
-                table.name(),
-                table.derivation() instanceof Form form ? form.base().inDefaultSchema() : table.inDefaultSchema()));
+        tables.removeIf(table -> !wanted.wants(table.name(), table.base().inDefaultSchema()));
         capture.addAll(0, forEach(survey.captureProblems(), tables.stream()));
         return new Survey(
                 survey.defaultSchema(),
@@ -82,19 +80,17 @@ public final class MappedSource implements Source {
 
     @Override
     public boolean hasDrifted(Table table, String formerShape) {
-        Table base = Forms.baseOf(table);
-        return base != null && source.hasDrifted(base, Forms.baseShapeIn(formerShape));
+        return !Forms.isUnitsOfWork(table) && source.hasDrifted(table.base(), Forms.baseShapeIn(formerShape));
     }
 
     @Override
     public Problem lackOfBeforeImages(Table table, String need) {
-        return source.lackOfBeforeImages(requireNonNull(Forms.baseOf(table)), need)
-                .about(table.name());
+        return source.lackOfBeforeImages(table.base(), need).about(table.name());
     }
 
     @Override
     public Optional<Census> census(Table table, List<Integer> key) {
-        return table.kind().isCopy() ? source.census(requireNonNull(Forms.baseOf(table)), key) : Optional.empty();
+        return table.kind().isCopy() ? source.census(table.base(), key) : Optional.empty();
     }
 
     @Override
@@ -102,7 +98,7 @@ public final class MappedSource implements Source {
         Map<Table, Definition> ofBases = source.define(Forms.basesOf(tables));
         Map<Table, Definition> definitions = new HashMap<>();
         for (Table table : tables) {
-            Definition base = ofBases.get(Forms.baseOf(table));
+            Definition base = ofBases.get(table.base());
             if (base == null) {
                 definitions.put(table, new Definition(List.of(new Definition.Index("id", List.of(0), false)), null));
             } else {

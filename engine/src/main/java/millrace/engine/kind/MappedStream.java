@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import millrace.api.connector.ReplicationException;
 import millrace.api.data.Bytes;
 import millrace.api.data.Commit;
@@ -52,14 +51,10 @@ final class MappedStream implements ChangeStream.Filter {
     MappedStream(ChangeStream stream, Map<Table, Interest> tables, long clock) {
         this.stream = stream;
         this.clock = clock;
-        this.unitsOfWork = tables.keySet().stream()
-                .filter(table -> Forms.baseOf(table) == null)
-                .findAny()
-                .orElse(null);
-        tables.forEach((table, interest) -> Stream.ofNullable(Forms.baseOf(table))
-                .forEach(base -> byBase.computeIfAbsent(base, unused -> new ArrayList<>())
-                        .add(new Mapped(
-                                table, interest.since(), table.derivation() instanceof Form form ? form : null))));
+        this.unitsOfWork =
+                tables.keySet().stream().filter(Forms::isUnitsOfWork).findAny().orElse(null);
+        tables.forEach((table, interest) -> byBase.computeIfAbsent(table.base(), unused -> new ArrayList<>())
+                .add(new Mapped(table, interest.since(), table.derivation() instanceof Form form ? form : null)));
     }
 
     @Override

@@ -32,9 +32,7 @@ record Requirements(Table base, TableOptions options, Source source, Consumer<Pr
                             + ", and only a table's first, plain copy can work them out",
                     "replicate it directly as such a copy, or leave the table out");
         }
-        boolean needsOldRows = kind instanceof TableKind.Aggregate
-                || (kind instanceof TableKind.History history && history.beforeImages());
-        if (needsOldRows && !base.fullBeforeImages()) {
+        if (kind.needsOldRows() && !base.fullBeforeImages()) {
             problems.accept(source.lackOfBeforeImages(
                     base, kind instanceof TableKind.Aggregate ? "an aggregate" : "`before-images`"));
         }

@@ -29,7 +29,7 @@ public final class Mappings {
         Map<String, String> types = requireNonNullElse(options.types(), Map.of());
         // What a pattern says of a column holds for the tables that have it.
         for (TableOptions own : settings.tables().ownOptionsOf(table)) {
-            Table base = TableSelection.baseOf(table);
+            Table base = table.base();
             hasColumns(
                     base,
                     "rename",
@@ -76,7 +76,7 @@ public final class Mappings {
     }
 
     private static @Nullable String nameOf(Table table, TableOptions options) {
-        Table base = TableSelection.baseOf(table);
+        Table base = table.base();
         if (table.kind() instanceof TableKind.Cd) {
             return Ibmsnap.CD_PREFIX
                     + requireNonNullElse(options.as(), Ibmsnap.inCdName(base)).replace('.', '_');

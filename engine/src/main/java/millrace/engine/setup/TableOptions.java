@@ -57,8 +57,6 @@ public record TableOptions(
 
     /** Whether its changes have to come with their whole old rows. */
     boolean needsOldRows() {
-        return key != null
-                || kind instanceof TableKind.Aggregate
-                || (kind instanceof TableKind.History history && history.beforeImages());
+        return key != null || kindOrCopy().needsOldRows();
     }
 }

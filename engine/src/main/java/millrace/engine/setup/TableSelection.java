@@ -14,7 +14,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import millrace.api.connector.Problem;
-import millrace.api.data.Derivation;
 import millrace.api.data.Ibmsnap;
 import millrace.api.data.Table;
 import millrace.api.data.TableKind;
@@ -154,7 +153,7 @@ public final class TableSelection implements TableFilter {
 
     /** Those of a table, or of the mapping that it is derived by. */
     TableOptions optionsOf(Table table) {
-        Table base = baseOf(table);
+        Table base = table.base();
         return table.kind().equals(TableKind.Plain.UOW)
                 ? TableOptions.NONE
                 : requireNonNull(mappingsOf(base.name(), base.inDefaultSchema())
@@ -177,7 +176,7 @@ public final class TableSelection implements TableFilter {
 
     /** The options that are given under the table's own name, for each of its mappings. */
     List<TableOptions> ownOptionsOf(Table table) {
-        TableOptions first = ownOptionsOf(baseOf(table).name(), baseOf(table).inDefaultSchema());
+        TableOptions first = ownOptionsOf(table.base().name(), table.base().inDefaultSchema());
         return Stream.concat(Stream.of(first), first.more().stream()).toList();
     }
 
@@ -186,11 +185,6 @@ public final class TableSelection implements TableFilter {
         return inDefaultSchema
                 ? qualified.orElse(optionsByName.getOrDefault(table.name(), TableOptions.NONE))
                 : qualified;
-    }
-
-    static Table baseOf(Table table) {
-        Derivation derivation = table.derivation();
-        return derivation == null ? table : requireNonNullElse(derivation.base(), table);
     }
 
     /**

@@ -107,11 +107,6 @@ final class MysqlControl implements Dialect.Control {
     }
 
     @Override
-    public boolean holdsStages() {
-        return true;
-    }
-
-    @Override
     public void beginView(Connection connection) throws SQLException {
         connection.commit();
         connection.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);

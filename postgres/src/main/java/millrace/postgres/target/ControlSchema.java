@@ -70,11 +70,6 @@ final class ControlSchema implements Dialect.Control {
     }
 
     @Override
-    public boolean holdsStages() {
-        return true;
-    }
-
-    @Override
     public void followIndexes(Connection connection) throws SQLException {
         Sql.execute(
                 connection,

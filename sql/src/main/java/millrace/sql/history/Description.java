@@ -86,7 +86,7 @@ public record Description(
     Description of(Table history, List<Edit> edits) {
         TableKind.History kind = (TableKind.History) history.kind();
         Derivation derivation = requireNonNull(history.derivation());
-        Table base = requireNonNull(derivation.base());
+        Table base = history.base();
         List<Column> columns = new ArrayList<>();
         for (Column column : base.columns()) {
             columns.add(new Column(

@@ -12,7 +12,6 @@ import org.jspecify.annotations.Nullable;
  * @param pruned its CD lacks some change up to here
  * @param capture null if another program fills it
  * @param generation changes whenever its rows have been replaced, and is empty meanwhile
- * @param description see {@link Description}
  */
 public record Feed(
         String id,
@@ -25,7 +24,7 @@ public record Feed(
         Sequence pruned,
         @Nullable Capture capture,
         String generation,
-        String description) {
+        Description description) {
     /** The replication that writes a feed, what it calls the table that serves, and that table's snapshot position. */
     public record Capture(String name, String id, String copy, String since) {}
 

@@ -10,7 +10,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.StringJoiner;
 import millrace.api.data.Edit;
 import millrace.api.data.Ibmsnap;
@@ -49,18 +48,13 @@ public record HistorySql(Dialect.Control control, Copy copy, List<Integer> key) 
         return copy.at(List.of(place)).get(0).name();
     }
 
-    /** A condition for the rows after one sequence, and up to another. */
-    public String between(Sequence after, Sequence until) {
-        return sequence(">", after) + " AND " + sequence("<=", until);
-    }
-
-    private String sequence(String comparison, Sequence sequence) {
-        return column(SEQUENCE) + " " + comparison + " " + control.literal(sequence.bytes());
+    public Sequences sequences() {
+        return new Sequences(control, copy.name(), column(SEQUENCE));
     }
 
     /** A condition for each key's newest row up to a sequence, unless that is a D. */
     public String live(boolean condensed, Sequence until) {
-        String live = column(OPERATION) + " <> 'D' AND " + sequence("<=", until);
+        String live = column(OPERATION) + " <> 'D' AND " + sequences().upTo(until);
         if (condensed) {
             return live;
         }
@@ -75,17 +69,8 @@ public record HistorySql(Dialect.Control control, Copy copy, List<Integer> key) 
         return live + " AND NOT EXISTS (SELECT 1 FROM " + copy.name() + " later WHERE " + later + ")";
     }
 
-    /** The sequence of the row so many places on, in this order, among those that meet a condition. */
-    public Optional<Sequence> nth(Connection connection, String condition, String direction, int skipped)
-            throws SQLException {
-        String query = "SELECT " + column(SEQUENCE) + " FROM " + copy.name() + " WHERE " + condition + " ORDER BY 1 "
-                + direction + (control.holdsStages() ? " LIMIT 1 OFFSET " + skipped : "");
-        return Sql.first(connection, 1, query, row -> Sequence.of(row.getBytes(1))).stream()
-                .findFirst();
-    }
-
     Sequence newest(Connection connection) throws SQLException {
-        return nth(connection, "1 = 1", "DESC", 0).orElse(Sequence.ZERO);
+        return sequences().newest(connection, "1 = 1");
     }
 
     /** Gives these columns of one row the values of the last row before it with the key of the row at {@code keyedAt}. */
@@ -101,7 +86,7 @@ public record HistorySql(Dialect.Control control, Copy copy, List<Integer> key) 
                 + " WHERE o." + sequence + " = " + at + " AND o." + place + " = " + control.literal(keyedAt.bytes())
                 + " AND p." + sequence + " <= " + at + " AND (p." + sequence + " < " + at + " OR p." + place + " < o."
                 + place + ")"
-                + " ORDER BY p." + sequence + " DESC, p." + place + " DESC LIMIT 1";
+                + " ORDER BY p." + sequence + " DESC, p." + place + " DESC" + control.oneRow(0);
         // MySQL lets an UPDATE read its own table only through a derived one.
         String values = columns.stream()
                 .map(this::bare)
@@ -135,10 +120,7 @@ public record HistorySql(Dialect.Control control, Copy copy, List<Integer> key) 
     /** Gives each of a CCD's live rows a D. */
     void deleteAll(Connection connection, Sequence commit, Sequence intent, LocalDateTime time) throws SQLException {
         TableKind.Ccd kind = (TableKind.Ccd) copy.destination().table().kind();
-        int width = requireNonNull(
-                        requireNonNull(copy.destination().table().derivation()).base())
-                .columns()
-                .size();
+        int width = copy.destination().table().base().columns().size();
         List<Object> head = List.of(commit.bytes(), intent.bytes(), "D", time);
         Map<String, String> values = new LinkedHashMap<>();
         List<@Nullable Object> parameters = new ArrayList<>();

@@ -45,10 +45,6 @@ public final class Registrar {
         this.stage = new StageTables(dialect);
     }
 
-    public static boolean lists(Dialect dialect, Table table) {
-        return table.kind() instanceof TableKind.History && dialect.control().holdsStages();
-    }
-
     /** Lists these tables as they stand. Returns the feed that each serves, if it does. */
     public Map<Table, String> publish(List<Destination> destinations, Progress progress) throws SQLException {
         stage.create(connection);
@@ -59,11 +55,11 @@ public final class Registrar {
             Table table = destination.table();
             if (table.kind() instanceof TableKind.Cd) {
                 TableName name = nameInStage(destination);
-                staged.put(baseOf(table), name);
+                staged.put(table.base(), name);
                 cds.put(name, destination);
                 serving.put(name, destination);
             } else if (table.kind() instanceof TableKind.Ccd) {
-                TableName internal = staged.remove(baseOf(table));
+                TableName internal = staged.remove(table.base());
                 if (serving.put(requireNonNullElse(internal, destination.name()), destination) != null
                         && internal == null) {
                     throw taken(destination.name());
@@ -72,8 +68,7 @@ public final class Registrar {
         }
         List<Feed> feeds = stage.feeds(connection);
         Function<Feed, Feed.State> states = stage.states(connection);
-        Predicate<Feed> othersOwn = feed -> states.apply(feed) != Feed.State.ENDED
-                && (feed.capture() == null || !feed.capture().name().equals(replication));
+        Predicate<Feed> othersOwn = feed -> states.apply(feed) != Feed.State.ENDED && !isOwn(feed);
         if (!cds.isEmpty() && feeds.stream().anyMatch(othersOwn.and(feed -> feed.cd() != null))) {
             throw ReplicationException.stop(new Problem(
                     null, "another replication captures into this stage", "give each source a stage of its own"));
@@ -90,13 +85,9 @@ public final class Registrar {
         return served;
     }
 
-    private static Table baseOf(Table table) {
-        return requireNonNull(requireNonNull(table.derivation()).base());
-    }
-
     /** Its source's, unless `as` gave it another. */
     private static TableName nameInStage(Destination cd) {
-        Table base = baseOf(cd.table());
+        Table base = cd.table().base();
         String own = cd.name().name().substring(Ibmsnap.CD_PREFIX.length());
         return own.equals(Ibmsnap.inCdName(base))
                 ? base.name()
@@ -128,10 +119,12 @@ public final class Registrar {
                 null, "the stage has another source named " + name, "give this one another name with `as`"));
     }
 
+    private boolean isOwn(Feed feed) {
+        return feed.capture() != null && feed.capture().name().equals(replication);
+    }
+
     private boolean isOf(Feed feed, TableName copy) {
-        return feed.capture() != null
-                && feed.capture().name().equals(replication)
-                && feed.capture().copy().equals(copy.toString());
+        return isOwn(feed) && requireNonNull(feed.capture()).copy().equals(copy.toString());
     }
 
     private Feed feed(
@@ -147,8 +140,8 @@ public final class Registrar {
         boolean goesOn = former != null
                 && capture.equals(former.capture())
                 && !former.generation().isEmpty();
-        Sequence synchpoint =
-                former == null || !capture.id().equals(former.group()) ? Sequence.ZERO : former.synchpoint();
+        Feed sameSeries = former != null && capture.id().equals(former.group()) ? former : null;
+        Sequence synchpoint = sameSeries == null ? Sequence.ZERO : sameSeries.synchpoint();
         return new Feed(
                 former == null ? StageTables.newId() : former.id(),
                 name,
@@ -159,52 +152,56 @@ public final class Registrar {
                 goesOn
                         ? synchpoint
                         : synchpoint.max(HistorySql.of(dialect, table).newest(connection)),
-                former == null ? Sequence.ZERO : former.pruned(),
+                sameSeries == null ? Sequence.ZERO : sameSeries.pruned(),
                 capture,
                 goesOn ? requireNonNull(former).generation() : StageTables.newId(),
-                (former == null ? Description.NONE : Description.parse(former.description()))
-                        .of(table, List.of())
-                        .toString());
+                (former == null ? Description.NONE : former.description()).of(table, List.of()));
     }
 
     /** Says that a table's rows are being replaced, or that it has missed changes. */
     public void withdraw(Destination destination) throws SQLException {
         for (Feed feed : feedsOf(destination.name())) {
-            Sql.update(connection, "UPDATE " + stage.register + " SET generation = '' WHERE feed_id = ?", feed.id());
+            set(feed, "generation", "");
             Sql.update(connection, "DELETE FROM " + stage.pruncntl + " WHERE feed_id = ?", feed.id());
         }
     }
 
     public void revise(Destination destination, List<Edit> edits) throws SQLException {
         for (Feed feed : feedsOf(destination.name())) {
-            Sql.update(
-                    connection,
-                    "UPDATE " + stage.register + " SET description = ? WHERE feed_id = ?",
-                    Description.parse(feed.description())
-                            .of(destination.table(), edits)
-                            .toString(),
-                    feed.id());
+            set(
+                    feed,
+                    "description",
+                    feed.description().of(destination.table(), edits).toString());
         }
     }
 
     /** The name by which subscribers know it follows when it is listed next. */
     public void rename(TableName former, Destination destination) throws SQLException {
-        for (Feed feed : feedsOf(former)) {
-            String column = destination.table().kind() instanceof TableKind.Cd ? "cd_table" : "ccd_table";
-            Sql.update(
-                    connection,
-                    "UPDATE " + stage.register + " SET capture_copy = ?, " + column + " = ? WHERE feed_id = ?",
-                    destination.name().toString(),
-                    destination.name().name(),
-                    feed.id());
+        String name = destination.name().name();
+        boolean isCd = destination.table().kind() instanceof TableKind.Cd;
+        for (Feed feed : ownFeeds()) {
+            if (isOf(feed, former)) {
+                set(feed, "capture_copy", destination.name().toString());
+            }
+            // A feed that is served from its CCD has a CD too.
+            if (isCd ? former.name().equals(feed.cd()) : former.equals(feed.ccd())) {
+                set(feed, isCd ? "cd_table" : "ccd_table", name);
+            }
         }
     }
 
+    private void set(Feed feed, String column, String value) throws SQLException {
+        Sql.update(
+                connection, "UPDATE " + stage.register + " SET " + column + " = ? WHERE feed_id = ?", value, feed.id());
+    }
+
     private List<Feed> feedsOf(TableName copy) throws SQLException {
+        return ownFeeds().stream().filter(feed -> isOf(feed, copy)).toList();
+    }
+
+    private List<Feed> ownFeeds() throws SQLException {
         return stage.settings(connection).isEmpty()
                 ? List.of()
-                : stage.feeds(connection).stream()
-                        .filter(feed -> isOf(feed, copy))
-                        .toList();
+                : stage.feeds(connection).stream().filter(this::isOwn).toList();
     }
 }

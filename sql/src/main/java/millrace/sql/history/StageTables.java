@@ -17,6 +17,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import millrace.api.connector.Problem;
 import millrace.api.connector.ReplicationException;
+import millrace.api.connector.Stage;
 import millrace.api.data.Ibmsnap;
 import millrace.api.data.Sequence;
 import millrace.api.data.TableName;
@@ -29,7 +30,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The tables that say what a stage holds and who reads it. The caller commits. */
 public final class StageTables {
-    public static final Duration USUAL_RETENTION = Duration.ofDays(7);
 
     private static final int FORMAT = 1;
     private static final String SETTINGS = "stage";
@@ -74,6 +74,11 @@ public final class StageTables {
         return naming.quote(new TableName(naming.defaultSchema(), table));
     }
 
+    /** Those of a CD, or of the UOW table. */
+    public Sequences unitsOfWorkIn(String table) {
+        return new Sequences(control, name(table), Ibmsnap.UOWID.name());
+    }
+
     public static String newId() {
         return HexFormat.of().toHexDigits(UUID.randomUUID().getLeastSignificantBits());
     }
@@ -116,7 +121,7 @@ public final class StageTables {
                         "INSERT INTO " + settings + " VALUES (?, ?, ?)",
                         FORMAT,
                         newId(),
-                        USUAL_RETENTION.toSeconds());
+                        Stage.USUAL_RETENTION.toSeconds());
             }
         });
     }
@@ -133,11 +138,18 @@ public final class StageTables {
     }
 
     public List<Feed> feeds(Connection connection) throws SQLException {
-        return Sql.list(
-                connection, "SELECT * FROM " + register + " ORDER BY source_owner, source_table", StageTables::feed);
+        return feeds(connection, Description::parse);
     }
 
-    private static Feed feed(ResultSet row) throws SQLException {
+    /** For a caller that reads them often, and remembers what it has parsed. */
+    public List<Feed> feeds(Connection connection, Function<String, Description> descriptions) throws SQLException {
+        return Sql.list(
+                connection,
+                "SELECT * FROM " + register + " ORDER BY source_owner, source_table",
+                row -> feed(row, descriptions));
+    }
+
+    private static Feed feed(ResultSet row, Function<String, Description> descriptions) throws SQLException {
         String ccd = row.getString("ccd_table");
         String capture = row.getString("capture");
         return new Feed(
@@ -157,7 +169,7 @@ public final class StageTables {
                                 row.getString("capture_copy"),
                                 row.getString("capture_since")),
                 row.getString("generation"),
-                row.getString("description"));
+                descriptions.apply(row.getString("description")));
     }
 
     public static Sequence sequence(ResultSet row, String column) throws SQLException {
@@ -165,7 +177,7 @@ public final class StageTables {
         return bytes == null ? Sequence.ZERO : Sequence.of(bytes);
     }
 
-    /** Stores all of it but how far it is pruned. A new generation starts its CCD anew, and sends its subscribers to refresh. */
+    /** Leaves its sequences to those who move them, unless they start anew. A new generation starts its CCD anew, and sends its subscribers to refresh. */
     public void save(Connection connection, Feed feed, @Nullable Feed former) throws SQLException {
         Feed.Capture capture = feed.capture();
         Map<String, @Nullable Object> values = new LinkedHashMap<>();
@@ -181,7 +193,10 @@ public final class StageTables {
         values.put("capture_copy", capture == null ? null : capture.copy());
         values.put("capture_since", capture == null ? null : capture.since());
         values.put("generation", feed.generation());
-        values.put("description", feed.description());
+        values.put("description", feed.description().toString());
+        if (former == null || !former.group().equals(feed.group())) {
+            values.put("cd_old_synchpoint", feed.pruned().bytes());
+        }
         if (former == null || !former.generation().equals(feed.generation())) {
             values.put("synchpoint", feed.synchpoint().bytes());
             values.put("ccd_old_synchpoint", feed.synchpoint().bytes());
