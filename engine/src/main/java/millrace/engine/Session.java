@@ -5,9 +5,12 @@ import static java.util.Objects.requireNonNull;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
@@ -20,6 +23,7 @@ import millrace.api.data.TableName;
 import millrace.api.source.ChangeStream;
 import millrace.api.source.Interest;
 import millrace.api.source.Log;
+import millrace.api.source.Snapshot;
 import millrace.api.source.Source;
 import millrace.api.target.Applier;
 import millrace.api.target.Destination;
@@ -33,6 +37,7 @@ import millrace.engine.compensate.Compensation;
 import millrace.engine.kind.Summing;
 import millrace.engine.parallel.Unapplied;
 import millrace.engine.report.Words;
+import millrace.engine.setup.MappingName;
 import millrace.engine.setup.Preparation;
 import millrace.engine.write.ApplySettings;
 import millrace.engine.write.Writer;
@@ -47,7 +52,12 @@ final class Session {
     private final Target target;
     private final Run run;
     private final Map<TableName, String> stale = new HashMap<>();
+    private final Set<TableName> outgrown = new HashSet<>();
     private boolean doubt;
+
+    /** Whether the last round took the tables in arrears to the end of the log. */
+    private boolean levelled;
+
     private volatile @Nullable Following following;
 
     Session(Source source, Target target, Run run) {
@@ -99,23 +109,56 @@ final class Session {
         following = null;
         sidelines.collect(source);
         Preparation preparation = new Preparation(run.settings, source, target, ownership, run.reporter, sidelines);
-        Preparation.Ready ready = preparation.run(Map.copyOf(stale), doubt);
+        Preparation.Ready ready = preparation.run(Map.copyOf(stale), doubt, Set.copyOf(outgrown));
         stale.clear();
+        outgrown.clear();
         doubt = false;
         if (!source.hasLog()) {
             return endWithoutLog(ready);
         }
         sidelines.start(ready);
         if (ready.progress().pause() != Pause.NONE) {
-            return hold(ownership, sidelines);
+            return hold(ownership, sidelines, ready);
         }
-        if (!follow(ownership, sidelines, preparation, ready) || ownership.isAsked()) {
+        if (!ready.agenda().interims().isEmpty() || !ready.inArrears().isEmpty()) {
+            payArrears(ownership, sidelines, preparation, ready);
+            return false;
+        }
+        levelled = false;
+        if (!follow(ownership, sidelines, preparation, ready, null) || ownership.isAsked()) {
             return false;
         }
         if (run.goal == Goal.CAUGHT_UP && !ready.agenda().blocked().isEmpty()) {
             throw ReplicationException.stop(ready.agenda().blockedProblems());
         }
         return true;
+    }
+
+    /**
+     * Takes histories one step towards an alteration or a load: through a former shape, then through the backlog, and then up to a
+     * snapshot, which is so held only for a moment before it is read.
+     */
+    private void payArrears(
+            Ownership ownership, Sidelines sidelines, Preparation preparation, Preparation.Ready ready) {
+        Set<Table> interims = ready.agenda().interims().keySet();
+        if (!interims.isEmpty()) {
+            levelled = false;
+            if (follow(ownership, sidelines, preparation, ready, null)) {
+                interims.forEach(table -> outgrown.add(table.base().name()));
+            }
+        } else if (!levelled) {
+            levelled = follow(ownership, sidelines, preparation, ready, null);
+        } else {
+            levelled = false;
+            List<Table> tables =
+                    ready.inArrears().stream().map(Destination::table).toList();
+            try (Snapshot snapshot = source.snapshot(tables, 1)) {
+                if (follow(ownership, sidelines, preparation, ready, new Fence(snapshot))) {
+                    following = null;
+                    preparation.reload(ready, snapshot);
+                }
+            }
+        }
     }
 
     /** A run that has loaded nothing cannot say that the copy is current. */
@@ -135,8 +178,9 @@ final class Session {
     }
 
     /** The next round looks at the tables again, since a pause is the time to change or to load them. */
-    private boolean hold(Ownership ownership, Sidelines sidelines) {
-        if (run.goal == Goal.CAUGHT_UP) {
+    private boolean hold(Ownership ownership, Sidelines sidelines, Preparation.Ready ready) {
+        if (run.goal == Goal.CAUGHT_UP
+                || (run.goal == Goal.SETTLED && !ready.inArrears().isEmpty())) {
             throw Pausing.cannotFinish();
         }
         if (run.goal == Goal.SETTLED) {
@@ -144,14 +188,24 @@ final class Session {
         }
         run.underWay.countDown();
         run.reporter.info("Paused. The source keeps the changes until `millrace resume`.");
-        while (!run.isStopping() && ownership.confirmPause() && !ownership.isAsked() && !sidelines.areDue()) {
+        while (!run.isStopping() && ownership.confirmPause() && !isAsked(ownership, ready) && !sidelines.areDue()) {
             run.rest(Pausing.LOOK_EVERY.plus(target.pace().cycle()));
         }
         return false;
     }
 
-    /** Returns true if the run has an end, and has reached it with nothing left to set up. */
-    private boolean follow(Ownership ownership, Sidelines sidelines, Preparation preparation, Preparation.Ready ready) {
+    /** Requests wait while a table is in a former shape. */
+    private static boolean isAsked(Ownership ownership, Preparation.Ready ready) {
+        return ready.agenda().interims().isEmpty() && ownership.isAsked();
+    }
+
+    /** Returns true if it has come to the end of what it has to pay, or else of a run that has one, with nothing left to set up. */
+    private boolean follow(
+            Ownership ownership,
+            Sidelines sidelines,
+            Preparation preparation,
+            Preparation.Ready ready,
+            @Nullable Fence fence) {
         if (run.goal != Goal.CAUGHT_UP) {
             ready.agenda().blockedProblems().forEach(problem -> run.reporter.warn("Not replicated: " + problem));
         }
@@ -164,7 +218,12 @@ final class Session {
         Set<TableName> departed =
                 ready.agenda().departed().stream().map(Table::name).collect(Collectors.toSet());
         // A round with tables that are gone ends once it has applied their last changes.
-        Position end = run.ends() || !departed.isEmpty() ? log.end() : null;
+        boolean pays =
+                !ready.agenda().interims().isEmpty() || !ready.inArrears().isEmpty();
+        Position end = fence != null
+                ? fence.snapshot().position()
+                : run.ends() || pays || !departed.isEmpty() ? log.end() : null;
+        AtomicBoolean cutShort = new AtomicBoolean();
         AtomicReference<Writer> current = new AtomicReference<>();
         CatalogWatch watch = new CatalogWatch(
                 source,
@@ -191,19 +250,51 @@ final class Session {
                     : apply(
                             ready,
                             writer,
-                            watch,
-                            () -> ownership.isPaused() || ownership.isAsked() || sidelines.areDue(),
-                            end);
+                            noting(watch::needsSetUp, cutShort),
+                            noting(
+                                    () -> ownership.isPaused() || isAsked(ownership, ready) || sidelines.areDue(),
+                                    cutShort),
+                            end,
+                            fence);
             run.reporter.info("Applied " + Words.count(changes, "change") + ", up to " + writer.durable() + ".");
             if (end == null || !writer.durable().covers(end)) {
                 return false;
             }
         } catch (ReplicationException e) {
-            takeIn(e, watch);
+            // What a stream gave before it failed has been applied, unless the Writer was stopped.
+            boolean applied = !cutShort.get() && !run.isStopping();
+            if (fence != null && fence.isReached() && e.kind() == ReplicationException.Kind.CHANGED) {
+                return applied;
+            }
+            Optional<TableName> ended = interimEndedBy(e, ready);
+            if (ended.isEmpty()) {
+                takeIn(e, watch);
+            } else {
+                doubt = true;
+                ended.filter(table -> applied).ifPresent(outgrown::add);
+            }
             return false;
         }
         preparation.drop(departed, ready.progress().tables());
-        return run.ends() && !watch.needsSetUp();
+        return pays || (run.ends() && !watch.needsSetUp());
+    }
+
+    private static BooleanSupplier noting(BooleanSupplier condition, AtomicBoolean held) {
+        return () -> {
+            boolean holds = condition.getAsBoolean();
+            held.compareAndSet(false, holds);
+            return holds;
+        };
+    }
+
+    private static Optional<TableName> interimEndedBy(ReplicationException failure, Preparation.Ready ready) {
+        boolean ofTable = failure.kind() == ReplicationException.Kind.CHANGED
+                || failure.kind() == ReplicationException.Kind.STALE;
+        return ready.agenda().interims().keySet().stream()
+                .map(table -> table.base().name())
+                .filter(table -> ofTable
+                        && table.equals(MappingName.parse(failure.table()).table()))
+                .findAny();
     }
 
     /** Sequences and sums are given out anew after a kill, so no part of a unit that has them may be committed alone. */
@@ -221,13 +312,14 @@ final class Session {
     private long apply(
             Preparation.Ready ready,
             Writer writer,
-            CatalogWatch watch,
+            BooleanSupplier changed,
             BooleanSupplier called,
-            @Nullable Position end) {
-        try (ChangeStream stream = stream(ready)) {
+            @Nullable Position end,
+            @Nullable Fence fence) {
+        try (ChangeStream stream = stream(ready, fence)) {
             run.reporter.info("Following " + Words.count(ready.destinations().size(), "table") + " from "
                     + ready.position() + ", by " + run.settings.apply().strategy() + ".");
-            Following current = new Following(stream, writer, watch::needsSetUp, called, target.pace(), end);
+            Following current = new Following(stream, writer, changed, called, target.pace(), end);
             following = current;
             if (run.isStopping()) {
                 current.stop();
@@ -247,16 +339,18 @@ final class Session {
         doubt = true;
     }
 
-    private ChangeStream stream(Preparation.Ready ready) {
+    private ChangeStream stream(Preparation.Ready ready, @Nullable Fence fence) {
         Log log = source.log(ready.progress().id());
         Function<Table, TableProgress> states =
                 table -> requireNonNull(ready.tables().get(table));
-        ChangeStream stream = log.follow(
-                ready.position(),
-                interests(
-                        ready.destinations(),
-                        table -> log.position(requireNonNull(states.apply(table).since())),
-                        table -> states.apply(table).lineage()));
+        Map<Table, Interest> interests = interests(
+                ready.destinations(),
+                table -> log.position(requireNonNull(states.apply(table).since())),
+                table -> states.apply(table).lineage());
+        ChangeStream stream = fence == null
+                ? log.follow(ready.position(), interests)
+                : fence.around(log.followUpTo(
+                        ready.position(), interests, fence.snapshot().position()));
         Mark mark = ready.progress().mark();
         return mark == null ? stream : new Unapplied(stream, log.position(mark.end()), mark.changes());
     }

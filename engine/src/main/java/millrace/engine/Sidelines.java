@@ -2,6 +2,7 @@ package millrace.engine;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -54,7 +55,8 @@ final class Sidelines implements Preparation.Sidelines, AutoCloseable {
 
     /** Takes on the tables that set-up has left to be reloaded. */
     void start(Preparation.Ready ready) {
-        Set<TableName> busy = busy();
+        Set<TableName> busy = new HashSet<>(busy());
+        ready.inArrears().forEach(destination -> busy.add(destination.table().name()));
         Map<TableName, TableProgress> waiting = new TreeMap<>();
         ready.tables().forEach((table, state) -> {
             if (state.phase().isReload() && !busy.contains(table.name())) {

@@ -77,13 +77,16 @@ final class SqlAlterer implements Alterer {
     @Override
     public void alter(Rework rework, boolean keepRows) {
         String doing = "follow a schema change in " + rework.destination().name();
-        script(rework, keepRows).statements().forEach(statement -> execute(doing, statement));
+        AlterScript script = script(rework, keepRows);
+        script.statements().forEach(statement -> execute(doing, statement));
         Table table = rework.destination().table();
         if (table.kind() instanceof TableKind.History && table.kind().appends()) {
-            link.run(doing, () -> HistorySql.of(link.dialect, table).relist(link.connection, rework.edits()));
+            link.run(doing, () -> HistorySql.of(link.dialect, table).relist(link.connection, script.renames()));
         }
         if (control.lists(table)) {
-            link.run(doing, () -> control.registrar(link).revise(rework.destination(), rework.edits()));
+            link.run(
+                    doing,
+                    () -> control.registrar(link).revise(rework.destination(), rework.edits(), script.renames()));
         }
         if (rework.created()) {
             link.run(doing, () -> tables.redefine(link.connection, copy(rework), rework.definition(), keepRows));

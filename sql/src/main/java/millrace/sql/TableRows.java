@@ -115,7 +115,7 @@ final class TableRows {
         Sql.update(
                 connection,
                 "UPDATE " + format.tables
-                        + " SET phase = 'RELOADING' WHERE replication = ? AND phase IN ('INDEXING', 'FOLLOWING', 'REPAIRING')",
+                        + " SET phase = 'RELOADING', since = NULL WHERE replication = ? AND phase IN ('INDEXING', 'FOLLOWING', 'RELOADING', 'REPAIRING')",
                 name);
         Sql.update(
                 connection,

@@ -16,6 +16,7 @@ import millrace.api.source.Interest;
 import millrace.api.source.Snapshot;
 import millrace.sql.Link;
 import millrace.sql.OpenConnections;
+import millrace.sql.history.Era;
 import millrace.sql.history.Feed;
 import millrace.sql.history.HistorySql;
 
@@ -35,12 +36,14 @@ final class CcdSnapshot implements Snapshot {
             this.listing = link.get("read the register", () -> new Listing(link, subscriber));
             for (Table table : tables) {
                 Feed feed = listing.unchanged(table.name(), Shape.of(table));
-                if (!feed.complete() || table.key().isEmpty()) {
+                if (!feed.complete()) {
                     throw ReplicationException.stop(lacksRows(table));
                 }
                 feeds.put(table, feed);
             }
-            this.stored = link.get("read the catalog", () -> Stored.of(link, List.copyOf(feeds.values())));
+            this.stored = link.get(
+                    "read the catalog",
+                    () -> Stored.of(link, List.copyOf(feeds.values()), feed -> Era.of(feed.description())));
         } catch (ReplicationException e) {
             OpenConnections.end(link.connection, false);
             throw e;
@@ -50,7 +53,7 @@ final class CcdSnapshot implements Snapshot {
     static Problem lacksRows(Table table) {
         return new Problem(
                 table.name(),
-                "the stage has no complete CCD of it with a key, and so cannot give all of its rows",
+                "the stage has no complete CCD of it, and so cannot give all of its rows",
                 "keep one there, by `kind: ccd, complete: true`; or write `load: none` to follow its changes from now");
     }
 
@@ -74,12 +77,22 @@ final class CcdSnapshot implements Snapshot {
             public boolean read(Part part, Consumer<Row> rows) {
                 Feed feed = requireNonNull(feeds.get(part.table()));
                 FeedReader reader = new FeedReader(
-                        link, part.table(), new Interest(position()), feed, requireNonNull(stored.get(feed.id())));
-                link.run(
-                        "read " + part.table(),
-                        () -> reader.read(
+                        link,
+                        part.table(),
+                        new Interest(position()),
+                        feed,
+                        Shape.of(part.table()),
+                        Era.of(feed.description()),
+                        requireNonNull(stored.get(feed.id())));
+                link.run("read " + part.table(), () -> {
+                    if (part.table().key().isEmpty()) {
+                        new LiveMultiset(link, feed, reader).read(rows);
+                    } else {
+                        reader.read(
                                 reader.sql.live(feed.condensed(), feed.synchpoint()),
-                                row -> rows.accept(reader.dataIn(row))));
+                                row -> rows.accept(reader.dataIn(row)));
+                    }
+                });
                 return true;
             }
 

@@ -8,7 +8,9 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import millrace.api.connector.ReplicationException;
 import millrace.api.data.Commit;
@@ -20,6 +22,7 @@ import millrace.api.source.Interest;
 import millrace.sql.Link;
 import millrace.sql.Sql;
 import millrace.sql.history.Description;
+import millrace.sql.history.Era;
 import millrace.sql.history.Feed;
 import millrace.sql.history.HistorySql;
 import millrace.sql.history.StageTables;
@@ -30,6 +33,7 @@ final class Cycles {
     private final Link link;
     private final String subscriber;
     private final Map<Table, Interest> interests;
+    private final @Nullable Synchpoints limit;
     private final Consumer<Event> events;
     private final List<FeedReader> readers = new ArrayList<>();
     private final Map<String, Description> descriptions = new HashMap<>();
@@ -44,7 +48,14 @@ final class Cycles {
     /** The register's synchpoints at the last look. Null before the first. */
     private @Nullable Map<String, Sequence> seen;
 
-    Cycles(Link link, String subscriber, Map<Table, Interest> interests, Synchpoints from, Consumer<Event> events) {
+    Cycles(
+            Link link,
+            String subscriber,
+            Map<Table, Interest> interests,
+            Synchpoints from,
+            @Nullable Synchpoints limit,
+            Consumer<Event> events) {
+        this.limit = limit;
         this.link = link;
         this.subscriber = subscriber;
         this.interests = interests;
@@ -59,6 +70,11 @@ final class Cycles {
 
     /** Gives some of what is new, and returns whether it may have given anything. */
     boolean next() {
+        for (FeedReader reader : readers) {
+            if (!reader.era.until().isAfter(position.of(reader.group))) {
+                throw ReplicationException.changed(reader.table.name());
+            }
+        }
         if (!behind && seen != null && seen.equals(link.transact("read the register", this::synchpoints))) {
             return false;
         }
@@ -69,7 +85,7 @@ final class Cycles {
             }
             link.dialect.control().followIndexes(link.connection);
             Map<String, Map<FeedReader, Feed>> changed = changed(listing);
-            Synchpoints heads = listing.heads();
+            Synchpoints heads = headsIn(listing);
             List<String> waiting = heads.groups().keySet().stream()
                     .filter(group -> heads.of(group).isAfter(position.of(group)))
                     .sorted()
@@ -89,6 +105,14 @@ final class Cycles {
         });
     }
 
+    /** No further than the limit, or than the end of an era that is being read. */
+    private Synchpoints headsIn(Listing listing) {
+        Map<String, Sequence> heads = new HashMap<>(listing.heads().groups());
+        heads.replaceAll((group, head) -> limit == null ? head : head.min(limit.of(group)));
+        readers.forEach(reader -> heads.computeIfPresent(reader.group, (group, head) -> head.min(reader.era.until())));
+        return new Synchpoints(heads);
+    }
+
     private Map<String, Sequence> synchpoints() throws SQLException {
         Map<String, Sequence> synchpoints = new HashMap<>();
         Sql.each(
@@ -100,13 +124,45 @@ final class Cycles {
 
     private void findTables(Listing listing) throws SQLException {
         Map<Table, Feed> feeds = new HashMap<>();
-        interests.keySet().forEach(table -> feeds.put(table, listing.unchanged(table.name(), Shape.of(table))));
-        Map<String, HistorySql> stored = Stored.of(link, List.copyOf(feeds.values()));
+        Map<String, Era> eras = new HashMap<>();
+        interests.forEach((table, interest) -> {
+            boolean isFormer = interest.lineage().equals(FeedReader.OF_AN_ERA);
+            Feed feed =
+                    isFormer ? listing.feed(Shape.of(table).feed()) : listing.unchanged(table.name(), Shape.of(table));
+            if (feed == null) {
+                throw ReplicationException.changed(table.name());
+            }
+            feeds.put(table, feed);
+            eras.put(feed.id(), eraToRead(table, interest, feed));
+        });
+        Function<Feed, Era> eraOf = feed -> requireNonNull(eras.get(feed.id()));
+        Map<String, HistorySql> stored = Stored.of(link, List.copyOf(feeds.values()), eraOf);
         feeds.forEach((table, feed) -> readers.add(new FeedReader(
-                link, table, requireNonNull(interests.get(table)), feed, requireNonNull(stored.get(feed.id())))));
+                link,
+                table,
+                requireNonNull(interests.get(table)),
+                feed,
+                listing.shapeOf(feed),
+                eraOf.apply(feed),
+                requireNonNull(stored.get(feed.id())))));
         if (readers.stream().anyMatch(FeedReader::isCd)) {
             unitsOfWork = Stored.unitsOfWork(link, List.of(Ibmsnap.UOWID, Ibmsnap.LOGMARKER));
         }
+        new CascadePaths(link, listing, readers).confirmWhole(position);
+    }
+
+    private Era eraToRead(Table table, Interest interest, Feed feed) {
+        Optional<Era> next = feed.description()
+                .eraAfter(position.of(feed.group()).max(((Synchpoints) interest.since()).of(feed.group())));
+        if (interest.lineage().equals(FeedReader.OF_AN_ERA)) {
+            return next.filter(era -> era.description().equals(Shape.of(table).description()))
+                    .orElseThrow(() -> ReplicationException.changed(table.name()));
+        }
+        if (interest.lossless() && next.isPresent()) {
+            throw ReplicationException.stale(
+                    table.name(), "the stage has its changes in columns that it no longer has");
+        }
+        return Era.of(feed.description());
     }
 
     /** By group. Fails unless every table is as it was surveyed, and still has all that is needed of it. */
@@ -114,8 +170,8 @@ final class Cycles {
         Map<String, Map<FeedReader, Feed>> changed = new HashMap<>();
         for (FeedReader reader : readers) {
             Feed feed = listing.unchanged(reader.table.name(), reader.shape);
-            Sequence start = position.of(feed.group()).max(reader.since.of(feed.group()));
-            if (reader.isCd() && feed.pruned().isAfter(start)) {
+            Sequence start = reader.after(position.of(feed.group()));
+            if (feed.lacksChangesAfter(start)) {
                 throw ReplicationException.stale(
                         reader.table.name(), "the stage has pruned changes that the copy lacks");
             }

@@ -4,11 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import java.sql.SQLException;
 import java.time.LocalDateTime;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.Deque;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -26,19 +25,24 @@ import millrace.sql.Sql;
 import millrace.sql.history.Feed;
 import millrace.sql.history.HistorySql;
 import millrace.sql.history.PortableRows;
+import millrace.sql.history.Sequences;
 import millrace.sql.history.StageTables;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Gives one group's changes between two sequences, from one view of the stage.
  *
- * <p>It reads a page of every changed table, and sorts those into the source's order. A transaction that no page can hold goes
- * table by table. Condensed CCDs are consistent only at the end, so if one has changed, all is one transaction.
+ * <p>It reads a page of every changed table, and sorts those into the source's order. Condensed CCDs are consistent only at the end,
+ * so if one has changed, all is one transaction. That, and a transaction which no page can hold, goes through a {@link Spool}. Either
+ * way the view ends before anything is given, so a subscriber that waits for its target holds up nothing at the stage.
  */
 final class Delivery {
     private static final int MOST_ROWS = 40_000;
     static final int LARGEST_QUOTA = MOST_ROWS / 2;
     private static final long MOST_BYTES = 16 << 20;
+
+    private static final Comparator<Item> IN_ORDER =
+            Comparator.comparing(Item::commit).thenComparing(Item::intent);
 
     /** A stored row, or with none a truncation at this time. */
     private record Item(
@@ -55,7 +59,7 @@ final class Delivery {
     private final Map<String, FeedReader> truncatable = new HashMap<>();
     private final @Nullable HistorySql unitsOfWork;
     private final Consumer<Event> events;
-    private final Map<Sequence, Long> times = new HashMap<>();
+
     private Synchpoints position;
     private @Nullable Transaction transaction;
     private Sequence open = Sequence.ZERO;
@@ -86,18 +90,12 @@ final class Delivery {
         });
     }
 
-    /**
-     * Ends with a commit, and returns its position. If that may come before the head, it gives one page, and ends the view first:
-     * a subscriber that waits for its target then holds up nothing at the stage.
-     */
+    /** Ends with a commit, which may come before the head, and returns its position. */
     Synchpoints run(Sequence head) throws SQLException {
         Sequence from = position.of(group);
-        Sequence at = from;
-        while (head.isAfter(at) && (at.equals(from) || !net.isEmpty())) {
-            at = page(at, head);
-        }
-        for (FeedReader reader : net) {
-            stream(reader, from, head, List.of());
+        Sequence at = net.isEmpty() ? from : spool(from, head);
+        while (at.equals(from)) {
+            at = page(from, head);
         }
         commit(at);
         return position;
@@ -112,35 +110,50 @@ final class Delivery {
         Sequence beyond = nth(from, head, quota);
         boolean single = beyond != null && beyond.equals(nth(from, head, 0));
         Sequence to = beyond == null ? head : single ? beyond : beyond.previous();
-        readTimes(from, to);
-        List<Item> truncations = truncations(from, to);
-        Page page = new Page(truncations);
+        Page page = new Page(truncations(from, to));
         for (FeedReader reader : exact) {
             page.fill(reader, range(reader, from, to));
         }
-        if (!page.isOverfull()) {
-            quota = page.items.size() < MOST_ROWS / 4 && page.bytes < MOST_BYTES / 4
-                    ? Math.min(2 * quota + 1, LARGEST_QUOTA)
-                    : quota;
-            if (net.isEmpty()) {
-                link.connection.commit();
-            }
-            page.items.sort(Comparator.comparing(Item::commit).thenComparing(Item::intent));
-            page.items.forEach(this::give);
-        } else if (single) {
-            for (FeedReader reader : Stream.concat(exact.stream(), net.stream()).toList()) {
-                List<Item> own = truncations.stream()
-                        .filter(item -> item.reader().equals(reader))
-                        .toList();
-                if (net.contains(reader)) {
-                    own.forEach(this::give);
-                } else {
-                    stream(reader, from, to, own);
-                }
-            }
-        } else {
+        if (page.isOverfull() && single) {
+            return spool(from, to);
+        }
+        if (page.isOverfull()) {
             quota /= 4;
             return from;
+        }
+        quota = page.items.size() < MOST_ROWS / 4 && page.bytes < MOST_BYTES / 4
+                ? Math.min(2 * quota + 1, LARGEST_QUOTA)
+                : quota;
+        List<Row> units = new ArrayList<>();
+        readUnits(from, to, units::add);
+        link.connection.commit();
+        page.items.sort(IN_ORDER);
+        give(page.items.iterator(), units.iterator());
+        return to;
+    }
+
+    private Sequence spool(Sequence from, Sequence to) throws SQLException {
+        try (Spool spool = new Spool()) {
+            List<Iterator<Item>> runs =
+                    new ArrayList<>(List.of(truncations(from, to).iterator()));
+            for (FeedReader reader : Stream.concat(exact.stream(), net.stream()).toList()) {
+                reader.read(range(reader, from, to) + reader.sql.inOrder(), spool::add);
+                Iterator<Row> rows = spool.endRun();
+                runs.add(new Iterator<>() {
+                    @Override
+                    public boolean hasNext() {
+                        return rows.hasNext();
+                    }
+
+                    @Override
+                    public Item next() {
+                        return item(reader, rows.next());
+                    }
+                });
+            }
+            readUnits(from, to, spool::add);
+            link.connection.commit();
+            give(new Merge<>(runs, IN_ORDER), spool.endRun());
         }
         return to;
     }
@@ -188,21 +201,19 @@ final class Delivery {
     }
 
     private String range(FeedReader reader, Sequence from, Sequence to) {
-        return reader.sql.sequences().between(from.max(reader.since.of(group)), to);
+        return reader.sql.sequences().between(reader.after(from), to);
     }
 
-    private void readTimes(Sequence from, Sequence to) throws SQLException {
-        times.clear();
+    /** In order. */
+    private void readUnits(Sequence from, Sequence to, Consumer<Row> rows) throws SQLException {
         if (unitsOfWork != null) {
-            Table table = unitsOfWork.copy().destination().table();
+            Sequences sequences = unitsOfWork.sequences();
             PortableRows.read(
                     link.connection,
                     link.dialect,
                     unitsOfWork.copy(),
-                    unitsOfWork.sequences().between(from, to),
-                    row -> times.put(
-                            Sequence.of((byte[]) requireNonNull(table.value(row, 0))),
-                            Portable.epochMicros((LocalDateTime) requireNonNull(table.value(row, 1)))));
+                    sequences.between(from, to) + " ORDER BY " + sequences.column(),
+                    rows);
         }
     }
 
@@ -216,7 +227,7 @@ final class Delivery {
                     row -> {
                         FeedReader reader = truncatable.get(row.getString(1));
                         Sequence commit = Sequence.of(row.getBytes(2));
-                        if (reader != null && commit.isAfter(reader.since.of(group))) {
+                        if (reader != null && commit.isAfter(reader.after(from))) {
                             items.add(new Item(commit, Sequence.of(row.getBytes(3)), reader, null, row.getLong(4)));
                         }
                     },
@@ -224,21 +235,6 @@ final class Delivery {
                     to.bytes());
         }
         return items;
-    }
-
-    /** Gives a table's rows as they come, with its truncations in their places. */
-    private void stream(FeedReader reader, Sequence from, Sequence to, List<Item> truncations) throws SQLException {
-        Deque<Item> waiting = new ArrayDeque<>(truncations);
-        String order =
-                " ORDER BY " + reader.sql.column(HistorySql.SEQUENCE) + ", " + reader.sql.column(HistorySql.INTENT);
-        reader.read(range(reader, from, to) + order, row -> {
-            Item item = item(reader, row);
-            while (!waiting.isEmpty() && item.intent().isAfter(waiting.element().intent())) {
-                give(waiting.remove());
-            }
-            give(item);
-        });
-        waiting.forEach(this::give);
     }
 
     private static Item item(FeedReader reader, Row row) {
@@ -250,12 +246,27 @@ final class Delivery {
                 reader.isCd() ? 0 : reader.timeIn(row));
     }
 
-    private void give(Item item) {
-        Row row = item.row();
-        Long micros = row != null && item.reader().isCd() ? times.get(item.commit()) : Long.valueOf(item.micros());
-        if (micros == null) {
-            return;
+    /** Both are in order. A CD's row counts only with its row in the UOW table, which has its time. */
+    private void give(Iterator<Item> items, Iterator<Row> units) {
+        Sequence unit = Sequence.ZERO;
+        long unitMicros = 0;
+        while (items.hasNext()) {
+            Item item = items.next();
+            boolean inCd = item.row() != null && item.reader().isCd();
+            while (inCd && item.commit().isAfter(unit) && units.hasNext()) {
+                Table table = requireNonNull(unitsOfWork).copy().destination().table();
+                Row row = units.next();
+                unit = Sequence.of((byte[]) requireNonNull(table.value(row, 0)));
+                unitMicros = Portable.epochMicros((LocalDateTime) requireNonNull(table.value(row, 1)));
+            }
+            if (inCd ? item.commit().equals(unit) : !item.reader().isOfLoad(item.commit())) {
+                give(item, inCd ? unitMicros : item.micros());
+            }
         }
+    }
+
+    private void give(Item item, long micros) {
+        Row row = item.row();
         if (transaction == null || !item.commit().equals(open)) {
             if (transaction != null && net.isEmpty()) {
                 commit(open);

@@ -2,14 +2,19 @@ package millrace.stage;
 
 import java.sql.SQLException;
 import java.time.LocalDateTime;
+import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import millrace.api.connector.Problem;
 import millrace.api.connector.ReplicationException;
 import millrace.api.data.Bytes;
+import millrace.api.data.Cascade;
 import millrace.api.data.Column;
+import millrace.api.data.Event;
 import millrace.api.data.Ibmsnap;
 import millrace.api.data.Operation;
 import millrace.api.data.Portable;
+import millrace.api.data.Reference;
 import millrace.api.data.Row;
 import millrace.api.data.RowChange;
 import millrace.api.data.Sequence;
@@ -19,6 +24,7 @@ import millrace.api.data.Transaction;
 import millrace.api.source.Interest;
 import millrace.sql.Link;
 import millrace.sql.history.Description;
+import millrace.sql.history.Era;
 import millrace.sql.history.Feed;
 import millrace.sql.history.HistorySql;
 import millrace.sql.history.PortableRows;
@@ -26,31 +32,53 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads one feed's rows, and makes changes of them. */
 final class FeedReader {
+    /** The lineage of a table that has the columns of an era which is over. */
+    static final String OF_AN_ERA = "era";
+
     final Table table;
+    final String group;
+
+    /** That of the feed when it was found. */
     final Shape shape;
+
+    final Era era;
     final HistorySql sql;
-    final Synchpoints since;
+    private final Sequence since;
+    private final boolean isCaptured;
     private final Link link;
     private final Table stored;
     private final TableKind.History kind;
     private final boolean remarks;
-    /** Only a complete CCD's are exact. Any other's may have been fetched later. */
+    /** A noncomplete CCD of an earlier Millrace may have fetched its values later, so a copy does better to keep its own. */
     private final boolean keepsStoredValues;
 
     /** The D row of an update whose I row comes next. */
     private @Nullable Row leaving;
 
-    FeedReader(Link link, Table table, Interest interest, Feed feed, HistorySql sql) {
-        Description description = feed.description();
+    FeedReader(Link link, Table table, Interest interest, Feed feed, Shape shape, Era era, HistorySql sql) {
+        Description description = era.description();
+        this.group = feed.group();
+        this.era = era;
+        this.isCaptured = feed.capture() != null;
         this.link = link;
         this.table = table;
-        this.shape = Shape.of(table);
+        this.shape = shape;
         this.sql = sql;
-        this.since = (Synchpoints) interest.since();
+        this.since = ((Synchpoints) interest.since()).of(group);
         this.stored = sql.copy().destination().table();
         this.kind = Stored.kindOf(feed, description);
         this.remarks = description.remarks();
         this.keepsStoredValues = feed.complete() || interest.wholeNewRows();
+    }
+
+    /** Where its changes start for a subscriber that stands here. */
+    Sequence after(Sequence position) {
+        return position.max(since);
+    }
+
+    /** Whether this sequence is that of a load, whose rows are no changes. */
+    boolean isOfLoad(Sequence commit) {
+        return isCaptured && commit.low() != 0;
     }
 
     /** Whether its rows count only with their rows in the UOW table, which has their times. */
@@ -87,30 +115,77 @@ final class FeedReader {
 
     /** Takes rows in order. Null for the first of two that make one change. */
     @Nullable
-    RowChange change(Row row, Transaction transaction) {
+    Event change(Row row, Transaction transaction) {
         Row data = dataIn(row);
         Row moved = leaving;
         leaving = null;
-        return switch (String.valueOf(stored.value(row, HistorySql.OPERATION))) {
+        return switch (operationIn(row)) {
             case "I" ->
                 moved == null
                         ? new RowChange(table, Operation.INSERT, null, data, transaction)
                         : new RowChange(table, Operation.UPDATE, moved, withoutUnsent(row, data), transaction);
-            case "U" ->
-                new RowChange(
-                        table,
-                        Operation.UPDATE,
-                        table.fullBeforeImages()
-                                ? image(row, kind.firstData() + table.columns().size())
-                                : null,
-                        withoutUnsent(row, data),
-                        transaction);
+            case "U" -> new RowChange(table, Operation.UPDATE, oldRowIn(row), withoutUnsent(row, data), transaction);
             case "D" -> {
                 leaving = remark(row, 1) != null ? data : null;
                 yield leaving != null ? null : new RowChange(table, Operation.DELETE, data, null, transaction);
             }
-            default -> throw malformed(row, "an ibmsnap_operation other than I, U or D");
+            case Ibmsnap.CASCADE -> {
+                leaving = remark(row, 1) != null ? data : null;
+                yield leaving != null
+                        ? null
+                        : cascade(
+                                row,
+                                moved == null
+                                        ? new RowChange(table, Operation.DELETE, data, null, transaction)
+                                        : new RowChange(table, Operation.UPDATE, moved, data, transaction));
+            }
+            default -> throw unknownOperation(row);
         };
+    }
+
+    String operationIn(Row row) {
+        return String.valueOf(stored.value(row, HistorySql.OPERATION));
+    }
+
+    /** A change may have been logged before the source sent old rows. */
+    private @Nullable Row oldRowIn(Row row) {
+        Row old = table.fullBeforeImages()
+                ? image(row, kind.firstData() + table.columns().size())
+                : null;
+        return old == null
+                        || old.marked(Row.NULL).cardinality() == table.columns().size()
+                ? null
+                : old;
+    }
+
+    /** The row says all that is done, so the table stands for its own parent. */
+    private Cascade cascade(Row row, RowChange cause) {
+        if (!isCd() || !(remark(row, 0) instanceof String listed)) {
+            throw unknownOperation(row);
+        }
+        List<Integer> columns = IntStream.range(0, table.columns().size())
+                .filter(column -> Ibmsnap.lists(
+                        listed, era.storedName(table.columns().get(column).name())))
+                .boxed()
+                .toList();
+        if (columns.size()
+                != listed.chars().filter(character -> character == ',').count() - 1) {
+            throw ReplicationException.stale(
+                    table.name(), "a cascade in the stage goes by a column that has been dropped");
+        }
+        return new Cascade(
+                new Reference(
+                        table.name(),
+                        columns,
+                        table.name(),
+                        columns,
+                        Reference.Action.CASCADE,
+                        Reference.Action.CASCADE),
+                cause);
+    }
+
+    private ReplicationException unknownOperation(Row row) {
+        return malformed(row, "an ibmsnap_operation other than I, U or D");
     }
 
     private @Nullable Object remark(Row row, int place) {
@@ -124,7 +199,8 @@ final class FeedReader {
         Bytes cells = new Bytes(data.size());
         int cell = data.start();
         for (Column column : table.columns()) {
-            if (Ibmsnap.lists(unsent, column.name()) && !(keepsStoredValues && data.length(cell) >= 0)) {
+            if (Ibmsnap.lists(unsent, era.storedName(column.name()))
+                    && !(keepsStoredValues && data.length(cell) >= 0)) {
                 cells.writeInt(Row.ABSENT);
             } else {
                 cells.writeCell(data, cell);

@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
@@ -15,7 +16,9 @@ import java.util.stream.Stream;
 import millrace.api.connector.Problem;
 import millrace.api.connector.ReplicationException;
 import millrace.api.data.Bookmark;
+import millrace.api.data.Edit;
 import millrace.api.data.Position;
+import millrace.api.data.Sequence;
 import millrace.api.data.Table;
 import millrace.api.data.TableName;
 import millrace.api.source.ChangeStream;
@@ -97,7 +100,7 @@ record StageLog(Link link, String name, String id, AtomicBoolean opened) impleme
         return new Bookmark(listing.settings.id(), from.toString());
     }
 
-    /** A stage alters its tables in place, so older changes always have the present columns. */
+    /** A stage alters its tables in place, so older changes can always be read in the present columns. */
     @Override
     public List<Evolution> evolve(
             List<Table> tables, Map<TableName, Past> pasts, @Nullable Position applied, boolean doubt) {
@@ -117,9 +120,38 @@ record StageLog(Link link, String name, String id, AtomicBoolean opened) impleme
         return evolutions;
     }
 
+    /** The position says which era comes next. Its shape keeps the former generation, so that a reload shows afterwards. */
+    @Override
+    public Optional<Evolution> interim(Evolution whole, Past past, Position applied, boolean outgrown) {
+        Listing listing = Listing.read(link, id);
+        Shape then = Shape.parse(past.shape());
+        Feed feed = listing.feed(then.feed());
+        if (feed == null || !feed.id().equals(Shape.of(whole.table()).feed())) {
+            return Optional.empty();
+        }
+        Sequence start = ((Synchpoints) applied)
+                .of(feed.group())
+                .max(((Synchpoints) requireNonNull(past.since())).of(feed.group()));
+        return feed.description()
+                .eraAfter(start)
+                .filter(era -> !feed.lacksChangesAfter(start))
+                .map(era -> new Shape(then.feed(), then.generation(), then.token(), era.description()))
+                .map(shape ->
+                        shape.since(then, whole.former(), new FeedTables(listing).of(feed, whole.former(), shape)))
+                .filter(step -> step.loss() == null
+                        && (whole.loss() == null || step.edits().stream().noneMatch(Edit.Retype.class::isInstance)))
+                .map(step ->
+                        new Evolution(step.former(), step.table(), step.edits(), null, FeedReader.OF_AN_ERA, false));
+    }
+
     @Override
     public ChangeStream follow(Position from, Map<Table, Interest> tables) {
-        return new StageStream(link, id, (Synchpoints) from, tables);
+        return new StageStream(link, id, (Synchpoints) from, null, tables);
+    }
+
+    @Override
+    public ChangeStream followUpTo(Position from, Map<Table, Interest> tables, Position snapshot) {
+        return new StageStream(link, id, (Synchpoints) from, (Synchpoints) snapshot, tables);
     }
 
     @Override

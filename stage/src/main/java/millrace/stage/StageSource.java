@@ -15,7 +15,6 @@ import millrace.api.connector.Stage;
 import millrace.api.data.Census;
 import millrace.api.data.Row;
 import millrace.api.data.Table;
-import millrace.api.data.TableName;
 import millrace.api.source.Definition;
 import millrace.api.source.Log;
 import millrace.api.source.Remainder;
@@ -24,7 +23,6 @@ import millrace.api.source.Source;
 import millrace.api.source.Survey;
 import millrace.api.source.TableFilter;
 import millrace.sql.Link;
-import millrace.sql.history.Description;
 import millrace.sql.history.Feed;
 import org.jspecify.annotations.Nullable;
 
@@ -58,32 +56,15 @@ final class StageSource implements Source {
         subscriber = requireNonNullElse(id, "");
         Listing listing = Listing.read(link, subscriber);
         Survey survey = new Survey(listing.defaultSchema(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
+        FeedTables tables = new FeedTables(listing);
         for (Feed feed : listing.feeds) {
-            boolean inDefaultSchema = listing.isInDefaultSchema(feed);
-            TableName table = inDefaultSchema
-                    ? new TableName(survey.defaultSchema(), feed.table().name())
-                    : feed.table();
-            if (listing.offers(feed) && wanted.wants(table, inDefaultSchema)) {
-                add(survey, listing, feed, table(table, inDefaultSchema, feed, listing.shapeOf(feed)));
+            if (tables.isWanted(feed, wanted)) {
+                add(survey, listing, feed, tables.of(feed, tables.nameOf(feed), listing.shapeOf(feed)));
+                survey.captureProblems().addAll(tables.lackingParents(feed, wanted));
             }
         }
         survey.tables().sort(Comparator.comparing(Table::name));
         return survey;
-    }
-
-    private static Table table(TableName name, boolean inDefaultSchema, Feed feed, Shape shape) {
-        Description description = feed.description();
-        boolean oldRows = !feed.condensed()
-                && (description.beforeImages() || description.key().isEmpty());
-        Table table = new Table(
-                name,
-                inDefaultSchema,
-                description.columns(),
-                description.keyPlaces(),
-                oldRows,
-                shape.toString(),
-                List.of());
-        return feed.condensed() ? table.withNetChanges() : table;
     }
 
     private void add(Survey survey, Listing listing, Feed feed, Table table) {
@@ -97,7 +78,7 @@ final class StageSource implements Source {
                             "the stage does not get its changes at present",
                             "`millrace check` the replication that fills the stage"));
         }
-        if (origin == null && (!feed.complete() || table.key().isEmpty())) {
+        if (origin == null && !feed.complete()) {
             survey.loadProblems().add(CcdSnapshot.lacksRows(table));
         }
         survey.tables().add(table);

@@ -43,7 +43,13 @@ final class StageStream implements ChangeStream {
     private Iterator<Event> current = Collections.emptyIterator();
     private boolean more;
 
-    StageStream(Link shared, String subscriber, Synchpoints from, Map<Table, Interest> tables) {
+    /** With a {@code limit}, it reads no further than that. */
+    StageStream(
+            Link shared,
+            String subscriber,
+            Synchpoints from,
+            @Nullable Synchpoints limit,
+            Map<Table, Interest> tables) {
         Listing listing = Listing.read(shared, subscriber);
         this.acknowledger = new Acknowledger(
                 shared,
@@ -54,7 +60,7 @@ final class StageStream implements ChangeStream {
                         .toList());
         Link link = new Link(shared.dialect);
         Daemons.named("stage")
-                .newThread(() -> read(link, new Cycles(link, subscriber, tables, from, this::gather)))
+                .newThread(() -> read(link, new Cycles(link, subscriber, tables, from, limit, this::gather)))
                 .start();
     }
 

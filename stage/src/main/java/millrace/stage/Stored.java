@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import millrace.api.connector.Problem;
 import millrace.api.connector.ReplicationException;
 import millrace.api.data.Column;
@@ -19,6 +20,7 @@ import millrace.api.target.Inspection;
 import millrace.api.target.Mapping;
 import millrace.sql.Link;
 import millrace.sql.history.Description;
+import millrace.sql.history.Era;
 import millrace.sql.history.Feed;
 import millrace.sql.history.HistorySql;
 import millrace.sql.match.Copy;
@@ -35,20 +37,24 @@ final class Stored {
                 : new TableKind.Ccd(feed.complete(), feed.condensed(), description.beforeImages());
     }
 
-    /** The table that serves each, by the feed's id. */
-    static Map<String, HistorySql> of(Link link, List<Feed> feeds) throws SQLException {
-        List<Table> tables = new ArrayList<>();
+    /** The table that serves each, with the columns of one of its eras, by the feed's id. */
+    static Map<String, HistorySql> of(Link link, List<Feed> feeds, Function<Feed, Era> eras) throws SQLException {
+        List<Mapping> mappings = new ArrayList<>();
         for (Feed feed : feeds) {
-            Description description = feed.description();
+            Era era = eras.apply(feed);
+            Description description = era.description();
             List<Column> columns =
                     Ibmsnap.layout(kindOf(feed, description), description.columns(), description.remarks());
-            tables.add(table(feed.ccd() != null ? feed.ccd() : new TableName("", requireNonNull(feed.cd())), columns));
+            mappings.add(mapping(
+                    feed.ccd() != null ? feed.ccd() : new TableName("", requireNonNull(feed.cd())),
+                    columns,
+                    era.renamed()));
         }
-        List<Copy> copies = inspect(link, tables);
+        List<Copy> copies = inspect(link, mappings);
         Map<String, HistorySql> found = new HashMap<>();
         for (int place = 0; place < feeds.size(); place++) {
             Feed feed = feeds.get(place);
-            Description description = feed.description();
+            Description description = eras.apply(feed).description();
             int first = kindOf(feed, description).firstData();
             if (feed.capture() == null) {
                 refuseUnregistered(feed, copies.get(place));
@@ -68,7 +74,7 @@ final class Stored {
     static HistorySql unitsOfWork(Link link, List<Column> columns) throws SQLException {
         return new HistorySql(
                 link.dialect.control(),
-                inspect(link, List.of(table(new TableName("", Ibmsnap.UOW_TABLE), columns)))
+                inspect(link, List.of(mapping(new TableName("", Ibmsnap.UOW_TABLE), columns, Map.of())))
                         .get(0),
                 List.of());
     }
@@ -85,20 +91,15 @@ final class Stored {
     }
 
     /** An empty schema is the default one. */
-    private static Table table(TableName name, List<Column> columns) {
-        return new Table(name, name.schema().isEmpty(), columns, List.of(), false, "", List.of());
+    private static Mapping mapping(TableName name, List<Column> columns, Map<String, String> renamed) {
+        Table table = new Table(name, name.schema().isEmpty(), columns, List.of(), false, "", List.of());
+        return new Mapping(table, List.of(), Set.of(), null, renamed, Map.of(), false, false);
     }
 
-    private static List<Copy> inspect(Link link, List<Table> tables) throws SQLException {
-        Inspection inspection = link.dialect
-                .tables()
-                .inspect(
-                        link.connection,
-                        tables.stream()
-                                .map(table -> new Mapping(table, List.of(), Set.of()))
-                                .toList());
+    private static List<Copy> inspect(Link link, List<Mapping> mappings) throws SQLException {
+        Inspection inspection = link.dialect.tables().inspect(link.connection, mappings);
         List<Copy> copies = new ArrayList<>();
-        for (Table table : tables) {
+        for (Table table : mappings.stream().map(Mapping::table).toList()) {
             Copy copy = link.dialect.tables().find(table);
             if (copy == null || copy.columns().size() != table.columns().size()) {
                 throw ReplicationException.stop(

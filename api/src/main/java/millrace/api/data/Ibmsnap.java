@@ -34,6 +34,12 @@ public final class Ibmsnap {
 
     public static final List<Column> CCD = List.of(COMMITSEQ, INTENTSEQ, OPERATION, LOGMARKER);
     public static final List<Column> REMARKS = List.of(UNSENT, MOVED);
+    /**
+     * The operation of a CD's row for a cascade. It stands for all rows with its values in the columns that {@link #UNSENT} lists.
+     * They are deleted, unless it is {@link #MOVED}: then they take the values of the next such row.
+     */
+    public static final String CASCADE = "C";
+
     public static final String BEFORE_IMAGE = "x";
 
     public static final List<Column> UOW = List.of(

@@ -140,6 +140,12 @@ public final class Table {
         return indexes.stream().map(index -> columns.get(index).name()).toList();
     }
 
+    /** Whether it has the other's names at these places. */
+    public boolean placesAs(Table other, List<Integer> indexes) {
+        return indexes.stream().allMatch(index -> index < columns.size())
+                && namesOf(indexes).equals(other.namesOf(indexes));
+    }
+
     /** Fails for a name that it does not have, which a later look at the catalog has found. */
     public List<Integer> indexesOf(List<String> names) {
         List<Integer> indexes = names.stream()

@@ -97,6 +97,11 @@ public sealed interface TableKind {
         return !isCopy() && !isCondensed();
     }
 
+    /** Whether no load can make up for a change that it has missed. */
+    default boolean recordsChanges() {
+        return this instanceof Aggregate sums ? !sums.base() : this instanceof History && !isReplacedByLoad();
+    }
+
     /** Whether a load gives it rows. */
     default boolean loadsRows() {
         return isCopy()

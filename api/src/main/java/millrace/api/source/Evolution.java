@@ -41,8 +41,13 @@ public record Evolution(
         return edits.isEmpty() && loss == null && !isRenamed();
     }
 
+    /** Whether the log's older rows may have values that the table's present form has no place for. */
+    public boolean leavesValuesBehind() {
+        return loss != null || edits.stream().anyMatch(Edit.DropColumn.class::isInstance);
+    }
+
     public Evolution losing(String cause) {
-        return new Evolution(former, table, edits, requireNonNullElse(loss, cause), "", departed);
+        return new Evolution(former, table, edits, requireNonNullElse(loss, cause), lineage, departed);
     }
 
     /** With what older rows need: a way to read them, and what they hold in the added columns, by name. */

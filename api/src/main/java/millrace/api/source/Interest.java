@@ -9,10 +9,12 @@ import millrace.api.data.Position;
  * @param lineage see {@link Evolution#lineage()}
  * @param wholeOldRows whether its rows are found by more than the source's key. If not, an old row may be cut down to that.
  * @param wholeNewRows whether a value that the log leaves out would be fetched anyway. A source that has one at hand then gives it.
+ * @param lossless whether each change is kept for good. An older row that its lineage fits only by leaving out a value is then a
+ *     failure of the kind {@code STALE}.
  */
-public record Interest(Position since, String lineage, boolean wholeOldRows, boolean wholeNewRows) {
+public record Interest(Position since, String lineage, boolean wholeOldRows, boolean wholeNewRows, boolean lossless) {
     public Interest(Position since, String lineage, boolean wholeOldRows) {
-        this(since, lineage, wholeOldRows, false);
+        this(since, lineage, wholeOldRows, false, false);
     }
 
     /** In a table that has not been altered, whose rows are found by its key. */

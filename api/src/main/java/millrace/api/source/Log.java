@@ -3,6 +3,7 @@ package millrace.api.source;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import millrace.api.connector.Problem;
 import millrace.api.data.Bookmark;
 import millrace.api.data.Position;
@@ -36,8 +37,24 @@ public interface Log {
      */
     List<Evolution> evolve(List<Table> tables, Map<TableName, Past> pasts, @Nullable Position applied, boolean doubt);
 
+    /**
+     * The table as it stood for the next stretch of the log, where its present form would lose something of the rows there. A
+     * stream of it fails as {@code CHANGED} or {@code STALE} where that stretch ends. Its edits keep every row.
+     *
+     * @param whole what {@link #evolve} says of it. The result keeps the former name.
+     * @param outgrown whether a stream has come to the end of the stretch for its past's shape
+     */
+    default Optional<Evolution> interim(Evolution whole, Past past, Position applied, boolean outgrown) {
+        return Optional.empty();
+    }
+
     /** Starts reading after {@code from}. A replication has one such stream at a time. */
     ChangeStream follow(Position from, Map<Table, Interest> tables);
+
+    /** The same, but all that a snapshot's position covers comes first, and ends with a commit. One log in commit order does so anyway. */
+    default ChangeStream followUpTo(Position from, Map<Table, Interest> tables, Position snapshot) {
+        return follow(from, tables);
+    }
 
     /** Starts reading after a snapshot, beside any other stream. The snapshot stays readable, and can branch once. */
     ChangeStream branch(Snapshot snapshot, Map<Table, Interest> tables);

@@ -35,6 +35,8 @@ public record TableProgress(
         REPAIRING,
         /** Only ever asked for: the rows of its changes in the quarantine are to be fetched from the source. */
         RETRYING,
+        /** Only ever asked for: a reload at which a history goes without its changes that wait in the log. */
+        SKIPPING,
         /** The source no longer has it, and its copy stays as it last was. */
         DROPPED;
 
@@ -62,6 +64,11 @@ public record TableProgress(
 
     public TableProgress withShape(String newShape, String newLineage) {
         return new TableProgress(phase, created, newShape, newLineage, copy, incarnation, since);
+    }
+
+    /** For one whose rows no longer lead up to the log. */
+    public TableProgress withoutSnapshot() {
+        return new TableProgress(phase, created, shape, "", copy, incarnation, null);
     }
 
     public TableProgress in(Phase newPhase) {

@@ -13,6 +13,7 @@ import millrace.api.connector.ReplicationException;
 import millrace.api.data.Table;
 import millrace.api.data.TableName;
 import millrace.api.source.Source;
+import millrace.api.target.Pause;
 import millrace.api.target.Progress;
 import millrace.api.target.Requests;
 import millrace.api.target.TableProgress;
@@ -46,6 +47,11 @@ public final class RefreshCommand implements Callable<Integer> {
             names = "--all",
             description = "Start from the end of the source's log, and load every table again. Mends a gap in the log.")
     boolean all;
+
+    @Option(
+            names = "--skip-changes",
+            description = "Have the histories of these tables go without the changes that wait in the log.")
+    boolean skipChanges;
 
     public RefreshCommand(Console console) {
         this.console = console;
@@ -87,12 +93,16 @@ public final class RefreshCommand implements Callable<Integer> {
             console.print("It has none of these tables.");
             return 0;
         }
-        // A history would lack the changes that wait in the log, since a load passes over them.
-        if (spec.settings().tables().derives() && !Reloading.catchUpIfPossible(spec, console)) {
+        // The log is about to be opened anew, and a history would lack the changes that wait in it.
+        if (all && !skipChanges && spec.settings().tables().derives() && !Reloading.catchUpIfPossible(spec, console)) {
             return 1;
         }
         if (!Reloading.carryOut(
-                spec, all ? new Requests(Map.of(), true) : Reloading.of(tables, Phase.RELOADING), console)) {
+                spec,
+                all
+                        ? new Requests(Map.of(), true)
+                        : Reloading.of(tables, skipChanges ? Phase.SKIPPING : Phase.RELOADING),
+                console)) {
             return 1;
         }
         Map<TableName, TableProgress> states = spec.endpoints()
@@ -120,17 +130,25 @@ public final class RefreshCommand implements Callable<Integer> {
         return progress == null || progress.tables().isEmpty() ? Verifier.requireRun(target) : progress;
     }
 
-    private static List<TableName> find(List<String> names, ReplicationSpec spec, Source source, Target target) {
+    private List<TableName> find(List<String> names, ReplicationSpec spec, Source source, Target target) {
         Progress progress = progressOf(target);
         Checkup.confirmDistinct(source, target);
         if (names.isEmpty()) {
             return List.of();
         }
         List<Table> tables = tablesOf(spec, source, target);
-        List<TableName> found = names.stream()
+        List<Table> named = names.stream()
                 .flatMap(name -> tables.stream().filter(table -> isNamed(table, name)))
-                .map(Table::name)
                 .toList();
+        if (progress.pause() != Pause.NONE
+                && !skipChanges
+                && named.stream().anyMatch(spec.settings().tables()::keepsChanges)) {
+            throw ReplicationException.stop(new Problem(
+                    null,
+                    "a history gets the changes that wait before it is loaded, and the replication is paused",
+                    "`millrace resume` first"));
+        }
+        List<TableName> found = named.stream().map(Table::name).toList();
         for (TableName table : found) {
             if (progress.running() && !progress.tables().containsKey(table)) {
                 throw ReplicationException.stop(new Problem(

@@ -10,34 +10,40 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import millrace.api.connector.Problem;
 import millrace.api.connector.ReplicationException;
 import millrace.api.data.Edit;
+import millrace.api.data.Position;
 import millrace.api.data.Table;
 import millrace.api.data.TableKind;
 import millrace.api.data.TableName;
 import millrace.api.source.Evolution;
+import millrace.api.source.Log;
 import millrace.api.source.Past;
 import millrace.engine.setup.MappingName;
+import org.jspecify.annotations.Nullable;
 
 /** Finds what has become of each mapping's table. A source takes one past for a table at a time, so it is asked in turns. */
 final class Evolutions {
+    private final Log log;
     private final Forms forms;
-    private final List<Table> tables;
-    private final Map<TableName, Past> pasts;
     private final Map<TableName, Table> byName = new HashMap<>();
     private final Set<TableName> departed = new HashSet<>();
 
-    Evolutions(Forms forms, List<Table> tables, Map<TableName, Past> pasts) {
+    /** What the source said of each mapping's base, by the mapping's former name. */
+    private final Map<TableName, Evolution> ofBases = new HashMap<>();
+
+    /** The mappings of each interim, by the present table and its own shape, so that they share one base. */
+    private final Map<List<Object>, List<Table>> interims = new HashMap<>();
+
+    Evolutions(Log log, Forms forms) {
+        this.log = log;
         this.forms = forms;
-        this.tables = tables;
-        this.pasts = pasts;
-        tables.forEach(table -> byName.put(table.name(), table));
     }
 
-    List<Evolution> by(BiFunction<List<Table>, Map<TableName, Past>, List<Evolution>> source) {
+    List<Evolution> of(List<Table> tables, Map<TableName, Past> pasts, @Nullable Position applied, boolean doubt) {
+        tables.forEach(table -> byName.put(table.name(), table));
         List<Evolution> evolutions = new ArrayList<>();
         Set<TableName> left = new TreeSet<>(pasts.keySet());
         for (Table table : tables) {
@@ -48,32 +54,46 @@ final class Evolutions {
         while (!left.isEmpty()) {
             Map<TableName, MappingName> turn = new HashMap<>();
             left.stream().map(MappingName::parse).forEach(name -> turn.putIfAbsent(name.table(), name));
-            Map<TableName, Past> ofBases = new HashMap<>();
+            Map<TableName, Past> basePasts = new HashMap<>();
             turn.forEach((base, name) -> {
-                Past past = requireNonNull(pasts.get(name.whole()));
-                ofBases.put(base, new Past(Forms.baseShapeIn(past.shape()), past.lineage(), past.since()));
+                basePasts.put(base, ofBase(requireNonNull(pasts.get(name.whole()))));
                 left.remove(name.whole());
             });
-            for (Evolution ofBase : source.apply(Forms.basesOf(tables), ofBases)) {
-                of(ofBase, requireNonNull(turn.get(ofBase.former()))).ifPresent(evolutions::add);
+            for (Evolution ofBase : log.evolve(Forms.basesOf(tables), basePasts, applied, doubt)) {
+                MappingName former = requireNonNull(turn.get(ofBase.former()));
+                ofBases.put(former.whole(), ofBase);
+                if (ofBase.departed() && departed.add(ofBase.former())) {
+                    forms.recall(ofBase.table()).forEach(table -> byName.put(table.name(), table));
+                }
+                Table table = byName.get(new MappingName(ofBase.table().name(), former.label()).whole());
+                if (table != null) {
+                    evolutions.add(of(table, ofBase, former, requireNonNull(pasts.get(former.whole()))));
+                }
             }
         }
         return evolutions;
     }
 
-    private Optional<Evolution> of(Evolution ofBase, MappingName former) {
-        if (ofBase.departed() && departed.add(ofBase.former())) {
-            List<Problem> problems = new ArrayList<>();
-            forms.derive(ofBase.table(), problems::add).stream()
-                    .filter(table ->
-                            problems.stream().noneMatch(problem -> table.name().equals(problem.table())))
-                    .forEach(table -> byName.put(table.name(), table));
-        }
-        Table table = byName.get(new MappingName(ofBase.table().name(), former.label()).whole());
-        if (table == null) {
-            return Optional.empty();
-        }
-        String was = Forms.kindIn(requireNonNull(pasts.get(former.whole())).shape());
+    /** See {@link Log#interim}. It takes what {@link #of} has given. */
+    Optional<Evolution> interim(Evolution whole, Past past, Position applied, boolean outgrown) {
+        return log.interim(requireNonNull(ofBases.get(whole.former())), ofBase(past), applied, outgrown)
+                .flatMap(ofBase -> interims
+                        .computeIfAbsent(
+                                List.of(whole.table().base(), ofBase.table().shape()),
+                                unused -> forms.recall(ofBase.table()))
+                        .stream()
+                        .filter(table -> table.name().equals(whole.former())
+                                && Forms.kindIn(table.shape()).equals(Forms.kindIn(past.shape())))
+                        .map(table -> of(table, ofBase, MappingName.parse(whole.former()), past))
+                        .findAny());
+    }
+
+    private static Past ofBase(Past past) {
+        return new Past(Forms.baseShapeIn(past.shape()), past.lineage(), past.since());
+    }
+
+    private static Evolution of(Table table, Evolution ofBase, MappingName former, Past past) {
+        String was = Forms.kindIn(past.shape());
         boolean staysCd = table.kind() instanceof TableKind.Cd
                 && Stream.of(true, false)
                         .anyMatch(old -> new TableKind.Cd(old).toString().equals(was));
@@ -93,10 +113,9 @@ final class Evolutions {
             List<Edit> all = Stream.concat(edits.stream(), form.addingBeforeImages().stream())
                     .distinct()
                     .toList();
-            return Optional.of(
-                    new Evolution(former.whole(), table, all, "its CD had no before-images", "", ofBase.departed()));
+            return new Evolution(
+                    former.whole(), table, all, "its CD had no before-images", ofBase.lineage(), ofBase.departed());
         }
-        return Optional.of(
-                new Evolution(former.whole(), table, edits, ofBase.loss(), ofBase.lineage(), ofBase.departed()));
+        return new Evolution(former.whole(), table, edits, ofBase.loss(), ofBase.lineage(), ofBase.departed());
     }
 }

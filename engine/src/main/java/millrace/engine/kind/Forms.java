@@ -1,12 +1,15 @@
 package millrace.engine.kind;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import millrace.api.connector.Problem;
 import millrace.api.data.Derivation;
@@ -78,6 +81,15 @@ record Forms(Source source, TableSelection selection) {
                                     .table());
         });
         return tables;
+    }
+
+    /** The same for a table as it once was, without the mappings that it cannot have. Whether the log has old rows shows as it is read. */
+    List<Table> recall(Table base) {
+        Set<TableName> unfit = new HashSet<>();
+        List<Table> tables = derive(
+                base,
+                problem -> unfit.addAll(problem.fix() == null ? List.of(requireNonNull(problem.table())) : List.of()));
+        return tables.stream().filter(table -> !unfit.contains(table.name())).toList();
     }
 
     private Form form(TableName name, Table base, TableOptions options, Consumer<Problem> problems) {

@@ -7,6 +7,7 @@ import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import millrace.api.data.Bytes;
+import millrace.api.data.Cascade;
 import millrace.api.data.Column;
 import millrace.api.data.Edit;
 import millrace.api.data.Event;
@@ -166,6 +167,30 @@ final class HistoryForm implements Form {
         }
     }
 
+    /** A CD cannot work out a cascade's rows, and leaves that to its subscribers. */
+    void rewrite(Cascade cascade, Stamp stamp, long intent, Consumer<Event> events) {
+        ForeignKeyRows.of(cascade, base).ifPresent(key -> {
+            List<Integer> columns = cascade.reference().columns();
+            Row to = key.to();
+            Operation operation = to == null ? Operation.DELETE : Operation.UPDATE;
+            events.accept(new RowChange(
+                    table,
+                    operation,
+                    null,
+                    rows.ofCascade(
+                            new HistoryRows.Head(stamp, intent, operation, null, to != null), key.from(), columns),
+                    stamp.transaction()));
+            if (to != null) {
+                events.accept(new RowChange(
+                        table,
+                        operation,
+                        null,
+                        rows.ofCascade(new HistoryRows.Head(stamp, intent + 1, operation, null, false), to, columns),
+                        stamp.transaction()));
+            }
+        });
+    }
+
     private RowChange change(HistoryRows.Head head, Row image, @Nullable Row before) {
         return new RowChange(
                 table,
@@ -176,13 +201,11 @@ final class HistoryForm implements Form {
     }
 
     /**
-     * What the log left out is fetched for a CCD that may not have the row. The target replaces it from the row before, if a
-     * history has one. A CD only says that it is left out.
+     * A condensed CCD is a table's net state, so it fetches what the log left out of a row under a new key, as a copy would. Any other
+     * lists that, since the source's value may be a later one.
      */
     private Row completed(Row after, Operation operation) {
-        boolean lacksRow =
-                kind.isCondensed() ? operation == Operation.INSERT : kind instanceof TableKind.Ccd && !kind.loadsRows();
-        if (!lacksRow || rows.unsent(after) == null) {
+        if (!kind.isCondensed() || operation != Operation.INSERT || rows.unsent(after) == null) {
             return after;
         }
         Row current = fetchBase(after, source);

@@ -3,6 +3,7 @@ package millrace.engine.kind;
 import static java.util.stream.Collectors.joining;
 
 import java.util.List;
+import java.util.stream.Stream;
 import millrace.api.data.Bytes;
 import millrace.api.data.Column;
 import millrace.api.data.Ibmsnap;
@@ -35,10 +36,19 @@ final class HistoryRows {
     }
 
     Row of(Head head, Row image, @Nullable Row before) {
+        return of(head, letterOf(head.operation()), image, before, unsent(head.logged()));
+    }
+
+    /** The image has values only in the foreign key. */
+    Row ofCascade(Head head, Row image, List<Integer> foreignKey) {
+        return of(head, Ibmsnap.CASCADE, image, null, list(foreignKey.stream().map(data::get)));
+    }
+
+    private Row of(Head head, String letter, Row image, @Nullable Row before, @Nullable String listed) {
         Sequence commit = head.stamp().commit;
         Portable.write(cells, commit);
         Portable.write(cells, new Sequence(commit.high(), commit.low() + head.intent()));
-        Portable.write(cells, letterOf(head.operation()));
+        Portable.write(cells, letter);
         if (kind instanceof TableKind.Ccd) {
             Portable.write(cells, head.stamp().time());
         }
@@ -50,7 +60,7 @@ final class HistoryRows {
             data.forEach(column -> cells.writeInt(Row.NULL));
         }
         if (!kind.isCondensed()) {
-            Portable.write(cells, unsent(head.logged()));
+            Portable.write(cells, listed);
             Portable.write(cells, head.moved() ? "Y" : null);
         }
         return slabs.take(cells);
@@ -84,11 +94,11 @@ final class HistoryRows {
         if (logged == null || !logged.hasAbsentCell()) {
             return null;
         }
-        String names = logged.marked(Row.ABSENT).stream()
-                .mapToObj(data::get)
-                .filter(column -> !column.generated())
-                .map(column -> Ibmsnap.listed(column.name()))
-                .collect(joining());
+        return list(logged.marked(Row.ABSENT).stream().mapToObj(data::get).filter(column -> !column.generated()));
+    }
+
+    private static @Nullable String list(Stream<Column> columns) {
+        String names = columns.map(column -> Ibmsnap.listed(column.name())).collect(joining());
         return names.isEmpty() ? null : "," + names;
     }
 }

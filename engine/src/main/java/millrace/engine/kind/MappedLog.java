@@ -8,7 +8,11 @@ import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import millrace.api.connector.Problem;
 import millrace.api.data.Bookmark;
 import millrace.api.data.Position;
@@ -25,7 +29,11 @@ import millrace.api.target.Progress;
 import org.jspecify.annotations.Nullable;
 
 /** A log as the mappings show it. */
-record MappedLog(Log log, Forms forms, Supplier<Progress> progress) implements Log {
+record MappedLog(Log log, Forms forms, Supplier<Progress> progress, Evolutions evolutions) implements Log {
+    MappedLog(Log log, Forms forms, Supplier<Progress> progress) {
+        this(log, forms, progress, new Evolutions(log, forms));
+    }
+
     /** No stored sequence is later than the time that was committed with it. */
     static long clockOf(Progress stored) {
         return ChronoUnit.MICROS.between(Instant.EPOCH, requireNonNullElse(stored.currentAsOf(), Instant.EPOCH));
@@ -39,49 +47,77 @@ record MappedLog(Log log, Forms forms, Supplier<Progress> progress) implements L
     @Override
     public List<Evolution> evolve(
             List<Table> tables, Map<TableName, Past> pasts, @Nullable Position applied, boolean doubt) {
-        return new Evolutions(forms, tables, pasts).by((bases, ofBases) -> log.evolve(bases, ofBases, applied, doubt));
+        return evolutions.of(tables, pasts, applied, doubt);
+    }
+
+    @Override
+    public Optional<Evolution> interim(Evolution whole, Past past, Position applied, boolean outgrown) {
+        return evolutions.interim(whole, past, applied, outgrown);
     }
 
     @Override
     public ChangeStream follow(Position from, Map<Table, Interest> tables) {
-        long clock = clockOf(progress.get());
-        return new MappedStream(log.follow(from, ofBases(tables)), tables, clock);
+        return mapped(tables, bases -> log.follow(from, bases));
+    }
+
+    @Override
+    public ChangeStream followUpTo(Position from, Map<Table, Interest> tables, Position snapshot) {
+        return mapped(tables, bases -> log.followUpTo(from, bases, snapshot));
     }
 
     @Override
     public ChangeStream branch(Snapshot snapshot, Map<Table, Interest> tables) {
-        long clock = clockOf(progress.get());
-        return new MappedStream(log.branch(((MappedSnapshot) snapshot).snapshot(), ofBases(tables)), tables, clock);
+        return mapped(tables, bases -> log.branch(((MappedSnapshot) snapshot).snapshot(), bases));
+    }
+
+    private ChangeStream mapped(Map<Table, Interest> tables, Function<Map<Table, Interest>, ChangeStream> open) {
+        Progress stored = progress.get();
+        Set<Table> reloading = tables.keySet().stream()
+                .filter(table -> forms.selection().keepsChanges(table))
+                .filter(table -> requireNonNull(stored.tables().get(table.name()))
+                        .phase()
+                        .isReload())
+                .collect(Collectors.toSet());
+        return new MappedStream(open.apply(ofBases(tables, reloading)), tables, reloading, clockOf(stored));
     }
 
     /** A base is read as far back as any of its mappings needs. */
-    private static Map<Table, Interest> ofBases(Map<Table, Interest> tables) {
+    private Map<Table, Interest> ofBases(Map<Table, Interest> tables, Set<Table> reloading) {
         Map<Table, Interest> interests = new HashMap<>();
         tables.forEach((table, interest) -> {
             if (!Forms.isUnitsOfWork(table)) {
-                interests.merge(table.base(), ofBase(table, interest), MappedLog::older);
+                interests.merge(table.base(), ofBase(table, interest, reloading.contains(table)), MappedLog::older);
             }
         });
         return interests;
     }
 
-    private static Interest ofBase(Table table, Interest interest) {
+    private Interest ofBase(Table table, Interest interest, boolean reloading) {
         if (!(table.kind() instanceof TableKind.History history)) {
-            return interest;
+            return new Interest(
+                    interest.since(), interest.lineage(), interest.wholeOldRows(), interest.wholeNewRows(), reloading);
         }
         List<Integer> key = requireNonNull(table.derivation()).key();
         boolean oldRows =
                 history.beforeImages() || key.isEmpty() || !table.base().key().containsAll(key);
-        return new Interest(interest.since(), interest.lineage(), oldRows, history instanceof TableKind.Ccd);
+        return new Interest(
+                interest.since(),
+                interest.lineage(),
+                oldRows,
+                history instanceof TableKind.Ccd,
+                forms.selection().keepsChanges(table));
     }
 
     private static Interest older(Interest one, Interest other) {
-        Interest older = one.since().covers(other.since()) ? other : one;
+        // Of two that stand together, a lossless one's lineage says more.
+        boolean level = one.since().covers(other.since()) && other.since().covers(one.since());
+        Interest older = (level ? other.lossless() : one.since().covers(other.since())) ? other : one;
         return new Interest(
                 older.since(),
                 older.lineage(),
                 one.wholeOldRows() || other.wholeOldRows(),
-                one.wholeNewRows() || other.wholeNewRows());
+                one.wholeNewRows() || other.wholeNewRows(),
+                one.lossless() || other.lossless());
     }
 
     @Override

@@ -2,14 +2,34 @@ package millrace.engine.kind;
 
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import millrace.api.data.Position;
 import millrace.api.data.Row;
 import millrace.api.data.Table;
 import millrace.api.data.TableKind;
 import millrace.api.source.Snapshot;
+import org.jspecify.annotations.Nullable;
 
-/** A snapshot as the mappings show it. */
-record MappedSnapshot(Snapshot snapshot, Stamp stamp) implements Snapshot {
+/** A snapshot as the mappings show it. It is stamped when it is first divided, since changes may be applied after it is taken. */
+final class MappedSnapshot implements Snapshot {
+    private final Snapshot snapshot;
+    private final Supplier<Stamp> stamping;
+    private @Nullable Stamp stamp;
+
+    MappedSnapshot(Snapshot snapshot, Supplier<Stamp> stamping) {
+        this.snapshot = snapshot;
+        this.stamping = stamping;
+    }
+
+    Snapshot snapshot() {
+        return snapshot;
+    }
+
+    private synchronized Stamp stamp() {
+        stamp = stamp == null ? stamping.get() : stamp;
+        return stamp;
+    }
+
     /** Some parts of a derived table's base, which are read as one. */
     private record Parts(Table table, List<Part> ofBase) implements Part {
         @Override
@@ -30,6 +50,7 @@ record MappedSnapshot(Snapshot snapshot, Stamp stamp) implements Snapshot {
 
     @Override
     public List<Part> split(Table table, int atMost) {
+        stamp();
         if (!table.kind().loadsRows()) {
             return List.of(new Parts(table, List.of()));
         }
@@ -57,7 +78,7 @@ record MappedSnapshot(Snapshot snapshot, Stamp stamp) implements Snapshot {
                                 && form.kind().loadsRows())
                         || form.load(
                                 ofBase -> parts.ofBase().stream().allMatch(each -> reader.read(each, ofBase)),
-                                stamp,
+                                stamp(),
                                 rows);
             }
 

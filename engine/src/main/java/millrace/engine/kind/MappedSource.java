@@ -126,14 +126,14 @@ public final class MappedSource implements Source {
     /** Its rows' sequence follows each that is stored, and comes before any that a stream will give. */
     @Override
     public Snapshot snapshot(List<Table> tables, int readers) {
-        Progress stored = progress.get();
-        long clock = MappedLog.clockOf(stored);
         long now = ChronoUnit.MICROS.between(
-                Instant.EPOCH, source.log(stored.id()).backlog(null).sourceTime());
+                Instant.EPOCH, source.log(progress.get().id()).backlog(null).sourceTime());
         List<Table> read = Forms.basesOf(
                 tables.stream().filter(table -> table.kind().loadsRows()).toList());
-        return new MappedSnapshot(
-                source.snapshot(read, readers), new Stamp(new Sequence(clock, now), Math.max(now, clock + 1_000)));
+        return new MappedSnapshot(source.snapshot(read, readers), () -> {
+            long clock = MappedLog.clockOf(progress.get());
+            return new Stamp(new Sequence(clock, now), Math.max(now, clock + 1_000));
+        });
     }
 
     @Override

@@ -8,9 +8,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
+import java.util.Set;
 import java.util.stream.IntStream;
 import millrace.api.connector.ReplicationException;
 import millrace.api.data.Bytes;
+import millrace.api.data.Cascade;
 import millrace.api.data.Commit;
 import millrace.api.data.Event;
 import millrace.api.data.Operation;
@@ -22,6 +24,7 @@ import millrace.api.data.Sequence;
 import millrace.api.data.Slabs;
 import millrace.api.data.Table;
 import millrace.api.data.TableKind;
+import millrace.api.data.TableName;
 import millrace.api.data.Transaction;
 import millrace.api.data.Truncation;
 import millrace.api.source.ChangeStream;
@@ -37,10 +40,11 @@ import org.jspecify.annotations.Nullable;
  */
 final class MappedStream implements ChangeStream.Filter {
     private record Mapped(
-            Table table, Position since, @Nullable Form form) {}
+            Table table, Position since, @Nullable Form form, boolean reloading) {}
 
     private final ChangeStream stream;
     private final Map<Table, List<Mapped>> byBase = new HashMap<>();
+    private final Map<TableName, List<Mapped>> byName = new HashMap<>();
     private final @Nullable Table unitsOfWork;
     private final Queue<Event> ready = new ArrayDeque<>();
     private final Bytes cells = new Bytes(128);
@@ -48,13 +52,19 @@ final class MappedStream implements ChangeStream.Filter {
     private long clock;
     private @Nullable Stamp open;
 
-    MappedStream(ChangeStream stream, Map<Table, Interest> tables, long clock) {
+    /** Those that are {@code reloading} follow the log only up to the snapshot that they will be loaded from. */
+    MappedStream(ChangeStream stream, Map<Table, Interest> tables, Set<Table> reloading, long clock) {
         this.stream = stream;
         this.clock = clock;
         this.unitsOfWork =
                 tables.keySet().stream().filter(Forms::isUnitsOfWork).findAny().orElse(null);
         tables.forEach((table, interest) -> byBase.computeIfAbsent(table.base(), unused -> new ArrayList<>())
-                .add(new Mapped(table, interest.since(), table.derivation() instanceof Form form ? form : null)));
+                .add(new Mapped(
+                        table,
+                        interest.since(),
+                        table.derivation() instanceof Form form ? form : null,
+                        reloading.contains(table))));
+        byBase.forEach((base, mapped) -> byName.put(base.name(), mapped));
     }
 
     @Override
@@ -69,8 +79,8 @@ final class MappedStream implements ChangeStream.Filter {
                 rewrite(truncation);
             } else if (event instanceof Commit commit) {
                 end(commit);
-            } else {
-                return event;
+            } else if (event instanceof Cascade cascade) {
+                rewrite(cascade);
             }
         }
         return ready.remove();
@@ -85,9 +95,7 @@ final class MappedStream implements ChangeStream.Filter {
                 throw e;
             }
             throw ReplicationException.stale(
-                    byBase.entrySet().stream()
-                            .filter(base -> base.getKey().name().equals(e.table()))
-                            .flatMap(base -> base.getValue().stream())
+                    byName.getOrDefault(e.table(), List.of()).stream()
                             .reduce((one, other) -> one.since().covers(other.since()) ? other : one)
                             .map(mapped -> mapped.table().name())
                             .orElse(e.table()),
@@ -110,13 +118,29 @@ final class MappedStream implements ChangeStream.Filter {
         }
     }
 
+    /** A child has only plain copies and CDs. */
+    private void rewrite(Cascade cascade) {
+        Transaction transaction = cascade.cause().transaction();
+        Stamp stamp = stampOf(transaction);
+        for (Mapped mapped : requireNonNull(byName.get(cascade.reference().child()))) {
+            if (lacks(mapped, transaction) && mapped.form() instanceof HistoryForm cd) {
+                cd.rewrite(cascade, stamp, stamp.nextIntent(), ready::add);
+            } else if (lacks(mapped, transaction)) {
+                ready.add(cascade);
+            }
+        }
+    }
+
     private void rewrite(Truncation truncation) {
         Stamp stamp = stampOf(truncation.transaction());
         List<Truncation.Emptied> tables = new ArrayList<>();
         for (Truncation.Emptied emptied : truncation.tables()) {
             for (Mapped mapped : requireNonNull(byBase.get(emptied.table()))) {
                 Table table = mapped.table();
-                if (!lacks(mapped, truncation.transaction())) {
+                boolean unlisted = table.kind() instanceof TableKind.Aggregate
+                        || !emptied.parts().isEmpty();
+                // The reload is what has been asked for in place of rows that the log does not list.
+                if (!lacks(mapped, truncation.transaction()) || (mapped.reloading() && unlisted)) {
                     continue;
                 }
                 if (table.kind() instanceof TableKind.Aggregate) {

@@ -8,6 +8,7 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import millrace.api.connector.Problem;
 import millrace.api.data.Column;
+import millrace.api.data.Reference;
 import millrace.api.data.Table;
 import millrace.api.data.TableKind;
 import millrace.api.source.Source;
@@ -25,13 +26,7 @@ record Requirements(Table base, TableOptions options, Source source, Consumer<Pr
     /** Returns false if its table cannot even be described. */
     boolean check(List<Integer> key) {
         TableKind kind = options.kindOrCopy();
-        if (!base.references().isEmpty()) {
-            add(
-                    "the source does not log its cascades from "
-                            + base.references().get(0).parent()
-                            + ", and only a table's first, plain copy can work them out",
-                    "replicate it directly as such a copy, or leave the table out");
-        }
+        base.references().forEach(reference -> check(reference));
         if (kind.needsOldRows() && !base.fullBeforeImages()) {
             problems.accept(source.lackOfBeforeImages(
                     base, kind instanceof TableKind.Aggregate ? "an aggregate" : "`before-images`"));
@@ -43,6 +38,24 @@ record Requirements(Table base, TableOptions options, Source source, Consumer<Pr
             return false;
         }
         return !(kind instanceof TableKind.Aggregate aggregate) || check(aggregate);
+    }
+
+    private void check(Reference reference) {
+        String unlogged = "the source does not log its cascades from " + reference.parent();
+        if (!(options.kind() instanceof TableKind.Cd)) {
+            add(
+                    unlogged + ", and only a table's first, plain copy can work them out",
+                    "keep only such a copy of it, or leave the table out");
+            return;
+        }
+        reference.columns().stream()
+                .map(base.columns()::get)
+                .filter(column -> !column.type().collation().isEmpty())
+                .forEach(
+                        column -> add(
+                                unlogged + ", and a stage's subscribers cannot work them out, since they compare "
+                                        + column.name() + " exactly",
+                                "give that column and its parent's a binary collation with no padding, or leave the table out"));
     }
 
     private boolean check(TableKind.Aggregate kind) {

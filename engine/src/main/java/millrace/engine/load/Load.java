@@ -65,16 +65,19 @@ public final class Load {
         this.creation = new Creation(source, target, ownership, reporter);
     }
 
-    /** Returns the destinations as they stand afterwards. */
-    public List<Destination> run(List<Destination> planned) {
+    /** Returns the destinations as they stand afterwards. The reloads of some are left for {@code later}. */
+    public List<Destination> run(List<Destination> planned, List<Table> later) {
         long began = System.nanoTime();
         creation.define(planned.stream()
                 .map(Destination::table)
-                .filter(table -> progress(table).created() && progress(table).phase() != Phase.FOLLOWING)
+                .filter(table -> progress(table).created()
+                        && progress(table).phase() != Phase.FOLLOWING
+                        && !later.contains(table))
                 .toList());
         List<Destination> destinations = creation.createMissing(planned);
         reload(destinations.stream()
-                .filter(destination -> progress(destination.table()).phase().isReload())
+                .filter(destination ->
+                        progress(destination.table()).phase().isReload() && !later.contains(destination.table()))
                 .toList());
         int loaded = inPhase(destinations, Phase.LOADING).size();
         if (loaded > 0) {
@@ -112,9 +115,15 @@ public final class Load {
         if (destinations.isEmpty()) {
             return;
         }
-        try (Snapshot snapshot = source.snapshot(
-                        destinations.stream().map(Destination::table).toList(), connections);
-                Crew crew = new Crew(ownership, connections, snapshot)) {
+        try (Snapshot snapshot =
+                source.snapshot(destinations.stream().map(Destination::table).toList(), connections)) {
+            reload(destinations, snapshot);
+        }
+    }
+
+    /** Leaves them in the phase {@code INDEXING}. */
+    public void reload(List<Destination> destinations, Snapshot snapshot) {
+        try (Crew crew = new Crew(ownership, connections, snapshot)) {
             Reload reload = new Reload(target, ownership, reporter, snapshot);
             for (List<Destination> group : Ties.groups(destinations)) {
                 crew.add(hand -> {

@@ -3,7 +3,6 @@ package millrace.engine.load;
 import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
 import millrace.api.connector.ReplicationException;
-import millrace.api.data.TableKind;
 import millrace.api.source.Snapshot;
 import millrace.api.target.CopyView;
 import millrace.api.target.Destination;
@@ -49,10 +48,7 @@ public record Reload(Target target, Ownership ownership, Reporter reporter, Snap
         LongAdder rows = new LongAdder();
         Batcher batcher = new Batcher(loader);
         reporter.info("Loading " + destination.table() + " anew.");
-        if (destination.table().kind() instanceof TableKind.Ccd kind && !kind.isReplacedByLoad()) {
-            reporter.warn(destination.name()
-                    + " keeps its rows, and will not list any change that has yet to be applied by now.");
-        }
+
         for (Snapshot.Part part : snapshot.split(destination.table(), PARTS)) {
             if (!batcher.copy(reader, part, destination, rows::add)) {
                 throw ReplicationException.changed(destination.table().name());

@@ -4,10 +4,12 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import millrace.api.connector.Problem;
 import millrace.api.data.Table;
 import millrace.api.data.TableName;
@@ -27,6 +29,8 @@ import org.jspecify.annotations.Nullable;
  * @param lineages see {@link Evolution#lineage()}, for those that have a past
  * @param busy those of {@link Hints#busy()} whose reload can go on
  * @param departed those that the source no longer has, whose last changes are yet to be applied
+ * @param interims those that are in a former shape for now, each with the table that the source has
+ * @param postponed the source's tables that those stand in for, and their other mappings. Requests for them wait too.
  * @param dropped tables that the source no longer has, and for which nothing more can be done
  * @param blocked tables that cannot be replicated as they are. The others go on without them.
  * @param forgotten tables with stored state that are no longer wanted
@@ -40,6 +44,8 @@ public record Agenda(
         Map<Table, String> lineages,
         Set<TableName> busy,
         Set<Table> departed,
+        Map<Table, Table> interims,
+        Set<Table> postponed,
         Set<TableName> dropped,
         Map<Table, List<Problem>> blocked,
         Set<TableName> forgotten,
@@ -62,6 +68,8 @@ public record Agenda(
                 new HashMap<>(),
                 new HashSet<>(),
                 new HashSet<>(),
+                new HashMap<>(),
+                new LinkedHashSet<>(),
                 new TreeSet<>(),
                 new LinkedHashMap<>(),
                 new TreeSet<>(),
@@ -71,10 +79,17 @@ public record Agenda(
 
     /** Those that the source has. */
     public List<Table> tables() {
-        return destinations.stream()
-                .map(Destination::table)
-                .filter(table -> !departed.contains(table))
+        return Stream.concat(
+                        destinations.stream()
+                                .map(Destination::table)
+                                .filter(table -> !departed.contains(table) && !interims.containsKey(table)),
+                        postponed.stream())
                 .toList();
+    }
+
+    boolean postpones(TableName name) {
+        return Stream.concat(postponed.stream(), interims.keySet().stream())
+                .anyMatch(table -> table.name().equals(name));
     }
 
     public List<Problem> blockedProblems() {

@@ -41,6 +41,9 @@ final class AgendaDraft {
     private final Map<TableName, TableProgress> stored;
     private final Agenda agenda = Agenda.blank();
 
+    /** The source's tables whose interims have proved of no use. */
+    private final Set<TableName> unfit = new HashSet<>();
+
     AgendaDraft(Settings settings, Source source, Target target, @Nullable Progress progress, Hints hints) {
         this.settings = settings;
         this.source = source;
@@ -52,8 +55,14 @@ final class AgendaDraft {
 
     Agenda draw() {
         Survey survey = survey();
+        Set<TableName> absent = new TreeSet<>(stored.keySet());
         Map<Table, Evolution> evolutions = evolve(survey);
         List<Table> tables = new ArrayList<>(survey.tables());
+        tables.removeAll(agenda.postponed());
+        tables.addAll(agenda.interims().keySet());
+        for (Table table : agenda.postponed()) {
+            absent.remove(evolutions.containsKey(table) ? evolutions.get(table).former() : table.name());
+        }
         evolutions.values().stream().filter(Evolution::departed).forEach(gone -> tables.add(gone.table()));
         List<Problem> ofOptions = new ArrayList<>();
         Inspection inspection = target.inspect(tables.stream()
@@ -63,14 +72,17 @@ final class AgendaDraft {
         Map<TableName, List<Problem>> capture = byTable(survey.captureProblems());
         Map<TableName, List<Problem>> load = byTable(survey.loadProblems());
         Map<TableName, List<Problem>> write = byTable(inspection.problems());
-        Set<TableName> absent = new TreeSet<>(stored.keySet());
         for (Destination destination : inspection.destinations()) {
             TableName name = destination.table().name();
             Faults faults = new Faults(
                     capture.getOrDefault(name, List.of()), options.getOrDefault(name, List.of()),
                     write.getOrDefault(name, List.of()), load.getOrDefault(name, List.of()));
             Evolution evolution = evolutions.get(destination.table());
-            if (evolution == null || (evolution.isRenamed() && !canRename(destination, evolution))) {
+            if (evolution != null && agenda.interims().containsKey(destination.table())) {
+                if (!placeInterim(destination, evolution, faults)) {
+                    return drawWithout(destination.table());
+                }
+            } else if (evolution == null || (evolution.isRenamed() && !canRename(destination, evolution))) {
                 absent.remove(name);
                 placeNew(destination, faults);
             } else if (!evolution.departed()) {
@@ -91,6 +103,30 @@ final class AgendaDraft {
                         .problems());
         checkLinkedReloads();
         return agenda;
+    }
+
+    /** Returns false if its copy cannot take the rows of that shape. */
+    private boolean placeInterim(Destination destination, Evolution interim, Faults faults) {
+        TableProgress state = requireNonNull(stored.get(interim.former()));
+        if (!destination.exists()
+                || !faults.options().isEmpty()
+                || (interim.edits().isEmpty() && !faults.write().isEmpty())) {
+            return false;
+        }
+        agenda.destinations().add(destination);
+        agenda.lineages().put(destination.table(), interim.lineage());
+        if (!state.shape().equals(destination.table().shape())) {
+            boolean mayReload = settings.loadOf(destination.table()) != LoadMode.NONE;
+            agenda.revisions().add(new Revision(destination, interim, state, Phase.FOLLOWING, mayReload));
+        }
+        return true;
+    }
+
+    private Agenda drawWithout(Table interim) {
+        AgendaDraft again = new AgendaDraft(settings, source, target, progress, hints);
+        again.unfit.addAll(unfit);
+        again.unfit.add(requireNonNull(agenda.interims().get(interim)).base().name());
+        return again.draw();
     }
 
     /** A reload takes along all tables that enforced foreign keys link to it. */
@@ -135,23 +171,38 @@ final class AgendaDraft {
             return Map.of();
         }
         Log log = source.log(progress.id());
-        Set<TableName> present = survey.tables().stream().map(Table::name).collect(Collectors.toSet());
+        Map<TableName, Table> present = survey.tables().stream().collect(Collectors.toMap(Table::name, table -> table));
         Map<TableName, Past> pasts = new HashMap<>();
         stored.forEach((name, state) -> {
-            if (state.hasCopy()
-                    && (present.contains(name) || (state.phase() != Phase.DROPPED && isWanted(name, survey)))) {
+            Table table = present.get(name);
+            boolean follows = hasItsRows(state) || (table != null && Arrears.areOwed(settings, table, state));
+            if (state.hasCopy() && (table != null || (state.phase() != Phase.DROPPED && isWanted(name, survey)))) {
                 pasts.put(
                         name,
                         new Past(
                                 state.shape(),
                                 state.lineage(),
-                                hasItsRows(state) ? log.position(requireNonNull(state.since())) : null));
+                                follows ? log.position(requireNonNull(state.since())) : null));
             }
         });
         Bookmark bookmark = progress.bookmark();
         Map<Table, Evolution> evolutions = new LinkedHashMap<>();
         log.evolve(survey.tables(), pasts, bookmark == null ? null : log.position(bookmark.position()), hints.doubt())
                 .forEach(evolution -> evolutions.put(evolution.table(), evolution));
+        Set<TableName> outgrown = hints.outgrown();
+        if (outgrown != null) {
+            new Interims(settings, progress, log, survey, evolutions, pasts)
+                    .find(outgrown)
+                    .forEach((table, interim) -> {
+                        if (!unfit.contains(table.base().name())) {
+                            evolutions.put(interim.table(), interim);
+                            agenda.interims().put(interim.table(), table);
+                            survey.tables().stream()
+                                    .filter(other -> other.base().equals(table.base()))
+                                    .forEach(agenda.postponed()::add);
+                        }
+                    });
+        }
         return evolutions;
     }
 
@@ -192,6 +243,15 @@ final class AgendaDraft {
                 && follows()
                 && settings.loadOf(table) != LoadMode.NONE) {
             agenda.blocked().put(table, faults.capture());
+            return;
+        }
+        if (state.phase() == Phase.BLOCKED
+                && settings.tables().keepsChanges(table)
+                && asked != Phase.SKIPPING
+                && !evolution.isRenamed()
+                && faults.capture().isEmpty()
+                && requireNonNull(progress).bookmark() != null) {
+            agenda.blocked().put(table, List.of(Arrears.lost(destination, "it could not be followed for a time")));
             return;
         }
         agenda.destinations().add(destination);

@@ -34,13 +34,18 @@ record KnownTable(
         boolean emptied = !evolution.isRenamed() && !state.phase().isReload() && asked == null && hasNoRows();
         boolean loadsAnyway = emptied || state.phase() == Phase.RELOADING;
         boolean needsLoad = evolution.loss() != null && !loadsAnyway;
-        boolean wished = asked == Phase.RELOADING || startsOver;
+        boolean wished = asked == Phase.RELOADING || asked == Phase.SKIPPING || startsOver;
         boolean mayLoad = wished || loadsAnyway || (!forbidsLoads && !isOnlyFollowed());
         agenda.problems().addAll(faults.options());
         // What is wrong with a copy that is about to be altered says nothing.
         agenda.problems().addAll(reshaped ? List.of() : faults.write());
         agenda.problems().addAll((needsLoad || loadsAnyway || asked != null) ? faults.load() : List.of());
-        if ((reshaped || needsLoad) && settings.schemaChanges() == Settings.SchemaChanges.STOP && !wished && !emptied) {
+        if (stale != null && asked != Phase.SKIPPING && Arrears.areOwed(settings, destination.table(), state)) {
+            agenda.problems().add(Arrears.lost(destination, stale));
+        } else if ((reshaped || needsLoad)
+                && settings.schemaChanges() == Settings.SchemaChanges.STOP
+                && !wished
+                && !emptied) {
             agenda.problems().add(changeStops(name, evolution.story()));
         } else if (needsLoad && !wished && isOnlyFollowed()) {
             agenda.problems()
@@ -48,7 +53,7 @@ record KnownTable(
                             name,
                             "the log cannot say how it has changed (" + evolution.story()
                                     + "), and no load can make up for that in " + destination.name(),
-                            "go on from now, without those changes, by `millrace refresh FILE TABLE`"));
+                            "go on with the changes that the log has, by `millrace refresh FILE TABLE`"));
         } else if (needsLoad && !mayLoad) {
             agenda.problems().add(Revision.forbidden(name, evolution.story()));
         } else if (emptied && forbidsLoads && (!isUnfinished() || target.holdsRows(destination))) {
@@ -58,7 +63,7 @@ record KnownTable(
                     .add(new Revision(
                             destination,
                             evolution,
-                            state,
+                            losesItsPlace() ? state.withoutSnapshot() : state,
                             emptied ? Phase.LOADING : nextPhase(needsLoad || loadsAnyway),
                             mayLoad));
         } else if (emptied) {
@@ -72,8 +77,13 @@ record KnownTable(
         return !kind.loadsRows() && (kind instanceof TableKind.Ccd || kind instanceof TableKind.Aggregate);
     }
 
+    /** Whether it has missed changes, or is to miss some. */
+    private boolean losesItsPlace() {
+        return asked == Phase.SKIPPING || state.phase() == Phase.BLOCKED || state.phase() == Phase.DROPPED;
+    }
+
     private Phase nextPhase(boolean loads) {
-        if (loads || asked == Phase.RELOADING) {
+        if (loads || asked == Phase.RELOADING || asked == Phase.SKIPPING) {
             return Phase.RELOADING;
         }
         return (asked != null || state.phase() == Phase.REPAIRING) ? Phase.REPAIRING : Phase.FOLLOWING;

@@ -15,6 +15,7 @@ import millrace.api.data.Position;
 import millrace.api.data.Table;
 import millrace.api.data.TableName;
 import millrace.api.source.Log;
+import millrace.api.source.Snapshot;
 import millrace.api.source.Source;
 import millrace.api.target.Destination;
 import millrace.api.target.Ownership;
@@ -74,16 +75,19 @@ public final class Preparation {
      *
      * @param destinations those of the agenda's that are to be followed, as they stand after any load
      * @param tables the stored state of each of the agenda's. Those that are still to be reloaded are left to the sidelines.
+     * @param inArrears those destinations that are owed {@link Arrears}, and then a {@link #reload}
      */
     public record Ready(
             Position position,
             Agenda agenda,
             Progress progress,
             List<Destination> destinations,
-            Map<Table, TableProgress> tables) {}
+            Map<Table, TableProgress> tables,
+            List<Destination> inArrears) {}
 
     /** The arguments are those of {@link Hints}. */
-    public Ready run(Map<TableName, String> stale, boolean doubt) {
+    public Ready run(Map<TableName, String> stale, boolean doubt, Set<TableName> outgrown) {
+        Set<TableName> ended = outgrown;
         for (Map<TableName, String> unheeded = stale; ; ) {
             Progress progress = ownership.progress();
             if (progress.requests().startOver()) {
@@ -91,7 +95,7 @@ public final class Preparation {
                 ownership.startOver();
                 continue;
             }
-            Hints hints = new Hints(unheeded, doubt, sidelines.busy());
+            Hints hints = new Hints(unheeded, doubt, sidelines.busy(), ended);
             Log log = source.log(progress.id());
             Agenda first = soundAgenda(log, progress, hints);
             if (sidelines.keepOnly(first.busy())) {
@@ -106,12 +110,13 @@ public final class Preparation {
                     || !agenda.busy().equals(first.busy())) {
                 continue;
             }
-            agenda.revisions().forEach(new Reviser(source, target, ownership, reporter)::revise);
+            agenda.revisions().forEach(new Reviser(agenda, source, target, ownership, reporter)::revise);
             drop(agenda.dropped(), progress.tables());
             Requests requests = progress.requests();
             List<Destination> retried = agenda.destinations().stream()
                     .filter(destination -> requests.isRetry(destination.table().name())
                             && !agenda.fresh().contains(destination)
+                            && !agenda.postpones(destination.table().name())
                             && !agenda.departed().contains(destination.table()))
                     .toList();
             boolean revised = !agenda.revisions().isEmpty();
@@ -119,13 +124,31 @@ public final class Preparation {
                 new Retry(source, target, ownership, log).run(retried, log.position(bookmark.position()));
             }
             ownership.takeUp(requests.tables().keySet().stream()
-                    .filter(table -> !revised || !requests.isRetry(table))
+                    .filter(table -> (!revised || !requests.isRetry(table)) && !agenda.postpones(table))
                     .collect(Collectors.toSet()));
             if (!revised && retried.isEmpty()) {
                 return load(agenda, progress, bookmark, log);
             }
             unheeded = Map.of();
+            ended = Set.of();
         }
+    }
+
+    /** Loads the tables in arrears, which have had all changes that the snapshot holds, and none beyond. */
+    public void reload(Ready ready, Snapshot snapshot) {
+        Load load = loadOf(ready.tables());
+        load.reload(ready.inArrears(), snapshot);
+        load.run(ready.destinations(), List.of());
+    }
+
+    private Load loadOf(Map<Table, TableProgress> tables) {
+        return new Load(
+                source,
+                target,
+                ownership,
+                reporter,
+                Math.min(settings.loadConnections(), target.pace().writers()),
+                tables);
     }
 
     /** Stores that the source no longer has these tables. */
@@ -198,15 +221,28 @@ public final class Preparation {
                 .filter(destination ->
                         !requireNonNull(tables.get(destination.table())).phase().isReload() || !aside.test(destination))
                 .toList();
-        if (destinations.stream()
-                .allMatch(destination ->
-                        requireNonNull(tables.get(destination.table())).phase() == Phase.FOLLOWING)) {
-            return new Ready(position, agenda, progress, destinations, tables);
+        List<Table> owed = destinations.stream()
+                .filter(Destination::exists)
+                .map(Destination::table)
+                .filter(table -> Arrears.areOwed(settings, table, requireNonNull(tables.get(table))))
+                .toList();
+        boolean loads = destinations.stream()
+                .map(Destination::table)
+                .anyMatch(
+                        table -> requireNonNull(tables.get(table)).phase() != Phase.FOLLOWING && !owed.contains(table));
+        if (loads) {
+            destinations = loadOf(tables).run(destinations, owed);
         }
-        int connections = Math.min(settings.loadConnections(), target.pace().writers());
-        destinations = new Load(source, target, ownership, reporter, connections, tables).run(destinations);
-        // Tables have started over, and a pause or its end may have come meanwhile.
-        return new Ready(position, agenda, ownership.progress(), destinations, tables);
+        return new Ready(
+                position,
+                agenda,
+                // Tables have started over, and a pause or its end may have come meanwhile.
+                loads ? ownership.progress() : progress,
+                destinations,
+                tables,
+                destinations.stream()
+                        .filter(destination -> owed.contains(destination.table()))
+                        .toList());
     }
 
     private static List<TableName> names(Agenda agenda) {

@@ -6,9 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import millrace.api.connector.ReplicationException;
-import millrace.api.data.Edit;
 import millrace.api.data.Table;
-import millrace.api.data.TableKind;
 import millrace.api.data.TableName;
 import millrace.api.source.Definition;
 import millrace.api.source.Evolution;
@@ -27,25 +25,30 @@ import org.jspecify.annotations.Nullable;
  * emptied first, or dropped. Where DDL commits by itself, a table is marked for a reload until all of it is done, so that a
  * kill in between loses nothing.
  */
-record Reviser(Source source, Target target, Ownership ownership, Reporter reporter) {
+record Reviser(Agenda agenda, Source source, Target target, Ownership ownership, Reporter reporter) {
     void revise(Revision revision) {
         Evolution evolution = revision.evolution();
         Table table = evolution.table();
         if (!evolution.isNone()) {
             reporter.info(table + " has changed: " + evolution.story() + ".");
         }
-        if (table.kind() instanceof TableKind.Ccd
-                && evolution.edits().stream().anyMatch(Edit.DropColumn.class::isInstance)) {
-            reporter.warn(revision.destination().name()
-                    + " keeps the dropped column. Changes that have yet to be applied will have NULL in it.");
-        }
+
         if (evolution.isRenamed()) {
             rename(revision);
+        } else if (evolution.edits().isEmpty() && agenda.interims().containsKey(table)) {
+            ownership.save(Map.of(table.name(), revision.stored().withShape(table.shape(), evolution.lineage())));
         } else if (evolution.edits().isEmpty() || !revision.destination().exists()) {
             ownership.save(Map.of(table.name(), reloading(revision)));
         } else {
-            alter(revision, requireNonNull(source.define(List.of(table)).get(table)));
+            alter(revision, definitionOf(table));
         }
+    }
+
+    /** The source can define only what it has. An interim has no more types than that, and gets no indexes. */
+    private Definition definitionOf(Table table) {
+        Table present = agenda.interims().getOrDefault(table, table);
+        Definition definition = requireNonNull(source.define(List.of(present)).get(present));
+        return present.equals(table) ? definition : new Definition(List.of(), definition.own());
     }
 
     /** Any other change is then found under the new name. */
@@ -184,8 +187,11 @@ record Reviser(Source source, Target target, Ownership ownership, Reporter repor
     }
 
     private static TableProgress reloading(Revision revision) {
+        Table table = revision.destination().table();
         return revision.stored()
-                .withShape(revision.destination().table().shape(), "")
+                .withShape(
+                        table.shape(),
+                        table.kind().recordsChanges() ? revision.evolution().lineage() : "")
                 .in(revision.phase() == Phase.FOLLOWING ? Phase.RELOADING : revision.phase());
     }
 }

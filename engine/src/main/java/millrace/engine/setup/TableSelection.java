@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import millrace.api.connector.Problem;
 import millrace.api.data.Ibmsnap;
@@ -131,7 +132,7 @@ public final class TableSelection implements TableFilter {
                     .orElse(null);
             all.remove(plain);
             boolean oldRows = (plain != null && plain.kind() instanceof TableKind.Cd)
-                    || subscribers.stream().anyMatch(subscriber -> subscriber.needsOldRows(table, inDefaultSchema));
+                    || isNeededBySubscriber(table, inDefaultSchema, TableOptions::needsOldRows);
             all.add(
                     0,
                     requireNonNullElse(plain, first).of(new TableKind.Cd(oldRows), plain == null ? null : plain.as()));
@@ -146,9 +147,22 @@ public final class TableSelection implements TableFilter {
         return labelled;
     }
 
-    private boolean needsOldRows(TableName table, boolean inDefaultSchema) {
-        return wantsTable(table, inDefaultSchema)
-                && mappingsOf(table, inDefaultSchema).values().stream().anyMatch(TableOptions::needsOldRows);
+    private boolean isNeededBySubscriber(TableName table, boolean inDefaultSchema, Predicate<TableOptions> need) {
+        return subscribers.stream()
+                .filter(subscriber -> subscriber.wantsTable(table, inDefaultSchema))
+                .anyMatch(subscriber -> subscriber.mappingsOf(table, inDefaultSchema).values().stream()
+                        .anyMatch(need));
+    }
+
+    /** Whether a mapping's table must get every change. The CD of a list of targets need not, unless one of those must. */
+    public boolean keepsChanges(Table table) {
+        Table base = table.base();
+        return table.kind().recordsChanges()
+                && (subscribers.isEmpty()
+                        || isNeededBySubscriber(
+                                base.name(),
+                                base.inDefaultSchema(),
+                                options -> options.kindOrCopy().recordsChanges()));
     }
 
     /** Those of a table, or of the mapping that it is derived by. */

@@ -17,6 +17,7 @@ final class Followed {
     final Table table;
     final BinlogPosition since;
     final Lineage lineage;
+    final boolean lossless;
 
     /** The followed tables whose foreign keys act on changes to this one. */
     final List<Child> children = new ArrayList<>();
@@ -33,6 +34,7 @@ final class Followed {
         this.table = table;
         this.since = (BinlogPosition) interest.since();
         this.lineage = Lineage.parse(interest.lineage());
+        this.lossless = interest.lossless();
         this.needsOldRows = interest.wholeOldRows();
     }
 

@@ -16,8 +16,13 @@ import org.jspecify.annotations.Nullable;
  *
  * @param accounted all DDL up to here has been looked at
  * @param departed whether the table is gone, so that the next DDL on it is the end of its changes
+ * @param lossy rows up to here may have values that the table has no place for
  */
-public record Lineage(@Nullable BinlogPosition accounted, List<Step> steps, boolean departed) {
+public record Lineage(
+        @Nullable BinlogPosition accounted,
+        List<Step> steps,
+        boolean departed,
+        @Nullable BinlogPosition lossy) {
     /**
      * One statement. Columns go by the names that it left them with, in lower case.
      *
@@ -42,7 +47,8 @@ public record Lineage(@Nullable BinlogPosition accounted, List<Step> steps, bool
                                 step.ofKind("fill"),
                                 Set.copyOf(step.list("widened"))))
                         .toList(),
-                facts.flag("departed"));
+                facts.flag("departed"),
+                facts.has("lossy") ? BinlogPosition.parse(facts.get("lossy")) : null);
     }
 
     /** Without what only the log up to here needed. */
@@ -50,7 +56,12 @@ public record Lineage(@Nullable BinlogPosition accounted, List<Step> steps, bool
         return new Lineage(
                 accounted == null || applied.covers(accounted) ? null : accounted,
                 steps.stream().filter(step -> !applied.covers(step.end())).toList(),
-                departed);
+                departed,
+                lossy == null || applied.covers(lossy) ? null : lossy);
+    }
+
+    boolean losesValuesAt(BinlogPosition end) {
+        return lossy != null && lossy.covers(end);
     }
 
     public boolean accountsFor(BinlogPosition end) {
@@ -89,6 +100,9 @@ public record Lineage(@Nullable BinlogPosition accounted, List<Step> steps, bool
         Facts facts = new Facts();
         if (accounted != null) {
             facts.put("accounted", accounted);
+        }
+        if (lossy != null) {
+            facts.put("lossy", lossy);
         }
         for (int number = 0; number < steps.size(); number++) {
             Step step = steps.get(number);

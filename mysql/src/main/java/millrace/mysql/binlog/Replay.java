@@ -62,6 +62,10 @@ final class Replay {
         if (table.holds(group.end()) && !isNeededByChildren(map, Events.operation(Events.type(event)), group.end())) {
             return;
         }
+        if (table.lossless && !table.holds(group.end()) && table.lineage.losesValuesAt(group.end())) {
+            throw ReplicationException.stale(
+                    table.table.name(), "the log has rows from between two alterations, in columns that are not known");
+        }
         if (Events.type(event) == Events.PARTIAL_UPDATE) {
             throw ReplicationException.stop(new Problem(
                     table.table.name(),

@@ -41,6 +41,7 @@ final class Descent {
     private final List<Lineage.Step> steps;
     private Map<String, Line> lines = new HashMap<>();
     private @Nullable String loss;
+    private @Nullable BinlogPosition lossy;
 
     /** One column through time. It has a former definition, or else the step that added it. */
     private static final class Line {
@@ -65,6 +66,7 @@ final class Descent {
         this.then = then;
         this.now = Shape.parse(table.shape());
         this.steps = new ArrayList<>(pending.steps());
+        this.lossy = pending.lossy();
         then.columns()
                 .forEach(column -> lines.put(
                         Naming.ignoringCase(column.name()), new Line("was " + column.name(), column.name(), column)));
@@ -81,6 +83,9 @@ final class Descent {
             Line line = lines.get(Naming.ignoringCase(clause.column()));
             if (clause.verb() == Clause.Verb.ADD || clause.verb() == Clause.Verb.ADD_WITH_DEFAULT) {
                 continue;
+            }
+            if (clause.verb() == Clause.Verb.DROP && line != null && line.former != null) {
+                lossy = statement.end();
             }
             if (line != null
                     && next.remove(Naming.ignoringCase(clause.column())) != null
@@ -135,6 +140,20 @@ final class Descent {
 
     /** {@code defaults} gives a column's present default as its one cell. */
     Evolution conclude(TableName former, BinlogPosition accounted, IntFunction<Row> defaults) {
+        Evolution found = fit(former, accounted, defaults);
+        if (found.loss() == null) {
+            return found;
+        }
+        // Rows after the last statement can still be read.
+        Lineage later = new Lineage(
+                accounted,
+                List.of(),
+                false,
+                steps.isEmpty() ? lossy : steps.get(steps.size() - 1).end());
+        return found.withLineage(later.toString(), Map.of());
+    }
+
+    private Evolution fit(TableName former, BinlogPosition accounted, IntFunction<Row> defaults) {
         Outline before = then.outline(name -> "was " + name);
         if (!lines.keySet()
                 .equals(now.columns().stream()
@@ -157,7 +176,7 @@ final class Descent {
             return new Evolution(former, table, edits, loss, "", false);
         }
         return new Evolution(former, table, edits, null, "", false)
-                .withLineage(new Lineage(accounted, steps, false).toString(), fills);
+                .withLineage(new Lineage(accounted, steps, false, lossy).toString(), fills);
     }
 
     private void judge(int index, IntFunction<Row> defaults, Map<String, Edit.Fill> fills) {

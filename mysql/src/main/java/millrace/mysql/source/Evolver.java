@@ -19,6 +19,7 @@ import millrace.mysql.binlog.BinlogPosition;
 import millrace.mysql.binlog.BinlogStream;
 import millrace.mysql.binlog.DdlHistory;
 import millrace.mysql.binlog.Lineage;
+import millrace.mysql.catalog.Attribute;
 import org.jspecify.annotations.Nullable;
 
 /** Sets each table beside its stored shape. The log is read ahead for its DDL only if something is known to have changed. */
@@ -60,9 +61,67 @@ final class Evolver {
             Lineage lineage = Lineage.parse(past.lineage());
             (past.since() == null ? Optional.<Table>empty() : recall.apply(name, Shape.parse(past.shape())))
                     .ifPresent(table -> evolutions.add(Evolution.ofDeparted(
-                            table, new Lineage(lineage.accounted(), lineage.steps(), true).toString())));
+                            table,
+                            new Lineage(lineage.accounted(), lineage.steps(), true, lineage.lossy()).toString())));
         });
         return evolutions;
+    }
+
+    /** The table as it was, and once that is outgrown, as the next statement left it. */
+    Optional<Evolution> interim(Evolution whole, Past past, BinlogPosition applied, boolean outgrown) {
+        TableName name = whole.former();
+        Shape then = Shape.parse(past.shape());
+        // What the log leaves out cannot be fetched in a former shape.
+        if (!whole.leavesValuesBehind()
+                || !whole.table().fullBeforeImages()
+                || then.columns().stream().anyMatch(Attribute::isGenerated)) {
+            return Optional.empty();
+        }
+        Lineage pending = Lineage.parse(past.lineage()).after(applied);
+        if (!outgrown) {
+            return recall(whole, then)
+                    .map(table -> new Evolution(name, table, List.of(), null, pending.toString(), false));
+        }
+        BinlogStream.Context now = context.get();
+        List<DdlHistory.Entry> statements = new Ahead(history.after(applied, now), now).on(name, pending, past.since());
+        if (statements.size() < 2) {
+            return Optional.empty();
+        }
+        return then.after(
+                        statements.stream().map(DdlHistory.Entry::effect).toList(),
+                        Shape.parse(whole.table().shape()))
+                .flatMap(next -> recall(whole, next))
+                .map(table -> {
+                    Descent descent = new Descent(table, then, pending);
+                    descent.play(statements.get(0));
+                    return descent.conclude(
+                            name,
+                            statements.get(0).end(),
+                            column -> now.unlogged()
+                                    .defaultOf(
+                                            whole.table(),
+                                            whole.table()
+                                                    .indexesOf(table.namesOf(List.of(column)))
+                                                    .get(0)));
+                })
+                .filter(step -> step.loss() == null && !step.edits().isEmpty());
+    }
+
+    /** With the present table's cascades, as far as their columns were in the same places. */
+    private Optional<Table> recall(Evolution whole, Shape shape) {
+        Table present = whole.table();
+        return recall.apply(whole.former(), shape)
+                .map(table -> new Table(
+                        table.name(),
+                        true,
+                        table.columns(),
+                        table.keyInOrder(),
+                        true,
+                        table.shape(),
+                        present.references().stream()
+                                .filter(reference -> !whole.isRenamed() && table.placesAs(present, reference.columns()))
+                                .toList()))
+                .filter(table -> table.references().size() == shape.cascades().size());
     }
 
     private static boolean differs(Table table, @Nullable Past past) {
@@ -73,11 +132,7 @@ final class Evolver {
         Lineage stored = Lineage.parse(past.lineage());
         Lineage pending = applied == null ? stored : stored.after(applied);
         Position since = past.since();
-        List<DdlHistory.Entry> statements = ahead.entries().stream()
-                .filter(entry -> ahead.concerns(entry, former)
-                        && !pending.accountsFor(entry.end())
-                        && (since == null || !since.covers(entry.end())))
-                .toList();
+        List<DdlHistory.Entry> statements = ahead.on(former, pending, since);
         if ((statements.isEmpty() || since == null) && !differs(table, past) && former.equals(table.name())) {
             return new Evolution(former, table, List.of(), null, pending.toString(), false);
         }
@@ -92,7 +147,16 @@ final class Evolver {
 
     /** The DDL that is not applied yet. It has no context if the log was not read. */
     private record Ahead(List<DdlHistory.Entry> entries, BinlogStream.@Nullable Context context) {
-        boolean concerns(DdlHistory.Entry entry, TableName table) {
+        /** Those that a table's copy has yet to take. */
+        List<DdlHistory.Entry> on(TableName table, Lineage pending, @Nullable Position since) {
+            return entries.stream()
+                    .filter(entry -> concerns(entry, table)
+                            && !pending.accountsFor(entry.end())
+                            && (since == null || !since.covers(entry.end())))
+                    .toList();
+        }
+
+        private boolean concerns(DdlHistory.Entry entry, TableName table) {
             return entry.effect().tables().stream()
                     .anyMatch(named -> isSame(
                             named.name().isEmpty() ? new TableName(named.schema(), table.name()) : named, table));

@@ -4,6 +4,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import millrace.api.connector.Problem;
 import millrace.api.connector.ReplicationException;
@@ -89,13 +90,21 @@ final class MysqlLog implements Log {
     @Override
     public List<Evolution> evolve(
             List<Table> tables, Map<TableName, Past> pasts, @Nullable Position applied, boolean doubt) {
+        return evolver().evolve(tables, pasts, (BinlogPosition) applied, doubt);
+    }
+
+    @Override
+    public Optional<Evolution> interim(Evolution whole, Past past, Position applied, boolean outgrown) {
+        return evolver().interim(whole, past, (BinlogPosition) applied, outgrown);
+    }
+
+    private Evolver evolver() {
         return new Evolver(
-                        history,
-                        this::context,
-                        (name, shape) -> catalog.get(
-                                "read a character set",
-                                connection -> Surveyor.recall(server, connection, characters, name, shape)))
-                .evolve(tables, pasts, (BinlogPosition) applied, doubt);
+                history,
+                this::context,
+                (name, shape) -> catalog.get(
+                        "read a character set",
+                        connection -> Surveyor.recall(server, connection, characters, name, shape)));
     }
 
     private BinlogStream.Context context() {

@@ -1,13 +1,20 @@
 package millrace.mysql.source;
 
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import millrace.api.data.Reference;
 import millrace.mysql.catalog.Attribute;
 import millrace.mysql.catalog.Index;
 import millrace.mysql.catalog.Relation;
+import millrace.mysql.statement.Clause;
+import millrace.mysql.statement.Effect;
+import millrace.sql.match.Naming;
 import millrace.sql.shape.Facts;
 import millrace.sql.shape.Outline;
 
@@ -42,6 +49,51 @@ record Shape(List<Attribute> columns, List<String> key, List<Set<String>> unique
                         .map(number -> Set.copyOf(facts.list("unique:" + number)))
                         .toList(),
                 facts.list("cascades"));
+    }
+
+    /**
+     * What the first of these statements made of it, where all of them lead to {@code last}. Empty unless that one only drops columns,
+     * or adds some that the others leave alone.
+     */
+    Optional<Shape> after(List<Effect> statements, Shape last) {
+        Set<String> touchedLater = statements.stream()
+                .skip(1)
+                .flatMap(statement -> statement.clauses().stream())
+                .flatMap(clause -> Stream.of(clause.column(), clause.newName()))
+                .map(Naming::ignoringCase)
+                .collect(Collectors.toSet());
+        List<Attribute> next = new ArrayList<>(columns);
+        for (Clause clause : statements.get(0).clauses()) {
+            int place = placeOf(last.columns, clause.column());
+            boolean adds = clause.verb() == Clause.Verb.ADD || clause.verb() == Clause.Verb.ADD_WITH_DEFAULT;
+            if (clause.verb() == Clause.Verb.DROP) {
+                next.removeIf(column -> placeOf(List.of(column), clause.column()) == 0);
+            } else if (adds && place >= 0 && !touchedLater.contains(Naming.ignoringCase(clause.column()))) {
+                next.add(
+                        last.columns.stream()
+                                .skip(place)
+                                .mapToInt(later -> placeOf(next, later.name()))
+                                .filter(at -> at >= 0)
+                                .findFirst()
+                                .orElse(next.size()),
+                        last.columns.get(place));
+            } else {
+                return Optional.empty();
+            }
+        }
+        List<String> names = next.stream().map(Attribute::name).toList();
+        return names.containsAll(key)
+                ? Optional.of(new Shape(
+                        next, key, unique.stream().filter(names::containsAll).toList(), cascades))
+                : Optional.empty();
+    }
+
+    private static int placeOf(List<Attribute> columns, String name) {
+        return columns.stream()
+                .map(Attribute::name)
+                .map(Naming::ignoringCase)
+                .toList()
+                .indexOf(Naming.ignoringCase(name));
     }
 
     /** The function gives each column's id, by its name. */

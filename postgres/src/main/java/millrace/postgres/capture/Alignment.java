@@ -28,6 +28,9 @@ final class Alignment {
     private final List<Slot> slots = new ArrayList<>();
     private final Map<Long, Integer> lengths = new HashMap<>();
 
+    /** The dropped columns whose values would be missed, with their last names. */
+    private final Map<Attribute, String> missed = new HashMap<>();
+
     /**
      * A column that the log may list.
      *
@@ -37,12 +40,13 @@ final class Alignment {
      */
     record Slot(Attribute column, int index, boolean later, boolean untouched) {}
 
-    /** With no lineage, the log has to list the present columns. */
+    /** With no lineage, the log has to list the present columns. If {@code lossless}, it must list none that the copy had and the table lacks. */
     Alignment(
             Table table,
             Layout layout,
             Relation leaf,
             @Nullable Lineage lineage,
+            boolean lossless,
             List<RelationMap.LoggedColumn> logged) {
         this.logged = logged;
         List<Attribute> columns = layout.columns();
@@ -53,6 +57,10 @@ final class Alignment {
             Integer index = indexes.get(slot.name());
             if (index == null && lineage != null && congruent && lineage.mayHave(slot)) {
                 slots.add(new Slot(slot, -1, false, false));
+                String name = lineage.lastNameOf(slot);
+                if (lossless && name != null) {
+                    missed.put(slot, name);
+                }
             } else if (index != null
                     && ((PostgresType) table.columns().get(index).type()).logged()) {
                 Attribute column = columns.get(index);
@@ -103,7 +111,9 @@ final class Alignment {
                     possible.add(place);
                 }
             }
-            if (slot.index() >= 0 && possible.size() != 1) {
+            if (slot.index() >= 0
+                    ? possible.size() != 1
+                    : missed.containsKey(slot.column()) && !possible.equals(Set.of(-1))) {
                 return Optional.empty();
             }
             if (slot.index() >= 0) {
@@ -121,7 +131,15 @@ final class Alignment {
     private boolean accepts(Slot slot, RelationMap.LoggedColumn given) {
         Attribute column = slot.column();
         if (slot.index() < 0) {
-            return lengths.getOrDefault(given.type(), column.length()) == column.length();
+            // The rows of its own time have been read in their own shape, so a name that a column has now means that
+            // one.
+            boolean isAnother = missed.containsKey(column)
+                    && slots.stream()
+                            .anyMatch(other -> other.index() >= 0
+                                    && other.column().name().equals(given.name())
+                                    && (other.column().type() == given.type()
+                                            && !given.name().equals(missed.get(column))));
+            return !isAnother && lengths.getOrDefault(given.type(), column.length()) == column.length();
         }
         return slot.untouched()
                 ? given.name().equals(column.name())

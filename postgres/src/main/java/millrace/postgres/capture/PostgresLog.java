@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiFunction;
@@ -181,15 +182,27 @@ public final class PostgresLog implements Log {
     public List<Evolution> evolve(
             List<Table> tables, Map<TableName, Past> pasts, @Nullable Position applied, boolean doubt) {
         return catalog.get(
-                "read the catalog",
-                connection -> new Evolver(
-                                connection,
-                                layouts,
-                                server.defaultSchema(),
-                                fetcher == null,
-                                applied == null ? 0 : Lsn.offsetOf(applied),
-                                insertPosition(connection).offset())
-                        .evolve(tables, pasts));
+                "read the catalog", connection -> evolver(connection, applied).evolve(tables, pasts));
+    }
+
+    /** The log does not say where DDL falls, so there is one such stretch at most. */
+    @Override
+    public Optional<Evolution> interim(Evolution whole, Past past, Position applied, boolean outgrown) {
+        return outgrown
+                ? Optional.empty()
+                : catalog.get(
+                        "read the catalog",
+                        connection -> evolver(connection, applied).interim(whole, past));
+    }
+
+    private Evolver evolver(Connection connection, @Nullable Position applied) throws SQLException {
+        return new Evolver(
+                connection,
+                layouts,
+                server.defaultSchema(),
+                fetcher == null,
+                applied == null ? 0 : Lsn.offsetOf(applied),
+                insertPosition(connection).offset());
     }
 
     @Override

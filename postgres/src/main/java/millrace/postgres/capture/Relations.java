@@ -33,6 +33,7 @@ final class Relations {
         final Relation leaf;
         final long since;
         final @Nullable Lineage lineage;
+        final boolean lossless;
 
         @Nullable
         Description description;
@@ -47,6 +48,7 @@ final class Relations {
             this.leaf = leaf;
             this.since = Lsn.offsetOf(interest.since());
             this.lineage = Lineage.parse(interest.lineage());
+            this.lossless = interest.lossless();
         }
     }
 
@@ -101,10 +103,11 @@ final class Relations {
         Lineage lineage =
                 relation.lineage == null || commitOffset >= relation.lineage.until() ? null : relation.lineage;
         Map<Alignment.Slot, Integer> places = new Alignment(
-                        table, relation.layout, relation.leaf, lineage, description.columns())
+                        table, relation.layout, relation.leaf, lineage, relation.lossless, description.columns())
                 .places()
                 .orElseThrow(() -> ReplicationException.stale(
-                        table.name(), "the log has rows whose columns cannot be told for certain"));
+                        table.name(),
+                        "the log has rows whose columns it no longer has, or that cannot be told for certain"));
         RelationMap map = new RelationMap(
                 table,
                 new int[table.columns().size()],

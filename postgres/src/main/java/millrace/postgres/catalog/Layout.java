@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param leaves its partitions, or itself. These are what the log speaks of.
  * @param binary whether the log is read in binary form, which is one choice for all tables
  * @param slots the {@link Catalog#slots} of the root and of each leaf, by its number
- * @param seen the transactions that the survey saw, or null for a table that is gone
+ * @param seen the transactions that the survey saw, or null for a table that is recalled from a stored shape
  */
 public record Layout(
         Relation root,

@@ -76,12 +76,42 @@ public final class Evolver {
         boolean binary = tables.isEmpty() ? toPostgres : layout(tables.get(0)).binary();
         for (Map.Entry<TableName, Past> gone : vanished.entrySet()) {
             if (gone.getValue().since() != null && pending(gone.getValue()) == null) {
-                new Departed(gone.getKey(), Shape.parse(gone.getValue().shape()), binary)
+                new Recollection(gone.getKey(), Shape.parse(gone.getValue().shape()), binary, null)
                         .recall(connection, defaultSchema, layouts)
                         .ifPresent(table -> evolutions.add(Evolution.ofDeparted(table, "")));
             }
         }
         return evolutions;
+    }
+
+    /**
+     * The table with the columns that it had, and those that it has been given since. That reads the log up to the first drop or new
+     * type, so also a transaction that fills a new column from an old one and drops that.
+     */
+    public Optional<Evolution> interim(Evolution whole, Past past) throws SQLException {
+        Table present = whole.table();
+        Shape now = Shape.parse(present.shape());
+        Shape then = Shape.parse(past.shape());
+        Lineage pending = pending(past);
+        if (!whole.leavesValuesBehind()
+                || !then.isWhole()
+                || now.hidesDropFrom(then)
+                || (pending != null && (!pending.dropped().isEmpty() || !then.hasAllColumnsAfter(pending.slots())))) {
+            return Optional.empty();
+        }
+        boolean grows = whole.loss() == null && now.hasAllColumnsAfter(then.slots());
+        Shape shape = then.widenedBy(now, grows);
+        Map<String, Edit.Fill> fills = new HashMap<>();
+        for (Edit edit : grows ? whole.edits() : List.<Edit>of()) {
+            if (edit instanceof Edit.AddColumn add && add.fill() != null) {
+                fills.put(then.freeName(add.name()), add.fill());
+            }
+        }
+        String lineage = grows ? whole.lineage() : pending == null ? "" : past.lineage();
+        return new Recollection(whole.former(), shape, layout(present).binary(), present)
+                .recall(connection, defaultSchema, layouts)
+                .map(table -> new Evolution(whole.former(), table, shape.editsFrom(then), null, "", false)
+                        .withLineage(Lineage.withoutDrops(lineage), fills));
     }
 
     private Evolution evolve(TableName former, Table table, Past past) throws SQLException {
@@ -101,7 +131,7 @@ public final class Evolver {
         if (now.slots() == then.slots() && now.versions().equals(then.versions())) {
             return new Evolution(former, table, edits, null, kept, false);
         }
-        Lineage base = requireNonNullElse(pending, new Lineage(end, then.slots(), then.versions(), Map.of()));
+        Lineage base = requireNonNullElse(pending, new Lineage(end, then.slots(), then.versions(), Map.of(), Map.of()));
         return withLineage(new Evolution(former, table, edits, null, "", false), then, base);
     }
 
@@ -152,7 +182,10 @@ public final class Evolver {
                 fills.put(column.name(), new Edit.Fill(type.readText(text), text));
             });
         }
-        return plain.withLineage(new Lineage(end, base.slots(), base.versions(), texts).toString(), fills);
+        Map<String, String> dropped = new HashMap<>(base.dropped());
+        then.attributes().forEach((number, column) -> dropped.put(String.valueOf(number), column.get("name")));
+        columns.forEach(column -> dropped.remove(String.valueOf(column.number())));
+        return plain.withLineage(new Lineage(end, base.slots(), base.versions(), texts, dropped).toString(), fills);
     }
 
     /** What the leaves that were there before hold in a new column. */

@@ -12,8 +12,10 @@ import org.jspecify.annotations.Nullable;
  * @param slots how many columns it had ever had by then
  * @param versions of those that it had, by their numbers
  * @param fills by number, the text that older rows hold in each later column, unless that is NULL
+ * @param dropped by number, the last name of each column that the copy had and the table has lost since
  */
-public record Lineage(long until, int slots, Map<String, String> versions, Map<String, String> fills) {
+public record Lineage(
+        long until, int slots, Map<String, String> versions, Map<String, String> fills, Map<String, String> dropped) {
     /** Null for the empty text. */
     public static @Nullable Lineage parse(String stored) {
         Facts facts = Facts.parse(stored);
@@ -23,7 +25,14 @@ public record Lineage(long until, int slots, Map<String, String> versions, Map<S
                         facts.number("until"),
                         (int) facts.number("slots"),
                         facts.ofKind("version"),
-                        facts.ofKind("fill"));
+                        facts.ofKind("fill"),
+                        facts.ofKind("dropped"));
+    }
+
+    /** The same stored form, for a table that still has all of its columns. */
+    static String withoutDrops(String stored) {
+        Lineage all = parse(stored);
+        return all == null ? "" : new Lineage(all.until, all.slots, all.versions, all.fills, Map.of()).toString();
     }
 
     /** Whether older rows may lack the column. */
@@ -41,6 +50,11 @@ public record Lineage(long until, int slots, Map<String, String> versions, Map<S
         return column.version().equals(versions.get(String.valueOf(column.number())));
     }
 
+    /** Null for one that no copy ever had. */
+    public @Nullable String lastNameOf(Attribute gone) {
+        return dropped.get(String.valueOf(gone.number()));
+    }
+
     public @Nullable String fillOf(Attribute column) {
         return fills.get(String.valueOf(column.number()));
     }
@@ -50,6 +64,7 @@ public record Lineage(long until, int slots, Map<String, String> versions, Map<S
         Facts facts = new Facts().put("until", until).put("slots", slots);
         versions.forEach((number, version) -> facts.put("version:" + number, version));
         fills.forEach((number, fill) -> facts.put("fill:" + number, fill));
+        dropped.forEach((number, name) -> facts.put("dropped:" + number, name));
         return facts.toString();
     }
 }

@@ -4,7 +4,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import millrace.api.data.Edit;
 import millrace.postgres.catalog.Attribute;
 import millrace.postgres.catalog.Catalog;
@@ -128,6 +130,57 @@ public final class Shape {
 
     List<Long> leaves() {
         return facts.ofKind("member").keySet().stream().map(Long::valueOf).toList();
+    }
+
+    /** One of control format 1 or 2 is not. */
+    boolean isWhole() {
+        return facts.has("slots");
+    }
+
+    /** Whether it still has each column that came after so many. */
+    boolean hasAllColumnsAfter(int earlier) {
+        return attributes().keySet().stream().filter(number -> number > earlier).count() == slots() - earlier;
+    }
+
+    /** Whether the former's last column has made way for its like, so that the log describes the two alike. */
+    boolean hidesDropFrom(Shape former) {
+        Map<Integer, Facts> now = attributes();
+        return table() == former.table()
+                && Stream.ofNullable(new TreeMap<>(former.attributes()).lastEntry())
+                        .filter(last -> !now.containsKey(last.getKey()))
+                        .map(Map.Entry::getValue)
+                        .anyMatch(gone -> now.entrySet().stream()
+                                .filter(column -> column.getKey() > former.slots())
+                                .anyMatch(column -> Stream.of("name", "declared")
+                                        .allMatch(fact ->
+                                                column.getValue().get(fact).equals(gone.get(fact)))));
+    }
+
+    /** This one with a later one's new labels, and perhaps its new columns, each under a {@link #freeName}. */
+    Shape widenedBy(Shape later, boolean withColumns) {
+        Facts wider = Facts.parse(toString());
+        for (String kind : List.of("label", "enum")) {
+            later.facts
+                    .ofKind(kind)
+                    .forEach((which, value) -> wider.put(
+                            kind + ":" + which, facts.has(kind + ":" + which) ? facts.get(kind + ":" + which) : value));
+        }
+        later.attributes().forEach((number, column) -> {
+            if (withColumns && number > slots()) {
+                wider.put("attribute:" + number, column.put("name", freeName(column.get("name"))))
+                        .put("version:" + number, later.facts.get("version:" + number))
+                        .put("slots", later.slots());
+            }
+        });
+        return new Shape(wider);
+    }
+
+    /** The name itself, unless a column has it. */
+    String freeName(String name) {
+        return attributes().values().stream()
+                        .anyMatch(column -> column.get("name").equals(name))
+                ? freeName("new_" + Integer.toHexString(name.hashCode()))
+                : name;
     }
 
     List<Edit> editsFrom(Shape former) {

@@ -46,6 +46,7 @@ public final class AlterScript {
     private final Set<HeldIndex> indexes;
     private final List<String> statements = new ArrayList<>();
     private final List<String> addedBefore = new ArrayList<>();
+    private final List<Edit.RenameColumn> renames = new ArrayList<>();
     private boolean exact = true;
     private boolean needsKey;
 
@@ -76,6 +77,11 @@ public final class AlterScript {
 
     public List<String> statements() {
         return statements;
+    }
+
+    /** Each column that they rename, in order. That includes one which makes way for another. */
+    public List<Edit.RenameColumn> renames() {
+        return renames;
     }
 
     /** The new columns that the copy has already, quoted. */
@@ -142,8 +148,7 @@ public final class AlterScript {
                     .filter(other -> !columns.containsKey(folded(other)) && !names.contains(other))
                     .findFirst()
                     .orElseThrow();
-            columns.put(folded(free), requireNonNull(columns.remove(folded(name))));
-            alter("RENAME COLUMN " + quoted(name) + " TO " + quoted(free));
+            move(new Edit.RenameColumn(name, free));
         }
     }
 
@@ -154,12 +159,17 @@ public final class AlterScript {
                 retire(rename.to());
             }
             if (respelled || !columns.containsKey(folded(rename.to()))) {
-                columns.put(folded(rename.to()), requireNonNull(columns.remove(folded(rename.from()))));
-                alter("RENAME COLUMN " + quoted(rename.from()) + " TO " + quoted(rename.to()));
+                move(rename);
             } else {
                 exact = false;
             }
         }
+    }
+
+    private void move(Edit.RenameColumn rename) {
+        columns.put(folded(rename.to()), requireNonNull(columns.remove(folded(rename.from()))));
+        alter("RENAME COLUMN " + quoted(rename.from()) + " TO " + quoted(rename.to()));
+        renames.add(rename);
     }
 
     private void add(Edit.AddColumn add) {

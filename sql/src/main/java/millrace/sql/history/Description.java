@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import millrace.api.data.Bytes;
 import millrace.api.data.Column;
@@ -15,6 +16,7 @@ import millrace.api.data.Edit;
 import millrace.api.data.Ibmsnap;
 import millrace.api.data.Portable;
 import millrace.api.data.Row;
+import millrace.api.data.Sequence;
 import millrace.api.data.Table;
 import millrace.api.data.TableKind;
 import millrace.api.data.ValueType;
@@ -29,6 +31,7 @@ import org.jspecify.annotations.Nullable;
  * @param beforeImages whether each column has a second, for the old value
  * @param remarks whether it has {@link Ibmsnap#REMARKS}
  * @param lastId no column's id is ever used again
+ * @param eras oldest first
  */
 public record Description(
         List<Field> fields,
@@ -36,8 +39,11 @@ public record Description(
         boolean inDefaultSchema,
         boolean beforeImages,
         boolean remarks,
-        int lastId) {
-    public static final Description NONE = new Description(List.of(), List.of(), true, false, false, 0);
+        int lastId,
+        List<Tie> ties,
+        List<Era> eras) {
+    public static final Description NONE =
+            new Description(List.of(), List.of(), true, false, false, 0, List.of(), List.of());
 
     /** It goes into a subscriber's DDL. */
     private static final Pattern DECLARATION =
@@ -56,7 +62,9 @@ public record Description(
                 facts.flag("default-schema"),
                 facts.flag("before-images"),
                 facts.flag("remarks"),
-                (int) facts.number("last-id"));
+                (int) facts.number("last-id"),
+                facts.numbered("tie").values().stream().map(Tie::parse).toList(),
+                facts.numbered("era").values().stream().map(Era::parse).toList());
     }
 
     private static Field field(Facts facts) {
@@ -79,7 +87,7 @@ public record Description(
 
     /** For a CCD that another program fills. Columns go by their names. */
     public Description of(List<Column> columns, List<String> newKey, boolean hasBeforeImages) {
-        return revised(columns, List.of(), new Description(List.of(), newKey, true, hasBeforeImages, false, 0));
+        return revised(columns, List.of(), new Rest(newKey, true, hasBeforeImages, false));
     }
 
     /** For a history of Millrace's own, once it has taken these edits. */
@@ -99,12 +107,12 @@ public record Description(
                 .map(column -> columns.get(column).name())
                 .toList();
         return revised(
-                columns,
-                edits,
-                new Description(List.of(), names, base.inDefaultSchema(), kind.beforeImages(), !kind.isCondensed(), 0));
+                columns, edits, new Rest(names, base.inDefaultSchema(), kind.beforeImages(), !kind.isCondensed()));
     }
 
-    private Description revised(List<Column> columns, List<Edit> edits, Description rest) {
+    private record Rest(List<String> key, boolean inDefaultSchema, boolean beforeImages, boolean remarks) {}
+
+    private Description revised(List<Column> columns, List<Edit> edits, Rest rest) {
         Map<String, Field> known = new HashMap<>();
         Map<String, Edit.@Nullable Fill> fills = new HashMap<>();
         fields.forEach(field -> known.put(field.name(), field));
@@ -129,7 +137,27 @@ public record Description(
                     column.nullable(),
                     was == null ? fills.get(column.name()) : was.fill()));
         }
-        return new Description(now, rest.key, rest.inDefaultSchema, rest.beforeImages, rest.remarks, id);
+        return new Description(now, rest.key, rest.inDefaultSchema, rest.beforeImages, rest.remarks, id, ties, eras);
+    }
+
+    Description with(List<Tie> newTies, List<Era> newEras) {
+        return new Description(fields, key, inDefaultSchema, beforeImages, remarks, lastId, newTies, newEras);
+    }
+
+    /** The one that the rows just after a sequence belong to, unless they have the present columns. */
+    public Optional<Era> eraAfter(Sequence sequence) {
+        return eras.stream().filter(era -> era.until().isAfter(sequence)).findFirst();
+    }
+
+    List<Integer> idsAt(List<Integer> places) {
+        return places.stream().map(place -> fields.get(place).id()).toList();
+    }
+
+    /** -1 for one that it lacks. */
+    public List<Integer> placesOf(List<Integer> ids) {
+        return ids.stream()
+                .map(fields.stream().map(Field::id).toList()::indexOf)
+                .toList();
     }
 
     public List<Column> columns() {
@@ -167,6 +195,12 @@ public record Description(
                 .put("last-id", lastId);
         for (int place = 0; place < fields.size(); place++) {
             facts.put("column:" + place, factsOf(fields.get(place)));
+        }
+        for (int place = 0; place < ties.size(); place++) {
+            facts.put("tie:" + place, ties.get(place).facts());
+        }
+        for (int place = 0; place < eras.size(); place++) {
+            facts.put("era:" + place, eras.get(place).facts());
         }
         return facts.toString();
     }

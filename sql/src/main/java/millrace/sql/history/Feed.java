@@ -39,6 +39,15 @@ public record Feed(
         ENDED
     }
 
+    Feed with(Description other) {
+        return new Feed(id, table, cd, ccd, complete, condensed, synchpoint, pruned, capture, generation, other);
+    }
+
+    /** Whether a subscriber that stands here has been overtaken by pruning. */
+    public boolean lacksChangesAfter(Sequence start) {
+        return ccd == null && pruned.isAfter(start);
+    }
+
     /** Feeds of one group have one series of sequences, and are written in the same transactions. */
     public String group() {
         return capture == null ? id : capture.id();

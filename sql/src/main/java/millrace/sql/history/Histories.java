@@ -38,6 +38,8 @@ public final class Histories {
     /** The clock of each one's last change in the open transaction. */
     private final Map<Table, Long> reached = new HashMap<>();
 
+    private final Map<Table, Sequence> starts = new HashMap<>();
+
     public Histories(Connection connection, Dialect dialect, Map<Table, String> feeds) {
         this.connection = connection;
         this.dialect = dialect;
@@ -78,13 +80,13 @@ public final class Histories {
                     Portable.time(transaction.commitEpochMicros()));
         }
         if (feeds.containsKey(table)) {
-            Sql.update(
-                    connection,
-                    "INSERT INTO " + new StageTables(dialect).truncations + " VALUES (?, ?, ?, ?)",
-                    feeds.get(table),
-                    commit.bytes(),
-                    new Sequence(commit.high(), truncation.intent() + 1).bytes(),
-                    transaction.commitEpochMicros());
+            new StageTables(dialect)
+                    .listTruncation(
+                            connection,
+                            feeds.get(table),
+                            commit,
+                            new Sequence(commit.high(), truncation.intent() + 1),
+                            transaction.commitEpochMicros());
         }
     }
 
@@ -110,7 +112,8 @@ public final class Histories {
             return;
         }
         HistorySql history = HistorySql.of(dialect, table);
-        if (!history.key().isEmpty()) {
+        // Where no register says when a noncomplete one went without changes, none of its rows can be trusted.
+        if (!history.key().isEmpty() && (table.kind().loadsRows() || feeds.containsKey(table))) {
             Sequence intent = Sequence.of((byte[]) requireNonNull(table.value(row, HistorySql.INTENT)));
             ready.run();
             history.fill(
@@ -120,10 +123,18 @@ public final class Histories {
                                     unsent, table.columns().get(column).name()))
                             .boxed()
                             .toList(),
-                    new Sequence(intent.high(), 0),
+                    startOf(table),
                     intent,
                     change.operation() == Operation.INSERT ? intent.previous() : intent);
         }
+    }
+
+    /** Its rows after this have missed no change. A reload sees to that for all of a complete one's. */
+    private Sequence startOf(Table table) throws SQLException {
+        if (!table.kind().loadsRows() && !starts.containsKey(table)) {
+            starts.put(table, new StageTables(dialect).loadedAt(connection, requireNonNull(feeds.get(table))));
+        }
+        return starts.getOrDefault(table, Sequence.ZERO);
     }
 
     private void note(List<Step> steps) {

@@ -48,6 +48,11 @@ public record HistorySql(Dialect.Control control, Copy copy, List<Integer> key) 
         return copy.at(List.of(place)).get(0).name();
     }
 
+    /** What follows a condition, for rows in the source's order. */
+    public String inOrder() {
+        return " ORDER BY " + column(SEQUENCE) + ", " + column(INTENT);
+    }
+
     public Sequences sequences() {
         return new Sequences(control, copy.name(), column(SEQUENCE));
     }
@@ -69,22 +74,28 @@ public record HistorySql(Dialect.Control control, Copy copy, List<Integer> key) 
         return live + " AND NOT EXISTS (SELECT 1 FROM " + copy.name() + " later WHERE " + later + ")";
     }
 
+    Sequence lastIntent(Connection connection) throws SQLException {
+        return new Sequences(control, copy.name(), column(INTENT))
+                .newest(connection, sequences().after(newest(connection).previous()));
+    }
+
     Sequence newest(Connection connection) throws SQLException {
         return sequences().newest(connection, "1 = 1");
     }
 
-    /** Gives these columns of one row the values of the last row before it with the key of the row at {@code keyedAt}. */
-    void fill(Connection connection, List<Integer> columns, Sequence commit, Sequence intent, Sequence keyedAt)
+    /** Gives these columns of one row the values of the last row before it with the key of the row at {@code keyedAt}, among those after {@code start}. */
+    void fill(Connection connection, List<Integer> columns, Sequence start, Sequence intent, Sequence keyedAt)
             throws SQLException {
         String sequence = bare(SEQUENCE);
         String place = bare(INTENT);
-        String at = control.literal(commit.bytes());
+        String at = control.literal(new Sequence(intent.high(), 0).bytes());
         String before = " FROM " + copy.name() + " o JOIN " + copy.name() + " p ON "
                 + key.stream()
                         .map(column -> "p." + bare(column) + " = o." + bare(column))
                         .collect(joining(" AND "))
                 + " WHERE o." + sequence + " = " + at + " AND o." + place + " = " + control.literal(keyedAt.bytes())
-                + " AND p." + sequence + " <= " + at + " AND (p." + sequence + " < " + at + " OR p." + place + " < o."
+                + " AND p." + sequence + " > " + control.literal(start.bytes()) + " AND p." + sequence + " <= " + at
+                + " AND (p." + sequence + " < " + at + " OR p." + place + " < o."
                 + place + ")"
                 + " ORDER BY p." + sequence + " DESC, p." + place + " DESC" + control.oneRow(0);
         // MySQL lets an UPDATE read its own table only through a derived one.
@@ -99,21 +110,16 @@ public record HistorySql(Dialect.Control control, Copy copy, List<Integer> key) 
                         + control.literal(intent.bytes()));
     }
 
-    /** Has the lists of unsent columns follow these edits. */
-    public void relist(Connection connection, List<Edit> edits) throws SQLException {
+    /** Has the lists of unsent columns follow these. */
+    public void relist(Connection connection, List<Edit.RenameColumn> renames) throws SQLException {
         String unsent = Ibmsnap.UNSENT.name();
-        for (Edit edit : edits) {
-            List<String> names = edit instanceof Edit.RenameColumn rename
-                    ? List.of(Ibmsnap.listed(rename.from()), Ibmsnap.listed(rename.to()))
-                    : edit instanceof Edit.DropColumn drop ? List.of(Ibmsnap.listed(drop.name()), "") : List.of();
-            if (!names.isEmpty()) {
-                Sql.update(
-                        connection,
-                        "UPDATE " + copy.name() + " SET " + unsent + " = REPLACE(" + unsent + ", ?, ?) WHERE " + unsent
-                                + " IS NOT NULL",
-                        "," + names.get(0),
-                        "," + names.get(1));
-            }
+        for (Edit.RenameColumn rename : renames) {
+            Sql.update(
+                    connection,
+                    "UPDATE " + copy.name() + " SET " + unsent + " = REPLACE(" + unsent + ", ?, ?) WHERE " + unsent
+                            + " IS NOT NULL",
+                    "," + Ibmsnap.listed(rename.from()),
+                    "," + Ibmsnap.listed(rename.to()));
         }
     }
 

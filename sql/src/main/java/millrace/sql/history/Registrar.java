@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -15,6 +16,7 @@ import millrace.api.connector.Problem;
 import millrace.api.connector.ReplicationException;
 import millrace.api.data.Edit;
 import millrace.api.data.Ibmsnap;
+import millrace.api.data.Reference;
 import millrace.api.data.Sequence;
 import millrace.api.data.Table;
 import millrace.api.data.TableKind;
@@ -73,16 +75,37 @@ public final class Registrar {
             throw ReplicationException.stop(new Problem(
                     null, "another replication captures into this stage", "give each source a stage of its own"));
         }
-        Map<Table, String> served = new HashMap<>();
+        Map<Table, Feed> listed = new LinkedHashMap<>();
+        Map<Table, @Nullable Feed> formers = new HashMap<>();
         for (Map.Entry<TableName, Destination> each : serving.entrySet()) {
             Feed former = former(feeds, othersOwn, each.getKey(), each.getValue());
-            Feed feed = feed(each.getKey(), cds.get(each.getKey()), each.getValue(), progress, former);
-            if (!feed.equals(former)) {
-                stage.save(connection, feed, former);
+            formers.put(each.getValue().table(), former);
+            listed.put(
+                    each.getValue().table(),
+                    feed(each.getKey(), cds.get(each.getKey()), each.getValue(), progress, former));
+        }
+        Map<Table, String> served = new HashMap<>();
+        for (Table table : listed.keySet()) {
+            Feed feed = tied(table, listed);
+            if (!feed.equals(formers.get(table))) {
+                stage.save(connection, feed, formers.get(table));
             }
-            served.put(each.getValue().table(), feed.id());
+            served.put(table, feed.id());
         }
         return served;
+    }
+
+    /** A table's feed with its cascades. A subscriber's stage may lack a parent, which it then has no use for. */
+    private static Feed tied(Table table, Map<Table, Feed> listed) {
+        Feed feed = requireNonNull(listed.get(table));
+        List<Tie> ties = new ArrayList<>();
+        for (Reference reference : table.base().references()) {
+            listed.entrySet().stream()
+                    .filter(parent -> parent.getKey().base().name().equals(reference.parent())
+                            && parent.getValue().cd() != null)
+                    .forEach(parent -> ties.add(Tie.of(reference, feed, parent.getValue())));
+        }
+        return feed.with(feed.description().with(ties, feed.description().eras()));
     }
 
     /** Its source's, unless `as` gave it another. */
@@ -140,6 +163,7 @@ public final class Registrar {
         boolean goesOn = former != null
                 && capture.equals(former.capture())
                 && !former.generation().isEmpty();
+        Description description = (former == null ? Description.NONE : former.description()).of(table, List.of());
         Feed sameSeries = former != null && capture.id().equals(former.group()) ? former : null;
         Sequence synchpoint = sameSeries == null ? Sequence.ZERO : sameSeries.synchpoint();
         return new Feed(
@@ -155,23 +179,51 @@ public final class Registrar {
                 sameSeries == null ? Sequence.ZERO : sameSeries.pruned(),
                 capture,
                 goesOn ? requireNonNull(former).generation() : StageTables.newId(),
-                (former == null ? Description.NONE : former.description()).of(table, List.of()));
+                description.with(description.ties(), sameSeries == null ? List.of() : description.eras()));
     }
 
     /** Says that a table's rows are being replaced, or that it has missed changes. */
     public void withdraw(Destination destination) throws SQLException {
         for (Feed feed : feedsOf(destination.name())) {
             set(feed, "generation", "");
-            Sql.update(connection, "DELETE FROM " + stage.pruncntl + " WHERE feed_id = ?", feed.id());
+            stage.sendToRefresh(connection, feed);
+            if (feed.complete() && feed.description().key().isEmpty()) {
+                // It gets no D rows, so this is all that ends the rows which it has.
+                Sequence end = HistorySql.of(dialect, destination.table()).lastIntent(connection);
+                Sql.update(
+                        connection,
+                        "DELETE FROM " + stage.truncations + " WHERE feed_id = ? AND ibmsnap_intentseq = ?",
+                        feed.id(),
+                        end.bytes());
+                stage.listTruncation(connection, feed.id(), Sequence.ZERO, end, 0);
+            }
         }
     }
 
-    public void revise(Destination destination, List<Edit> edits) throws SQLException {
+    /** {@code renames} are those that its table has had for these edits. */
+    public void revise(Destination destination, List<Edit> edits, List<Edit.RenameColumn> renames) throws SQLException {
+        boolean endsEra = edits.stream()
+                .anyMatch(edit ->
+                        edit instanceof Edit.DropColumn || edit instanceof Edit.Retype || edit instanceof Edit.Rekey);
         for (Feed feed : feedsOf(destination.name())) {
+            Description was = feed.description();
+            List<Era> eras = new ArrayList<>(was.eras());
+            if (endsEra && !feed.condensed()) {
+                eras.add(new Era(feed.synchpoint(), was.with(was.ties(), List.of()), Map.of()));
+            }
+            // One that has no rows of its own, or none any more, is of no use.
+            Sequence start = feed.ccd() == null ? feed.pruned() : Sequence.ZERO;
+            List<Era> kept = new ArrayList<>();
+            for (Era era : eras) {
+                if (era.until().isAfter(start)) {
+                    kept.add(era.after(renames));
+                    start = era.until();
+                }
+            }
             set(
                     feed,
                     "description",
-                    feed.description().of(destination.table(), edits).toString());
+                    was.of(destination.table(), edits).with(was.ties(), kept).toString());
         }
     }
 

@@ -200,7 +200,7 @@ public final class StageTables {
         if (former == null || !former.generation().equals(feed.generation())) {
             values.put("synchpoint", feed.synchpoint().bytes());
             values.put("ccd_old_synchpoint", feed.synchpoint().bytes());
-            Sql.update(connection, "DELETE FROM " + pruncntl + " WHERE feed_id = ?", feed.id());
+            sendToRefresh(connection, feed);
         }
         Sql.update(
                 connection,
@@ -218,10 +218,38 @@ public final class StageTables {
                 feed.id());
     }
 
+    /** A CD's subscribers learn of it from the generation alone, and keep their rows, which keep the changes that a history is owed. */
+    void sendToRefresh(Connection connection, Feed feed) throws SQLException {
+        if (feed.ccd() != null) {
+            Sql.update(connection, "DELETE FROM " + pruncntl + " WHERE feed_id = ?", feed.id());
+        }
+    }
+
     void remove(Connection connection, Feed feed) throws SQLException {
         for (String table : List.of(register, pruncntl, truncations)) {
             Sql.update(connection, "DELETE FROM " + table + " WHERE feed_id = ?", feed.id());
         }
+    }
+
+    /** The feed's rows up to this intent are gone. */
+    void listTruncation(Connection connection, String feed, Sequence commit, Sequence intent, long micros)
+            throws SQLException {
+        Sql.update(
+                connection,
+                "INSERT INTO " + truncations + " VALUES (?, ?, ?, ?)",
+                feed,
+                commit.bytes(),
+                intent.bytes(),
+                micros);
+    }
+
+    /** The newest sequence that a feed had when it was last loaded. */
+    public Sequence loadedAt(Connection connection, String feed) throws SQLException {
+        return Sql.one(
+                connection,
+                "SELECT ccd_old_synchpoint FROM " + register + " WHERE feed_id = ?",
+                row -> sequence(row, "ccd_old_synchpoint"),
+                feed);
     }
 
     /** Tells the state of any feed, as the replications that write here stand now. */
@@ -251,7 +279,7 @@ public final class StageTables {
                                             .equals(requireNonNull(copy).since())
                             ? Feed.State.READY
                             : Feed.State.WAITING;
-                case LOADING, INDEXING, RELOADING, REPAIRING, RETRYING -> Feed.State.WAITING;
+                case LOADING, INDEXING, RELOADING, REPAIRING, RETRYING, SKIPPING -> Feed.State.WAITING;
             };
         };
     }

@@ -7,6 +7,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import millrace.api.data.Column;
 import millrace.api.data.Table;
 import millrace.api.data.TableName;
@@ -16,9 +18,18 @@ import millrace.postgres.catalog.Relation;
 import millrace.postgres.catalog.Types;
 import millrace.postgres.values.PostgresType;
 import millrace.sql.shape.Facts;
+import org.jspecify.annotations.Nullable;
 
-/** Rebuilds a table that is gone from its stored shape. The log is decoded by the catalog as it was, and still has its last changes. */
-record Departed(TableName name, Shape shape, boolean binary) {
+/**
+ * Rebuilds a table from a stored shape. The log is decoded by the catalog as it was, and still has the changes of that time.
+ *
+ * @param present what the table has become, or null if it is gone. It takes in the changes of that one's partitions too.
+ */
+record Recollection(
+        TableName name,
+        Shape shape,
+        boolean binary,
+        @Nullable Table present) {
     /** Empty if its cells could not be read without it. Adds its layout. */
     Optional<Table> recall(Connection connection, String defaultSchema, Map<Table, Layout> layouts)
             throws SQLException {
@@ -45,16 +56,18 @@ record Departed(TableName name, Shape shape, boolean binary) {
                                 false))
                         .toList(),
                 shape.key().stream().map(names::indexOf).toList(),
-                shape.key().isEmpty(),
+                shape.key().isEmpty() || (present != null && present.fullBeforeImages()),
                 shape.toString(),
                 List.of());
         Map<Long, List<Attribute>> slots = new HashMap<>(Map.of(shape.table(), attributes));
-        shape.leaves().forEach(leaf -> slots.put(leaf, attributes));
+        Set<Long> leaves = new TreeSet<>(shape.leaves());
+        leaves.addAll(present == null ? List.of() : Shape.parse(present.shape()).leaves());
+        leaves.forEach(leaf -> slots.put(leaf, attributes));
         layouts.put(
                 table,
                 new Layout(
                         relation(shape.table()),
-                        shape.leaves().stream().map(this::relation).toList(),
+                        leaves.stream().map(this::relation).toList(),
                         binary,
                         slots,
                         null));
@@ -74,7 +87,7 @@ record Departed(TableName name, Shape shape, boolean binary) {
                 false,
                 false,
                 column.flag("loose"),
-                "",
+                shape.versions().getOrDefault(String.valueOf(number), ""),
                 false,
                 0,
                 column.get("formula"),

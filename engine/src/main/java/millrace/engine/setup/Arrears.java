@@ -1,0 +1,32 @@
+package millrace.engine.setup;
+
+import millrace.api.connector.Problem;
+import millrace.api.data.Table;
+import millrace.api.target.Destination;
+import millrace.api.target.TableProgress;
+
+/**
+ * The changes that a history is owed before it is loaded again. A load passes over all that its snapshot holds, so such a table goes
+ * on following the log in the phase of its reload, from its former snapshot up to the new one. One that has lost its place in the log
+ * has no former snapshot, and is loaded at once.
+ */
+final class Arrears {
+    private static final String SKIP =
+            "go on without the changes that wait, by `millrace refresh FILE TABLE --skip-changes`";
+
+    private Arrears() {}
+
+    static boolean areOwed(Settings settings, Table table, TableProgress state) {
+        return state.phase().isReload()
+                && state.since() != null
+                && settings.tables().keepsChanges(table);
+    }
+
+    /** For when they cannot be had. */
+    static Problem lost(Destination destination, String cause) {
+        return new Problem(
+                destination.table().name(),
+                destination.name() + " has to get every change, and cannot: " + cause,
+                SKIP);
+    }
+}

@@ -1,0 +1,136 @@
+package millrace.stage;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.EOFException;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.StandardOpenOption;
+import java.util.Iterator;
+import millrace.api.connector.Problem;
+import millrace.api.connector.ReplicationException;
+import millrace.api.data.Bytes;
+import millrace.api.data.Row;
+import org.jspecify.annotations.Nullable;
+
+/** Runs of rows that are written one after another and then read side by side. What memory cannot hold goes to a temporary file. */
+final class Spool implements AutoCloseable {
+    private static final int MEMORY_BYTES = 4 << 20;
+    private static final int READ_BYTES = 16 << 10;
+
+    /** What follows the bytes in the file. */
+    private final Bytes tail = new Bytes(READ_BYTES);
+
+    private @Nullable FileChannel file;
+    private long fileBytes;
+    private long runStart;
+
+    void add(Row row) {
+        tail.writeInt(row.size());
+        tail.write(row.bytes(), row.start(), row.size());
+        if (tail.size() >= MEMORY_BYTES) {
+            spill();
+        }
+    }
+
+    /** The rows that were added since the last call. None may be read until all runs are ended. */
+    Iterator<Row> endRun() {
+        Run run = new Run(runStart, fileBytes + tail.size());
+        runStart = run.end;
+        return run;
+    }
+
+    private void spill() {
+        try {
+            FileChannel channel = file != null
+                    ? file
+                    : FileChannel.open(
+                            Files.createTempFile("millrace", ".rows"),
+                            StandardOpenOption.READ,
+                            StandardOpenOption.WRITE,
+                            StandardOpenOption.DELETE_ON_CLOSE);
+            file = channel;
+            ByteBuffer bytes = ByteBuffer.wrap(tail.array(), 0, tail.size());
+            while (bytes.hasRemaining()) {
+                fileBytes += channel.write(bytes);
+            }
+            tail.clear();
+        } catch (IOException e) {
+            throw failure(e);
+        }
+    }
+
+    /** Fills the buffer. */
+    private void read(long from, ByteBuffer into) {
+        try {
+            long at = from;
+            while (into.hasRemaining() && at < fileBytes) {
+                int got = requireNonNull(file).read(into, at);
+                if (got < 0) {
+                    throw new EOFException("it has been cut short");
+                }
+                at += got;
+            }
+            if (into.hasRemaining()) {
+                into.put(tail.array(), (int) (at - fileBytes), into.remaining());
+            }
+        } catch (IOException e) {
+            throw failure(e);
+        }
+    }
+
+    private static ReplicationException failure(IOException cause) {
+        return ReplicationException.stop(new Problem(
+                null,
+                "a large delivery from the stage cannot be kept in a temporary file: " + cause.getMessage(),
+                "make room in " + System.getProperty("java.io.tmpdir") + ", and run again. Nothing is lost"));
+    }
+
+    @Override
+    public void close() {
+        try {
+            if (file != null) {
+                file.close();
+            }
+        } catch (IOException e) {
+            throw failure(e);
+        }
+    }
+
+    private final class Run implements Iterator<Row> {
+        private final long end;
+        private long at;
+
+        /** Some bytes from {@code at} on. Rows share it, so it is never filled twice. */
+        private ByteBuffer window = ByteBuffer.allocate(0);
+
+        Run(long start, long end) {
+            this.at = start;
+            this.end = end;
+        }
+
+        @Override
+        public boolean hasNext() {
+            return at < end;
+        }
+
+        @Override
+        public Row next() {
+            int size = Bytes.readInt(take(Integer.BYTES), window.position() - Integer.BYTES);
+            return new Row(take(size), window.position() - size, window.position());
+        }
+
+        private byte[] take(int bytes) {
+            if (window.remaining() < bytes) {
+                window = ByteBuffer.allocate((int) Math.min(Math.max(bytes, READ_BYTES), end - at));
+                read(at, window);
+                window.flip();
+            }
+            window.position(window.position() + bytes);
+            at += bytes;
+            return window.array();
+        }
+    }
+}
