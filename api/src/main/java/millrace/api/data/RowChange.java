@@ -5,31 +5,74 @@ import static java.util.Objects.requireNonNull;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One row inserted, updated or deleted.
- *
- * @param before the old row, at least its key. Null for an insert, and for an update that kept its key if the source
- *     sends no full before-images.
- * @param after the new row, in which the key is never absent. Null for a delete.
+ * One row inserted, updated or deleted. A unit of work holds these by the hundred thousand, and the collector's time goes by
+ * objects, so it keeps its images' bounds in place of their {@link Row}s.
  */
-public record RowChange(
-        Table table,
-        Operation operation,
-        @Nullable Row before,
-        @Nullable Row after,
-        Transaction transaction) implements Event {
+public final class RowChange implements Event {
+    private final Table table;
+    private final Operation operation;
+    private final Transaction transaction;
+    private final byte @Nullable [] beforeBytes;
+    private final int beforeStart;
+    private final int beforeEnd;
+    private final byte @Nullable [] afterBytes;
+    private final int afterStart;
+    private final int afterEnd;
+
+    public RowChange(
+            Table table, Operation operation, @Nullable Row before, @Nullable Row after, Transaction transaction) {
+        this.table = table;
+        this.operation = operation;
+        this.transaction = transaction;
+        this.beforeBytes = before == null ? null : before.bytes();
+        this.beforeStart = before == null ? 0 : before.start();
+        this.beforeEnd = before == null ? 0 : before.end();
+        this.afterBytes = after == null ? null : after.bytes();
+        this.afterStart = after == null ? 0 : after.start();
+        this.afterEnd = after == null ? 0 : after.end();
+    }
+
+    public Table table() {
+        return table;
+    }
+
+    public Operation operation() {
+        return operation;
+    }
+
+    public Transaction transaction() {
+        return transaction;
+    }
+
+    /**
+     * The old row, at least its key. Null for an insert, and for an update that kept its key if the source sends no full
+     * before-images.
+     */
+    public @Nullable Row before() {
+        return beforeBytes == null ? null : new Row(beforeBytes, beforeStart, beforeEnd);
+    }
+
+    /** The new row, in which the key is never absent. Null for a delete. */
+    public @Nullable Row after() {
+        return afterBytes == null ? null : newRow();
+    }
 
     /** The image by which the target finds the row. */
     public Row identity() {
-        return before != null ? before : newRow();
+        boolean old = beforeBytes != null;
+        return new Row(
+                requireNonNull(old ? beforeBytes : afterBytes),
+                old ? beforeStart : afterStart,
+                old ? beforeEnd : afterEnd);
     }
 
     /** The bytes that its images take. */
     public long size() {
-        return (before == null ? 0L : before.size()) + (after == null ? 0 : after.size());
+        return (long) (beforeEnd - beforeStart) + (afterEnd - afterStart);
     }
 
     /** The new row of a change that has one. */
     public Row newRow() {
-        return requireNonNull(after);
+        return new Row(requireNonNull(afterBytes), afterStart, afterEnd);
     }
 }

@@ -14,7 +14,7 @@ import millrace.api.data.RowChange;
  */
 public record Parcel(List<Event> events, long bytes, boolean behind) {
     /** What an event costs beyond its cells: its objects, and its entries in a unit of work. */
-    private static final int EVENT_OVERHEAD = 88;
+    private static final int EVENT_OVERHEAD = 76;
 
     /** The memory that an event holds, in a parcel and then in a unit of work. */
     public static long weight(Event event) {
