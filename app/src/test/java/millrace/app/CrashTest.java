@@ -59,11 +59,14 @@ class CrashTest {
                 .matcher(from + " " + to)
                 .find());
         wholeTransactions = !strategy.isParallel() && to != Engine.DERBY;
+        // Small units have a backlog go on two connections, where the target allows that.
+        String threshold = from == to ? "" : ", threshold: 60, max-percent-threshold: 100000";
         try (Site atSource = Site.of(from);
                 Site atTarget = Site.of(to);
                 Product product = new Product(folder, atSource.address(), atTarget.address());
                 Bank bank = new Bank(atSource.database(), seed, largest, "")) {
-            product.write("r.yaml", "source: ${SOURCE}\ntarget: ${TARGET}\napply: {strategy: " + strategy + "}");
+            product.write(
+                    "r.yaml", "source: ${SOURCE}\ntarget: ${TARGET}\napply: {strategy: " + strategy + threshold + "}");
             Product.Running loading = product.start("run", "r.yaml");
             loading.awaitOutput("Loading");
             loading.kill();

@@ -68,6 +68,32 @@ final class SqlApplier implements Applier {
         return applyFitted(steps, true);
     }
 
+    @Override
+    public boolean applyIfAgreed(List<Batch> batches) {
+        if (batches.stream().anyMatch(this::needsCare)) {
+            return false;
+        }
+        try {
+            Map<Table, Long> unfit = new HashMap<>();
+            List<Batch> fitted = nulls.of(List.<Step>copyOf(batches), unfit).stream()
+                    .map(Batch.class::cast)
+                    .toList();
+            nulls.add(unfit);
+            introduceToSiblings();
+            transactionHoldsSteps = true;
+            return siblings.builders.send(fitted, writer) && writer.flush();
+        } catch (SQLException | ReplicationException e) {
+            return false;
+        }
+    }
+
+    private void introduceToSiblings() throws SQLException {
+        if (!knownToSiblings) {
+            siblings.sessions.add(link.dialect.control().session(link.connection));
+            knownToSiblings = true;
+        }
+    }
+
     private Map<Table, Tally> applyFitted(List<Step> steps, boolean lastTry) {
         Map<Table, Long> unfit = new HashMap<>();
         List<Step> fitted = nulls.of(steps, unfit);
@@ -129,10 +155,7 @@ final class SqlApplier implements Applier {
     }
 
     private Map<Table, Tally> apply(List<Step> steps, boolean lastTry) throws SQLException {
-        if (!knownToSiblings) {
-            siblings.sessions.add(link.dialect.control().session(link.connection));
-            knownToSiblings = true;
-        }
+        introduceToSiblings();
         Savepoint start = transactionHoldsSteps ? link.connection.setSavepoint() : null;
         Map<Table, Tally> made = new HashMap<>();
         try {

@@ -23,6 +23,15 @@ public interface Applier extends AutoCloseable {
     Map<Table, Tally> applyOrExplain(List<Step> steps);
 
     /**
+     * Adds the batches to the open transaction only if each row is as its change expects, so that nothing is compensated or
+     * fetched. If it returns false, for that or any other reason, only {@link #rollBack} may be called. The caller then uses
+     * {@link #apply}, which meets the cause again.
+     */
+    default boolean applyIfAgreed(List<Step.Batch> batches) {
+        return false;
+    }
+
+    /**
      * Commits the open transaction, which may be empty, together with its position. That also removes every mark.
      *
      * @param durable whether to wait until this commit, and so every earlier one on any connection, would survive a

@@ -22,6 +22,10 @@ public record Tally(long inserts, long updates, long deletes) {
         return new Tally(inserts - other.inserts, updates - other.updates, deletes - other.deletes);
     }
 
+    public boolean hasOnlyInserts() {
+        return updates == 0 && deletes == 0;
+    }
+
     public long total() {
         return inserts + updates + deletes;
     }

@@ -2,6 +2,7 @@ package millrace.engine.parallel;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -40,7 +41,8 @@ import millrace.engine.threads.Threads;
  * them needs such a lock, so the finished ones are asked, and let go.
  */
 public final class Lanes implements AutoCloseable {
-    private static final long ASK_EVERY_MILLIS = 100;
+    /** How often a connection that waits for a sibling asks whether it holds that one up. */
+    public static final Duration ASK_EVERY = Duration.ofMillis(100);
 
     private final Applier first;
     private final Map<Integer, Applier> appliers = new ConcurrentHashMap<>();
@@ -83,7 +85,7 @@ public final class Lanes implements AutoCloseable {
     private void awaitAll(CompletionService<Integer> ended, int lanes, AtomicReference<Failed> failure) {
         List<Applier> waiting = new ArrayList<>();
         for (int working = lanes; working > 0; ) {
-            Future<Integer> next = Threads.await(() -> ended.poll(ASK_EVERY_MILLIS, TimeUnit.MILLISECONDS));
+            Future<Integer> next = Threads.await(() -> ended.poll(ASK_EVERY.toMillis(), TimeUnit.MILLISECONDS));
             if (next != null) {
                 Optional.ofNullable(appliers.get(Threads.await(next::get))).ifPresent(waiting::add);
                 working--;

@@ -110,13 +110,11 @@ public final class Division {
     }
 
     private boolean isDivisible(Table table) {
-        TableRules facts = rules(table);
-        return onlyGrows(table) || (facts.keyed && facts.exactKey && facts.uniqueColumns.length == 0);
+        return onlyGrows(table) || rules(table).meetsOnlyByKey();
     }
 
     private boolean onlyGrows(Table table) {
-        Tally tally = requireNonNull(changes.get(table));
-        return tally.inserts() == tally.total();
+        return requireNonNull(changes.get(table)).hasOnlyInserts();
     }
 
     private void placeRuns(Table table) {

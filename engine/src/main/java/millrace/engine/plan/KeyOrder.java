@@ -34,6 +34,16 @@ final class KeyOrder extends AbstractList<RowChange> implements RandomAccess {
                 : new KeyOrder(changes, column);
     }
 
+    /** The same changes in any order, which is cheaper to read. */
+    static List<RowChange> unsorted(List<RowChange> changes) {
+        return changes instanceof KeyOrder order ? order.changes : changes;
+    }
+
+    /** A part of {@link #unsorted}, sorted if the whole is. */
+    static List<RowChange> like(List<RowChange> whole, List<RowChange> part) {
+        return whole instanceof KeyOrder order ? sorted(part, order.column) : part;
+    }
+
     @Override
     public RowChange get(int index) {
         List<RowChange> sorted = inOrder;

@@ -31,7 +31,7 @@ public final class TableRules {
 
     final boolean linked;
     final boolean replaceable;
-    final boolean exactKey;
+    private final boolean exactKey;
 
     private final boolean needsBeforeImages;
     private final boolean copies;
@@ -59,6 +59,16 @@ public final class TableRules {
     /** Whether no strategy may condense or reorder its changes. */
     public boolean keepsSourceOrder() {
         return linked;
+    }
+
+    /** Whether no trigger or foreign key at the target ties its rows to any others. */
+    public boolean standsAlone() {
+        return copies && replaceable && !linked;
+    }
+
+    /** Whether changes to rows whose keys differ in their bytes may go in any order. */
+    boolean meetsOnlyByKey() {
+        return keyed && exactKey && uniqueColumns.length == 0;
     }
 
     Action actionFor(RowChange change) {

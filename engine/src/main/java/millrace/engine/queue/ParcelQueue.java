@@ -13,6 +13,7 @@ public final class ParcelQueue {
     private final long capacity;
     private final Deque<Parcel> parcels = new ArrayDeque<>();
     private long bytes;
+    private boolean producerIsIdle;
     private boolean woken;
     private boolean ended;
 
@@ -26,9 +27,11 @@ public final class ParcelQueue {
 
     /** Adds a parcel unless the queue stays full for this long. An empty queue takes a parcel of any size. */
     public synchronized boolean offer(Parcel parcel, Duration patience) {
+        producerIsIdle = true;
         if (!awaitUntil(() -> parcels.isEmpty() || bytes + parcel.bytes() <= capacity, patience)) {
             return false;
         }
+        producerIsIdle = !parcel.behind();
         parcels.add(parcel);
         bytes += parcel.bytes();
         notifyAll();
@@ -61,6 +64,11 @@ public final class ParcelQueue {
 
     public synchronized boolean isEmpty() {
         return parcels.isEmpty();
+    }
+
+    /** Whether the producer waits for room, or has no more for now. */
+    public synchronized boolean isStalled() {
+        return producerIsIdle || ended;
     }
 
     public synchronized boolean isExhausted() {

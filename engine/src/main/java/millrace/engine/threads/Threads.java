@@ -1,6 +1,10 @@
 package millrace.engine.threads;
 
+import java.time.Duration;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import millrace.api.connector.ReplicationException;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +28,18 @@ public final class Threads {
             }
             throw new IllegalStateException(e);
         }
+    }
+
+    /** Whether the work ends within this time. Throws its failure as {@link #await} does. */
+    public static boolean ends(Future<?> work, Duration patience) {
+        return await(() -> {
+            try {
+                work.get(patience.toNanos(), TimeUnit.NANOSECONDS);
+                return true;
+            } catch (TimeoutException e) {
+                return false;
+            }
+        });
     }
 
     /** A call that blocks. */

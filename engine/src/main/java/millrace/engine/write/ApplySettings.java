@@ -7,10 +7,11 @@ import millrace.engine.plan.Strategy;
 /**
  * How units of work are cut and applied.
  *
- * @param connections how many a parallel strategy uses
+ * @param connections how many a parallel strategy uses. The net effect uses up to two.
  * @param threshold the number of changes at which a unit closes
  * @param maxPercent how far one transaction may grow a unit, in percent of the threshold, before it goes in source order
- * @param unitBytes the memory of one unit. Two are held at once: one that is being applied, and one that grows.
+ * @param unitBytes the memory of one unit. Two are held at once: one that is being applied, and one that grows. Units that
+ *     overlap are smaller, since there are three.
  * @param cycle see {@link Pace#cycle()}
  */
 public record ApplySettings(

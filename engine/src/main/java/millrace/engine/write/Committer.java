@@ -58,8 +58,8 @@ final class Committer {
         outcomes.put(outcome, detail.lines().findFirst().orElse(""));
     }
 
-    /** Takes a slice that has been applied, and commits if it ends at a commit. */
-    void add(Slice slice, Map<Table, Tally> made) {
+    /** Takes a slice that this connection has applied, and commits if it ends at a commit. */
+    void add(Applier holder, Slice slice, Map<Table, Tally> made) {
         slice.changes().forEach((table, tally) -> changes.merge(table, tally, Tally::plus));
         made.forEach((table, tally) -> compensations.merge(table, tally, Tally::plus));
         Commit end = slice.end();
@@ -68,7 +68,7 @@ final class Committer {
                     compensation.catchUp().count(changes, compensations, end.position()),
                     Map.copyOf(outcomes),
                     compensation.fetched().beforeCommit(end.position()));
-            commit(end, ledger, slice.steps().isEmpty() || isDueForDisk());
+            commit(holder, end, ledger, slice.steps().isEmpty() || isDueForDisk());
             changes.clear();
             compensations.clear();
             outcomes.clear();
@@ -88,7 +88,7 @@ final class Committer {
         }
         lanes.commitAllButFirst(plan.shares(), plan.afterLastChange(), ledgers);
         ledgers.subList(1, ledgers.size()).forEach(this::report);
-        commit(end, ledgers.get(0), isDueForDisk());
+        commit(applier, end, ledgers.get(0), isDueForDisk());
     }
 
     boolean holdsChanges() {
@@ -103,7 +103,7 @@ final class Committer {
 
     void makeDurable() {
         if (notYetDurable != null) {
-            commit(notYetDurable, Ledger.EMPTY, true);
+            commit(applier, notYetDurable, Ledger.EMPTY, true);
         }
     }
 
@@ -111,9 +111,9 @@ final class Committer {
         return System.nanoTime() - lastDurableNanos >= DURABLE_EVERY_NANOS;
     }
 
-    private void commit(Commit end, Ledger ledger, boolean wait) {
+    private void commit(Applier holder, Commit end, Ledger ledger, boolean wait) {
         long began = System.nanoTime();
-        applier.commit(end, ledger, wait);
+        holder.commit(end, ledger, wait);
         lastCommitNanos = System.nanoTime();
         quickestNanos = quickestNanos == 0 ? lastCommitNanos - began : Math.min(quickestNanos, lastCommitNanos - began);
         notYetDurable = wait ? null : end;

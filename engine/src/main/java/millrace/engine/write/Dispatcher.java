@@ -3,6 +3,7 @@ package millrace.engine.write;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Future;
 import java.util.function.Supplier;
 import millrace.api.connector.ReplicationException;
 import millrace.api.data.Table;
@@ -11,6 +12,8 @@ import millrace.api.target.Outcome;
 import millrace.api.target.Step;
 import millrace.api.target.Tally;
 import millrace.engine.parallel.Lanes;
+import millrace.engine.plan.Overlap;
+import millrace.engine.threads.Threads;
 import org.jspecify.annotations.Nullable;
 
 /** Applies each unit as planned, and falls back to one connection in source order. One thread at a time uses it. */
@@ -20,6 +23,7 @@ final class Dispatcher implements AutoCloseable {
     private final Committer committer;
     private final Backoff dividing = new Backoff();
     private final Backoff reordering = new Backoff();
+    private final Backoff headStarts = new Backoff();
 
     Dispatcher(Applier applier, Committer committer) {
         this.applier = applier;
@@ -32,9 +36,68 @@ final class Dispatcher implements AutoCloseable {
             applyDivided(divided);
         } else if (plan instanceof Plan.Reordered reordered) {
             applyReordered(reordered);
+        } else if (plan instanceof Plan.Overlapping overlapping) {
+            applyReordered(overlapping.alone());
         } else if (plan instanceof Plan.InOrder inOrder) {
             note(inOrder.why());
             applyInOrder(inOrder.whole());
+        }
+    }
+
+    /** Applies a unit while the one ahead of it is under way on a sibling. The committer is that one's until it has ended. */
+    void applyAfter(Future<?> unitAhead, Plan.Reordered plan, @Nullable Overlap parts) {
+        Overlap overlap = null;
+        try {
+            overlap = parts != null && headStarts.allowsTry() ? headStart(parts, unitAhead) : null;
+        } finally {
+            Threads.await(unitAhead::get);
+        }
+        if (overlap == null) {
+            applyReordered(plan);
+            return;
+        }
+        Map<Table, Tally> compensations = applyUnlessRefused(checked(overlap.late()));
+        if (compensations == null) {
+            applier.rollBack();
+            headStarts.failed();
+            applyReordered(plan);
+        } else {
+            headStarts.succeeded();
+            committer.add(applier, plan.whole(), compensations);
+        }
+    }
+
+    /** Returns null, with nothing applied, unless the early rows are written and the unit ahead has ended. */
+    private @Nullable Overlap headStart(Overlap overlap, Future<?> unitAhead) {
+        if (overlap.early().isEmpty()) {
+            return null;
+        }
+        if (applier.applyIfAgreed(overlap.early()) && outwaits(unitAhead)) {
+            return overlap;
+        }
+        applier.rollBack();
+        headStarts.failed();
+        return null;
+    }
+
+    /** Returns false if the unit ahead needs a lock that this one holds, which the server would not see as a deadlock. */
+    private boolean outwaits(Future<?> unitAhead) {
+        while (!Threads.ends(unitAhead, Lanes.ASK_EVERY)) {
+            if (applier.holdsUpSibling()) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private @Nullable Map<Table, Tally> applyUnlessRefused(List<Step> steps) {
+        try {
+            return applier.apply(steps);
+        } catch (ReplicationException e) {
+            if (e.kind() != ReplicationException.Kind.REJECTED) {
+                throw e;
+            }
+            return null;
         }
     }
 
@@ -77,7 +140,7 @@ final class Dispatcher implements AutoCloseable {
         }
         reordering.succeeded();
         note(plan.why());
-        committer.add(whole, compensations);
+        committer.add(applier, whole, compensations);
     }
 
     private void fallBack(Outcome why, String detail, Supplier<List<Slice>> inSourceOrder) {
@@ -87,7 +150,7 @@ final class Dispatcher implements AutoCloseable {
 
     private void applyInOrder(Slice slice) {
         boolean idle = slice.steps().isEmpty() && !committer.holdsChanges();
-        committer.add(slice, idle ? Map.of() : applier.applyOrExplain(stepsOf(slice)));
+        committer.add(applier, slice, idle ? Map.of() : applier.applyOrExplain(stepsOf(slice)));
     }
 
     private void note(@Nullable Outcome outcome) {

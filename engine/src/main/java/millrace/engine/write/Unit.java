@@ -34,6 +34,9 @@ final class Unit {
     /** Fewer changes are done sooner than a second connection could commit. */
     private static final int WORTH_DIVIDING = 16;
 
+    /** Units that overlap are this many times smaller: there are three, and the collector has less to walk. */
+    private static final int OVERLAP_FRACTION = 3;
+
     private static final int SLICE_EVENTS = 10_000;
 
     private final Map<Table, TableRules> rules;
@@ -44,6 +47,7 @@ final class Unit {
     private final ChangeCounter counter = new ChangeCounter();
     private final OptionalLong begun;
     private final boolean someKeepOrder;
+    private final boolean allStandAlone;
     private long bytes;
     private int uncondensed;
     private boolean onlyInserts = true;
@@ -60,13 +64,20 @@ final class Unit {
         this(
                 rules,
                 rules.values().stream().anyMatch(TableRules::keepsSourceOrder),
+                rules.values().stream().allMatch(TableRules::standsAlone),
                 settings,
                 isRest ? OptionalLong.of(0) : OptionalLong.empty());
     }
 
     /** If it goes on with a transaction that is begun, {@code begun} counts that one's changes in earlier units. */
-    private Unit(Map<Table, TableRules> rules, boolean someKeepOrder, ApplySettings settings, OptionalLong begun) {
+    private Unit(
+            Map<Table, TableRules> rules,
+            boolean someKeepOrder,
+            boolean allStandAlone,
+            ApplySettings settings,
+            OptionalLong begun) {
         this.someKeepOrder = someKeepOrder;
+        this.allStandAlone = allStandAlone;
         this.rules = rules;
         this.settings = settings;
         this.planner = settings.strategy().planner(rules);
@@ -121,6 +132,7 @@ final class Unit {
         if (end != null
                 && (begun.isPresent()
                         || events.size() >= settings.threshold()
+                        || (bytes >= settings.unitBytes() / OVERLAP_FRACTION && mayOverlap())
                         || uncondensed >= ApplySettings.ORDERED_THRESHOLD)) {
             return true;
         }
@@ -136,6 +148,21 @@ final class Unit {
         }
         long patience = Math.max(behind ? LINGER_NANOS : 0, settings.cycle().toNanos());
         return bytes >= WORTHWHILE_BYTES || System.nanoTime() - firstEventNanos >= patience;
+    }
+
+    /** Whether it is worth a second connection while the first is busy, though it has room for more. */
+    boolean isWorthOverlapping() {
+        return bytes >= WORTHWHILE_BYTES && mayOverlap();
+    }
+
+    private boolean mayOverlap() {
+        return allStandAlone
+                && settings.strategy() == Strategy.NET_EFFECT
+                && settings.connections() > 1
+                && end != null
+                && begun.isEmpty()
+                && !truncates
+                && hasEvents();
     }
 
     /**
@@ -159,6 +186,7 @@ final class Unit {
         return new Unit(
                 rules,
                 someKeepOrder,
+                allStandAlone,
                 settings,
                 end == null ? OptionalLong.of(begun.orElse(0) + events.size()) : OptionalLong.empty());
     }
@@ -174,7 +202,8 @@ final class Unit {
         }
         Slice whole = new Slice(planner.finish(), changes, end);
         if (!settings.strategy().isParallel() || settings.connections() == 1 || events.size() < WORTH_DIVIDING) {
-            return new Plan.Reordered(whole, slices, null);
+            Plan.Reordered alone = new Plan.Reordered(whole, slices, null);
+            return mayOverlap() ? new Plan.Overlapping(alone, events) : alone;
         }
         if (afterLastChange == null || begun.isPresent() || truncates) {
             Outcome ofPiece = end == null || begun.orElse(0) > 0 ? Outcome.OVERSIZED : null;

@@ -2,16 +2,13 @@ package millrace.engine.write;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Queue;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
-import millrace.api.connector.Daemons;
 import millrace.api.data.Commit;
 import millrace.api.data.Event;
 import millrace.api.data.Position;
+import millrace.api.data.Table;
 import millrace.api.target.Applier;
 import millrace.api.target.Destination;
 import millrace.engine.compensate.CatchUp;
@@ -19,7 +16,6 @@ import millrace.engine.compensate.Compensation;
 import millrace.engine.plan.TableRules;
 import millrace.engine.queue.Parcel;
 import millrace.engine.queue.ParcelQueue;
-import millrace.engine.threads.Threads;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,11 +37,9 @@ public final class Writer {
     private final ParcelQueue queue;
     private final CatchUp catchUp;
     private final Committer committer;
-    private final Dispatcher dispatcher;
-    private final ExecutorService applying = Executors.newSingleThreadExecutor(Daemons.named("apply"));
+    private final UnitsUnderWay underWay;
     private final Queue<Runnable> errands = new ConcurrentLinkedQueue<>();
     private volatile boolean stopped;
-    private CompletableFuture<?> inFlight = CompletableFuture.completedFuture(null);
     private boolean insideTransaction;
     private boolean behind;
     private Unit unit;
@@ -67,8 +61,9 @@ public final class Writer {
         this.queue = new ParcelQueue(settings.unitBytes() / QUEUE_FRACTION);
         this.catchUp = compensation.catchUp();
         this.committer = new Committer(applier, start.position(), compensation);
-        this.dispatcher = new Dispatcher(applier, committer);
-        this.unit = new Unit(TableRules.of(destinations), settings, start.insideUnit());
+        Map<Table, TableRules> rules = TableRules.of(destinations);
+        this.underWay = new UnitsUnderWay(rules, applier, committer, queue::wake);
+        this.unit = new Unit(rules, settings, start.insideUnit());
     }
 
     public ParcelQueue queue() {
@@ -95,20 +90,20 @@ public final class Writer {
 
     /** Applies until stopped or the queue is exhausted, and returns how many changes it committed. */
     public long run() {
-        try (dispatcher) {
+        try (underWay) {
             while (!stopped && !queue.isExhausted()) {
                 Parcel parcel = queue.poll(PATIENCE);
                 if (parcel != null) {
                     take(parcel);
                 }
-                if (inFlight.isDone() && queue.isEmpty()) {
+                if (underWay.isEmpty() && queue.isEmpty()) {
                     useFreeTarget();
+                } else if (!behind && queue.isEmpty() && underWay.hasRoom() && unit.isWorthOverlapping()) {
+                    submit();
                 }
             }
             finish();
             return committer.changes();
-        } finally {
-            applying.shutdown();
         }
     }
 
@@ -161,6 +156,15 @@ public final class Writer {
         Unit closed = unit;
         unit = closed.next();
         Plan plan = closed.close();
+        if (plan instanceof Plan.Overlapping overlapping && underWay.awaitRoom(queue::isStalled)) {
+            if (underWay.firstConnectionIsFree()) {
+                runErrands();
+            }
+            if (!stopped) {
+                underWay.startBeside(overlapping);
+            }
+            return;
+        }
         awaitTarget();
         if (stopped) {
             return;
@@ -168,15 +172,18 @@ public final class Writer {
         insideTransaction = closed.end() == null;
         if (!behind && queue.isEmpty()) {
             // Nothing is waiting to be built, and handing over would only add to the latency.
-            dispatcher.apply(plan);
-            return;
+            underWay.apply(plan);
+        } else {
+            underWay.start(plan);
         }
-        inFlight = CompletableFuture.runAsync(() -> dispatcher.apply(plan), applying);
-        Future<?> unused = inFlight.whenComplete((result, failure) -> queue.wake());
     }
 
     private void awaitTarget() {
-        Threads.await(inFlight::get);
+        underWay.await();
+        runErrands();
+    }
+
+    private void runErrands() {
         while (!insideTransaction && !errands.isEmpty()) {
             errands.remove().run();
         }
