@@ -31,6 +31,7 @@ public final class Cutover {
     private final Endpoints endpoints;
     private final Settings settings;
     private final Reporter reporter;
+    private final Runnable upstream;
 
     /**
      * What is left for the user.
@@ -41,7 +42,9 @@ public final class Cutover {
      */
     public record Report(List<String> leftOut, List<String> uncopied, List<Finding> faults) {}
 
-    public Cutover(Endpoints endpoints, Settings settings, Reporter reporter) {
+    /** {@code upstream} brings a stage that is its source up to date. */
+    public Cutover(Endpoints endpoints, Settings settings, Reporter reporter, Runnable upstream) {
+        this.upstream = upstream;
         this.endpoints = endpoints;
         this.settings = settings;
         this.reporter = reporter;
@@ -65,6 +68,7 @@ public final class Cutover {
 
     private Progress catchUp() {
         progress();
+        upstream.run();
         new Replication(endpoints, settings, reporter).run(true);
         Progress progress = progress();
         if (!progress.quarantined().isEmpty()) {

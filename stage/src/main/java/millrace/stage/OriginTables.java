@@ -3,6 +3,7 @@ package millrace.stage;
 import static java.util.Objects.requireNonNull;
 
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -17,6 +18,7 @@ import millrace.api.data.Table;
 import millrace.api.data.TableName;
 import millrace.api.data.ValueType;
 import millrace.api.source.Definition;
+import millrace.api.source.Remainder;
 import millrace.api.source.Source;
 import millrace.api.source.Survey;
 import org.jspecify.annotations.Nullable;
@@ -67,6 +69,49 @@ final class OriginTables {
         found.forEach((table, own) ->
                 indexes.put(table, requireNonNull(definitions.get(own)).indexes()));
         return indexes;
+    }
+
+    /** What only the source's own engine understands is listed as not copied, since a copy through a stage is not made in those terms. */
+    synchronized Remainder remainder(List<Table> tables) {
+        Map<Table, Table> staged = stagedByOwn(tables);
+        Remainder all = source().remainder(List.copyOf(staged.keySet()));
+        return new Remainder(
+                all.foreignKeys().stream()
+                        .map(key -> new Remainder.ForeignKey(
+                                key.name(),
+                                requireNonNull(staged.get(key.child())),
+                                key.columns(),
+                                requireNonNull(staged.get(key.parent())),
+                                key.parentColumns(),
+                                key.actions(),
+                                key.timing()))
+                        .toList(),
+                all.counters().stream()
+                        .map(counter -> new Remainder.Counter(
+                                requireNonNull(staged.get(counter.table())),
+                                counter.column(),
+                                counter.next(),
+                                counter.step()))
+                        .toList(),
+                all.uncopied(),
+                null);
+    }
+
+    synchronized List<String> writers(List<Table> tables) {
+        return source().writers(List.copyOf(stagedByOwn(tables).keySet()));
+    }
+
+    private Map<Table, Table> stagedByOwn(List<Table> tables) {
+        Map<Table, Table> found = find(tables);
+        Map<Table, Table> staged = new LinkedHashMap<>();
+        for (Table table : tables) {
+            Table own = found.get(table);
+            if (own == null) {
+                throw ReplicationException.changed(table.name());
+            }
+            staged.put(own, table);
+        }
+        return staged;
     }
 
     synchronized @Nullable Row fetch(Table table, Row identity) {

@@ -113,15 +113,22 @@ final class StageSource implements Source {
 
     @Override
     public Remainder remainder(List<Table> tables) {
-        throw ReplicationException.stop(new Problem(
-                null,
-                "a stage has neither foreign keys nor counters to hand over",
-                "cut over with a replication straight from the source"));
+        return originToTakeOverFrom().remainder(tables);
     }
 
     @Override
     public List<String> writers(List<Table> tables) {
-        return List.of();
+        return originToTakeOverFrom().writers(tables);
+    }
+
+    private OriginTables originToTakeOverFrom() {
+        if (origin == null) {
+            throw ReplicationException.stop(new Problem(
+                    null,
+                    "a stage has neither foreign keys nor counters to hand over, and cannot tell whether its source is still written",
+                    "cut over with a file that names the source itself, and this target alone or in a list"));
+        }
+        return origin;
     }
 
     @Override

@@ -70,11 +70,25 @@ public sealed interface TableKind {
         }
     }
 
-    /** A column's sum, or else the count of its values. With no column, the count of rows. */
-    record Measure(String name, boolean sums, @Nullable String column) {
+    /** A function of a column's values. With no column, the count of rows. */
+    record Measure(String name, Function function, @Nullable String column) {
+        /** What is worked out. */
+        public enum Function {
+            SUM,
+            COUNT,
+            AVG,
+            MIN,
+            MAX;
+
+            /** Whether it means anything of a net change. */
+            public boolean isAdditive() {
+                return this == SUM || this == COUNT;
+            }
+        }
+
         @Override
         public String toString() {
-            return name + ": " + (sums ? "sum(" : "count(") + requireNonNullElse(column, "*") + ")";
+            return name + ": " + function.name().toLowerCase(Locale.ROOT) + "(" + requireNonNullElse(column, "*") + ")";
         }
     }
 

@@ -1,5 +1,7 @@
 package millrace.api.data;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * A type in no engine's terms. Each source says which of these holds a column's values, and each target how it declares one.
  *
@@ -64,6 +66,11 @@ public record ValueType(Kind kind, long size, int scale) {
     /** One of the kinds that have seconds. */
     public static ValueType time(Kind kind, int fractionDigits) {
         return new ValueType(kind, 0, fractionDigits);
+    }
+
+    /** Whether a value is a NaN or an infinite number. */
+    public static boolean isNotFinite(@Nullable Object value) {
+        return (value instanceof Double || value instanceof Float) && !Double.isFinite(((Number) value).doubleValue());
     }
 
     /** Whether it has a limit, and that is at most this size. */

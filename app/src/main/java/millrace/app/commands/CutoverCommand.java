@@ -5,8 +5,11 @@ import java.util.Set;
 import java.util.concurrent.Callable;
 import millrace.app.console.Console;
 import millrace.app.file.ReplicationSpec;
+import millrace.app.file.Topology;
 import millrace.app.show.VerifyReport;
 import millrace.engine.Cutover;
+import millrace.engine.Replication;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -33,11 +36,16 @@ public final class CutoverCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        return Each.of(arguments.read().targets(), console, this::call);
+        Topology topology = arguments.read();
+        return Each.of(topology.targets(), console, spec -> call(spec, topology.capture()));
     }
 
-    private int call(ReplicationSpec spec) {
-        Cutover cutover = new Cutover(spec.endpoints(), spec.settings(), console);
+    private int call(ReplicationSpec spec, @Nullable ReplicationSpec capture) {
+        Cutover cutover = new Cutover(spec.endpoints(), spec.settings(), console, () -> {
+            if (capture != null) {
+                new Replication(capture.endpoints(), capture.settings(), console).run(true);
+            }
+        });
         Cutover.Report report = prepare ? cutover.prepare() : cutover.finish();
         report.leftOut().forEach(console::print);
         console.print("Not copied, and yours to bring over: roles and grants"

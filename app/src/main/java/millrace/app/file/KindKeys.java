@@ -1,6 +1,7 @@
 package millrace.app.file;
 
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -17,7 +18,7 @@ final class KindKeys {
             .flatMap(List::stream)
             .toList();
 
-    private static final Pattern MEASURE = Pattern.compile("(?is)(sum|count)\\s*+\\((.++)");
+    private static final Pattern MEASURE = Pattern.compile("(?is)(sum|count|avg|min|max)\\s*+\\((.++)");
 
     private enum Word {
         COPY,
@@ -54,7 +55,7 @@ final class KindKeys {
                                                 .map(Entry::text)
                                                 .toList())
                                 .orElse(List.of()),
-                        keys.get("aggregates", KindKeys::measures)
+                        keys.get("aggregates", all -> measures(all, word == Word.BASE_AGGREGATE))
                                 .filter(measures -> !measures.isEmpty())
                                 .orElseThrow(
                                         () -> mapping.wrong(
@@ -66,23 +67,27 @@ final class KindKeys {
         return keys.getFilled(key, Entry::flag, "write true or false").orElse(usual);
     }
 
-    private static List<TableKind.Measure> measures(Entry all) {
+    private static List<TableKind.Measure> measures(Entry all, boolean ofBase) {
         return all.pairs().stream()
-                .map(pair -> measure(pair.getKey().text(), pair.getValue()))
+                .map(pair -> measure(pair.getKey().text(), pair.getValue(), ofBase))
                 .toList();
     }
 
-    private static TableKind.Measure measure(String name, Entry formula) {
+    private static TableKind.Measure measure(String name, Entry formula, boolean ofBase) {
         Matcher parts = MEASURE.matcher(formula.text());
         if (parts.matches() && parts.group(2).endsWith(")")) {
-            boolean sums = parts.group(1).equalsIgnoreCase("sum");
+            TableKind.Measure.Function function =
+                    TableKind.Measure.Function.valueOf(parts.group(1).toUpperCase(Locale.ROOT));
             String column =
                     parts.group(2).substring(0, parts.group(2).length() - 1).strip();
-            if (!column.isEmpty() && !(sums && column.equals("*"))) {
-                return new TableKind.Measure(name, sums, column.equals("*") ? null : column);
+            if (!column.isEmpty()
+                    && (ofBase || function.isAdditive())
+                    && (function == TableKind.Measure.Function.COUNT || !column.equals("*"))) {
+                return new TableKind.Measure(name, function, column.equals("*") ? null : column);
             }
         }
         throw formula.wrong(
-                formula.label() + " is sum(COLUMN), count(COLUMN) or count(*). For an average, keep a sum and a count");
+                formula.label()
+                        + " is sum(COLUMN), count(COLUMN) or count(*). A base aggregate may also have avg, min and max, which a net change has not");
     }
 }

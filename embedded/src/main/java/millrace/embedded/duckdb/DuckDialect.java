@@ -3,6 +3,7 @@ package millrace.embedded.duckdb;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
@@ -120,6 +121,12 @@ final class DuckDialect implements Dialect, FileControl {
     @Override
     public String name(String table) {
         return ownSchema + "." + table;
+    }
+
+    /** X'..' would be taken for a text. */
+    @Override
+    public String literal(byte[] bytes) {
+        return "unhex('" + HexFormat.of().formatHex(bytes) + "')";
     }
 
     @Override

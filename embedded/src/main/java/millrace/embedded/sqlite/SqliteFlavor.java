@@ -16,8 +16,10 @@ import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import millrace.api.connector.Problem;
+import millrace.api.data.ColumnType;
 import millrace.api.data.Table;
 import millrace.api.data.TableName;
+import millrace.api.data.ValueType;
 import millrace.api.target.Destination;
 import millrace.sql.CopyReader;
 import millrace.sql.Sql;
@@ -30,6 +32,7 @@ import millrace.sql.match.Naming;
 import millrace.sql.match.Written;
 import millrace.sql.plain.Bulk;
 import millrace.sql.plain.Flavor;
+import millrace.sql.values.Holder;
 import org.jspecify.annotations.Nullable;
 
 /** The user's tables in SQLite. Its fastest way to write is a prepared statement for each row. */
@@ -177,6 +180,18 @@ final class SqliteFlavor implements Flavor {
                 connection,
                 copy.selectAll(Written::name),
                 Collections.nCopies(copy.columns().size(), ResultSet::getObject));
+    }
+
+    /** A number that it has no form for goes as a word, which no affinity converts. */
+    @Override
+    public HeldColumn adaptToHistory(HeldColumn column, ColumnType source) {
+        Holder word = value -> ValueType.isNotFinite(value) ? value.toString() : null;
+        return column.taking(column.holder().or(word), column.parameter(), false);
+    }
+
+    @Override
+    public boolean retypes() {
+        return false;
     }
 
     @Override

@@ -1,11 +1,10 @@
 package millrace.engine.kind;
 
-import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import millrace.api.connector.Problem;
 import millrace.api.connector.ReplicationException;
 import millrace.api.data.Bytes;
@@ -29,17 +28,16 @@ import org.jspecify.annotations.Nullable;
 
 /** An aggregate. A change becomes what its old row takes from its group and what its new row adds, for {@link Summing} to sum. */
 final class AggregateForm implements Form {
-    /** Room for the sum of 10^18 values, within what every engine's decimals have. */
-    private static final int MORE_DIGITS = 19;
-
-    private static final int MOST_DIGITS = 38;
 
     private final TableKind.Aggregate kind;
     private final Table base;
     private final Table table;
     private final List<Integer> groups;
 
-    /** The column of each measure, or -1. */
+    private final TableOptions options;
+    private final List<Formula> formulas = new ArrayList<>();
+
+    /** The column of each formula, or -1. */
     private final List<Integer> measured = new ArrayList<>();
 
     private final Bytes cells = new Bytes(256);
@@ -49,6 +47,7 @@ final class AggregateForm implements Form {
     AggregateForm(TableName name, Table base, TableOptions options, String shape) {
         this.kind = (TableKind.Aggregate) options.kindOrCopy();
         this.base = base;
+        this.options = options;
         this.groups = base.indexesOf(kind.groups());
         List<Column> columns = new ArrayList<>();
         for (int group : groups) {
@@ -61,28 +60,24 @@ final class AggregateForm implements Form {
                     ? -1
                     : base.indexesOf(List.of(measure.column())).get(0);
             measured.add(column);
-            ValueType type =
-                    measure.sums() ? sumOf(base.columns().get(column).type().portable()) : ValueType.integer(Long.SIZE);
-            columns.add(new Column(measure.name(), new Portable(type), true, false));
+            formulas.add(new Formula(
+                    measure,
+                    column < 0
+                            ? ValueType.TEXT
+                            : base.columns().get(column).type().portable()));
         }
-        columns.addAll(kind.base() ? List.of(Ibmsnap.ROWS) : List.of());
+        if (kind.base()) {
+            measured.add(-1);
+            formulas.add(Formula.ROWS);
+        }
+        formulas.forEach(formula -> columns.addAll(formula.columns()));
         columns.addAll(List.of(Ibmsnap.LLOGMARKER, Ibmsnap.HLOGMARKER));
         this.table = new Table(name, base.inDefaultSchema(), columns, List.of(), false, shape, List.of()).derived(this);
     }
 
-    static boolean canSum(ValueType type) {
-        return Set.of(ValueType.Kind.INTEGER, ValueType.Kind.DECIMAL, ValueType.Kind.FLOAT, ValueType.Kind.DOUBLE)
-                .contains(type.kind());
-    }
-
-    private static ValueType sumOf(ValueType type) {
-        if (type.kind() == ValueType.Kind.INTEGER) {
-            return type.size() < Long.SIZE ? ValueType.integer(Long.SIZE) : ValueType.decimal(MOST_DIGITS, 0);
-        }
-        return type.kind() == ValueType.Kind.DECIMAL && type.size() > 0
-                ? ValueType.decimal(
-                        Math.max(type.size(), Math.min(type.size() + MORE_DIGITS, MOST_DIGITS)), type.scale())
-                : ValueType.of(ValueType.Kind.DECIMAL);
+    /** A base aggregate's last one counts the rows. */
+    List<Formula> formulas() {
+        return formulas;
     }
 
     @Override
@@ -102,7 +97,22 @@ final class AggregateForm implements Form {
 
     @Override
     public List<Edit> edits(List<Edit> ofBase) {
-        return List.of();
+        List<Edit> edits = new ArrayList<>();
+        for (Edit edit : ofBase) {
+            if (edit instanceof Edit.Retype retype) {
+                Stream.concat(
+                                kind.groups().stream()
+                                        .filter(retype.name()::equals)
+                                        .map(options::nameOf),
+                                formulas.stream()
+                                        .filter(formula -> retype.name()
+                                                .equals(formula.measure().column()))
+                                        .flatMap(formula ->
+                                                formula.columns().stream().map(Column::name)))
+                        .forEach(name -> edits.add(new Edit.Retype(name, retype.formerDeclaration())));
+            }
+        }
+        return edits;
     }
 
     @Override
@@ -113,7 +123,7 @@ final class AggregateForm implements Form {
     @Override
     public boolean load(Predicate<Consumer<Row>> part, Stamp stamp, Consumer<Row> rows) {
         Sums sums = new Sums(table);
-        boolean whole = part.test(row -> sums.add(share(row, 1, stamp)));
+        boolean whole = part.test(row -> sums.addSettled(share(row, 1, stamp)));
         sums.totalsAt(stamp.transaction().commitEpochMicros()).forEach(rows);
         return whole;
     }
@@ -141,13 +151,16 @@ final class AggregateForm implements Form {
         for (int place = 0; place < measured.size(); place++) {
             int column = measured.get(place);
             Object value = column < 0 ? true : valueOf(row, column);
-            BigDecimal share = value == null
-                    ? BigDecimal.ZERO
-                    : kind.measures().get(place).sums() ? exact(value, column) : BigDecimal.ONE;
-            Portable.write(cells, sign < 0 ? share.negate() : share);
-        }
-        if (kind.base()) {
-            Portable.write(cells, sign);
+            if (!formulas.get(place).admits(value)) {
+                throw ReplicationException.stop(new Problem(
+                        table.name(),
+                        "the column " + base.columns().get(column).name() + " holds " + value
+                                + ", which does not suit `"
+                                + formulas.get(place).measure() + "`",
+                        "correct that value at the source, then " + Problem.RELOAD
+                                + (kind.base() ? "" : ", with `--skip-changes`")));
+            }
+            formulas.get(place).writeShare(cells, value, sign);
         }
         Portable.write(cells, stamp.time());
         Portable.write(cells, stamp.time());
@@ -159,20 +172,6 @@ final class AggregateForm implements Form {
             throw lacksValue();
         }
         return base.value(row, column);
-    }
-
-    /** A float counts as the decimal that it prints as, so that taking it away again leaves nothing. */
-    private BigDecimal exact(Object value, int column) {
-        if (value instanceof BigDecimal number) {
-            return number;
-        }
-        if (value instanceof Number number && Double.isFinite(number.doubleValue())) {
-            return new BigDecimal(number.toString());
-        }
-        throw ReplicationException.stop(new Problem(
-                table.name(),
-                "the column " + base.columns().get(column).name() + " holds " + value + ", which cannot be summed",
-                "correct that value at the source, then " + Problem.RELOAD));
     }
 
     private ReplicationException lacksValue() {

@@ -1,6 +1,5 @@
 package millrace.engine.kind;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.List;
@@ -67,15 +66,14 @@ record Requirements(Table base, TableOptions options, Source source, Consumer<Pr
             return false;
         }
         for (TableKind.Measure measure : kind.measures()) {
-            if (measure.sums()) {
+            if (measure.column() != null) {
                 Column column = base.columns()
-                        .get(base.indexesOf(List.of(requireNonNull(measure.column())))
-                                .get(0));
-                if (!AggregateForm.canSum(column.type().portable())) {
+                        .get(base.indexesOf(List.of(measure.column())).get(0));
+                if (!Formula.takes(measure.function(), column.type().portable())) {
                     add(
                             "the column " + column.name() + " is "
-                                    + column.type().declaration() + ", and cannot be summed",
-                            "sum a number");
+                                    + column.type().declaration() + ", which does not suit `" + measure + "`",
+                            "name a number, or for min and max also a date or a time");
                 }
             }
         }

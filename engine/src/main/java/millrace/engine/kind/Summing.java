@@ -54,7 +54,7 @@ public final class Summing implements Applier {
         for (Destination destination : destinations) {
             if (destination.table().kind() instanceof TableKind.Aggregate kind && kind.base()) {
                 Sums sums = new Sums(destination.table());
-                target.newestTotals(destination, sums::add);
+                target.newestTotals(destination, sums::addSettled);
                 if (sums.size() == 0) {
                     throw ReplicationException.stop(new Problem(
                             destination.table().name(),

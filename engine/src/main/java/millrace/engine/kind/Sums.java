@@ -1,13 +1,13 @@
 package millrace.engine.kind;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +19,7 @@ import millrace.api.data.Row;
 import millrace.api.data.Slabs;
 import millrace.api.data.Table;
 import millrace.api.data.TableKind;
+import org.jspecify.annotations.Nullable;
 
 /** An aggregate's numbers by group, and the span of commit times that they cover. Groups are equal if their values are spelled alike. */
 final class Sums {
@@ -28,42 +29,62 @@ final class Sums {
     private final Table table;
     private final TableKind.Aggregate kind;
 
-    /** The measures, and in a base aggregate the rows. */
-    private final int numbers;
+    private final List<Formula> formulas;
 
-    private final Map<ByteBuffer, BigDecimal[]> groups = new LinkedHashMap<>();
+    private final Map<ByteBuffer, List<Figure>> groups = new LinkedHashMap<>();
     private long earliest = Long.MAX_VALUE;
     private long latest = Long.MIN_VALUE;
 
     Sums(Table table) {
         this.table = table;
         this.kind = (TableKind.Aggregate) table.kind();
-        this.numbers = kind.measures().size() + (kind.base() ? 1 : 0);
+        this.formulas = ((AggregateForm) requireNonNull(table.derivation())).formulas();
     }
 
+    /** How many groups and single values it holds. */
     int size() {
-        return groups.size();
+        return groups.size()
+                + groups.values().stream()
+                        .flatMap(List::stream)
+                        .mapToInt(Figure::size)
+                        .sum();
     }
 
     long latest() {
         return latest;
     }
 
-    /** Takes a row of the aggregate's own table. */
+    /** Takes a change's share, which is a row of the aggregate's own table. */
     void add(Row row) {
-        int first = kind.groups().size();
-        BigDecimal[] values = new BigDecimal[numbers];
-        for (int place = 0; place < numbers; place++) {
-            Object value = requireNonNullElse(table.value(row, first + place), 0L);
-            values[place] = value instanceof BigDecimal number ? number : BigDecimal.valueOf((Long) value);
+        take(row);
+    }
+
+    /** The same for a row that nothing will take away again: a loaded one's share, or stored totals. */
+    void addSettled(Row row) {
+        take(row).forEach(Figure::settle);
+    }
+
+    private List<Figure> take(Row row) {
+        int times = table.columns().size() - 2;
+        earliest = Math.min(earliest, timeIn(row, times));
+        latest = Math.max(latest, timeIn(row, times + 1));
+        List<@Nullable Object> cells = new ArrayList<>();
+        for (int column = kind.groups().size(); column < times; column++) {
+            cells.add(table.value(row, column));
         }
-        add(groupOf(row), values);
-        earliest = Math.min(earliest, timeIn(row, first + numbers));
-        latest = Math.max(latest, timeIn(row, first + numbers + 1));
+        return add(groupOf(row), figuresOf(cells));
+    }
+
+    private List<Figure> figuresOf(List<@Nullable Object> cells) {
+        Iterator<@Nullable Object> each = cells.iterator();
+        List<Figure> figures = new ArrayList<>(formulas.size());
+        formulas.forEach(formula -> figures.add(formula.read(each)));
+        return figures;
     }
 
     void add(Sums other) {
-        other.groups.forEach((group, values) -> add(group, values.clone()));
+        other.groups.forEach((group, figures) ->
+                add(group, figures.stream().map(Figure::copy).toList()));
         earliest = Math.min(earliest, other.earliest);
         latest = Math.max(latest, other.latest);
     }
@@ -85,10 +106,10 @@ final class Sums {
         return Portable.epochMicros((LocalDateTime) requireNonNull(table.value(row, column)));
     }
 
-    private void add(ByteBuffer group, BigDecimal[] values) {
-        BigDecimal[] sums = groups.putIfAbsent(group, values);
-        for (int place = 0; sums != null && place < numbers; place++) {
-            sums[place] = sums[place].add(values[place]);
+    private List<Figure> add(ByteBuffer group, List<Figure> figures) {
+        List<Figure> held = groups.putIfAbsent(group, figures);
+        for (int place = 0; held != null && place < figures.size(); place++) {
+            held.get(place).add(figures.get(place));
         }
         if (kind.base() && groups.size() > MOST_GROUPS) {
             throw ReplicationException.stop(new Problem(
@@ -96,6 +117,7 @@ final class Sums {
                     "its base aggregate has more than 200,000 groups",
                     "group by fewer columns, or keep a copy or a change aggregate"));
         }
+        return held == null ? figures : held;
     }
 
     /** The rows of a change aggregate. */
@@ -105,13 +127,18 @@ final class Sums {
 
     /** The rows of a base aggregate. With no group left, one row of none says so. */
     List<Row> totalsAt(long epochMicros) {
-        groups.values().removeIf(values -> values[numbers - 1].signum() == 0);
+        groups.values().removeIf(figures -> ((Figure.Sum) figures.get(figures.size() - 1)).isZero());
+        if (!groups.values().stream().flatMap(List::stream).allMatch(Figure::settle)) {
+            throw ReplicationException.stale(
+                    table.name(),
+                    "a group has lost its least or its greatest value, and the log does not have the next");
+        }
         if (groups.isEmpty()) {
             Bytes none = new Bytes(0);
             kind.groups().forEach(group -> none.writeInt(Row.NULL));
             add(
                     ByteBuffer.wrap(none.toArray()),
-                    Collections.nCopies(numbers, BigDecimal.ZERO).toArray(BigDecimal[]::new));
+                    figuresOf(Collections.nCopies(table.columns().size(), null)));
         }
         latest = epochMicros;
         return rows(epochMicros, epochMicros);
@@ -121,11 +148,9 @@ final class Sums {
         List<Row> rows = new ArrayList<>(groups.size());
         Bytes cells = new Bytes(256);
         Slabs slabs = new Slabs();
-        groups.forEach((group, values) -> {
+        groups.forEach((group, figures) -> {
             cells.write(group.array(), group.arrayOffset(), group.limit());
-            for (BigDecimal value : values) {
-                Portable.write(cells, value);
-            }
+            figures.forEach(figure -> figure.write(cells));
             Portable.write(cells, Portable.time(low));
             Portable.write(cells, Portable.time(high));
             rows.add(slabs.take(cells));

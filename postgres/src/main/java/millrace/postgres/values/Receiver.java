@@ -40,11 +40,16 @@ public record Receiver(Holder holder, BiConsumer<Bytes, Object> writer, boolean 
         Holder holder = switch (held.kind()) {
             case TEXT, JSON ->
                 type.base().catalogName().equals("bpchar") ? padded(withoutNul(plain), held.size()) : withoutNul(plain);
-            case DECIMAL -> plain.finite();
-            case DATE, TIMESTAMP, INSTANT -> plain.inYears(FIRST_YEAR, LAST_YEAR);
+            // A limit on digits admits NaN, and no infinity.
+            case DECIMAL ->
+                held.size() == 0
+                        ? plain
+                        : plain.where(value -> !(value instanceof Double special && special.isInfinite()));
+            case DATE, TIMESTAMP, INSTANT ->
+                plain.inYears(FIRST_YEAR, LAST_YEAR).or(value -> Infinities.isTime(value) ? value : null);
             case BOOLEAN, INTEGER, FLOAT, DOUBLE, BINARY, TIME, DURATION, UUID -> plain;
         };
-        return new Receiver(holder, writer, false);
+        return new Receiver(holder, Infinities.writer(held.kind(), writer), false);
     }
 
     private static Holder withoutNul(Holder texts) {

@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import millrace.api.data.Column;
@@ -29,7 +28,6 @@ import millrace.sql.match.Naming;
 
 /** The statements that take a copy through some edits. What the copy has taken already is passed over. */
 public final class AlterScript {
-    private static final Pattern WHOLE_NUMBERS = Pattern.compile("(?i)(tiny|small|medium|big)?int(eger)?\\b");
 
     private final Grammar grammar;
     private final Naming naming;
@@ -197,13 +195,30 @@ public final class AlterScript {
         boolean ours =
                 !mapping.types().containsKey(retype.name()) && (created || held.equals(retype.formerDeclaration()));
         if (ours && !held.isEmpty() && !held.equalsIgnoreCase(typeOf(retype.name()))) {
+            TableKind kind = mapping.table().kind();
+            if (kind instanceof TableKind.Aggregate
+                    && !(grammar.retypes() && Widths.widens(held, typeOf(retype.name())))) {
+                // Its older rows stay as they are, and a value that the column cannot hold stops the run.
+                return;
+            }
             if (mayChangePast(retype.name())) {
                 add(new Edit.AddColumn(retype.name(), null));
+            } else if (isHistory() && kind.appends() && !grammar.retypes()) {
+                replace(retype.name());
             } else {
                 columns.put(folded(retype.name()), typeOf(retype.name()));
                 alter(redefinition(retype.name()));
             }
         }
+    }
+
+    /** A history cannot be created anew, so its values are copied into a column of the new type. */
+    private void replace(String name) {
+        dropIndexes(
+                index -> !keepsRows && !index.unique() && foldedColumns(index).contains(folded(name)));
+        add(new Edit.AddColumn(name, null));
+        statements.add("UPDATE " + copy.name() + " SET " + quoted(name) + " = "
+                + quoted(renames.get(renames.size() - 1).to()));
     }
 
     /** Whether a column's new type could round what a history holds. That then stays in a column of its own, unless it is a key. */
@@ -214,8 +229,7 @@ public final class AlterScript {
         }
         int column = names.indexOf(name);
         ValueType type = table.columns().get(column).type().portable();
-        boolean staysWhole = type.kind() == ValueType.Kind.INTEGER
-                && WHOLE_NUMBERS.matcher(heldType(name)).lookingAt();
+        boolean staysWhole = type.kind() == ValueType.Kind.INTEGER && Widths.isWhole(heldType(name));
         return !staysWhole
                 && !type.equals(ValueType.TEXT)
                 && !requireNonNull(table.derivation()).key().contains(column - kind.firstData());

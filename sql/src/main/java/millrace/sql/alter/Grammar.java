@@ -27,6 +27,11 @@ public interface Grammar {
         return "ALTER COLUMN " + column + " SET DATA TYPE " + type;
     }
 
+    /** Whether it takes {@link #retype} at all. */
+    default boolean retypes() {
+        return true;
+    }
+
     default String allowNull(String column, String type) {
         return "ALTER COLUMN " + column + " DROP NOT NULL";
     }

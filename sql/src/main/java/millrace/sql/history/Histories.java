@@ -67,17 +67,15 @@ public final class Histories {
         return !feeds.isEmpty();
     }
 
-    /** A truncation deletes each row that a CCD knows of, and is listed for the subscribers that have others. */
+    /**
+     * A truncation deletes each row that a CCD knows of, and is listed for the subscribers that have others. D rows that are appended
+     * wait for {@link #complete}, since they repeat values which that fills in.
+     */
     public void truncate(Table table, Truncation truncation) throws SQLException {
         Transaction transaction = truncation.transaction();
         Sequence commit = new Sequence(transaction.id(), 0);
-        HistorySql history = HistorySql.of(dialect, table);
-        if (table.kind() instanceof TableKind.Ccd && !history.key().isEmpty()) {
-            history.deleteAll(
-                    connection,
-                    commit,
-                    new Sequence(commit.high(), truncation.intent()),
-                    Portable.time(transaction.commitEpochMicros()));
+        if (table.kind().isCondensed()) {
+            deleteAll(table, truncation);
         }
         if (feeds.containsKey(table)) {
             new StageTables(dialect)
@@ -90,14 +88,35 @@ public final class Histories {
         }
     }
 
+    private void deleteAll(Table table, Truncation truncation) throws SQLException {
+        Transaction transaction = truncation.transaction();
+        HistorySql history = HistorySql.of(dialect, table);
+        if (!history.key().isEmpty()) {
+            history.deleteAll(
+                    connection,
+                    new Sequence(transaction.id(), 0),
+                    new Sequence(transaction.id(), truncation.intent()),
+                    Portable.time(transaction.commitEpochMicros()));
+        }
+    }
+
+    private static boolean appendsToCcd(Table table) {
+        return table.kind() instanceof TableKind.Ccd kind && !kind.condensed();
+    }
+
     /** Takes steps that have been applied. {@code ready} comes before any statement of its own. */
     public void complete(List<Step> steps, Sql.Action ready) throws SQLException {
         for (Step step : steps) {
-            if (step instanceof Step.Batch batch
-                    && batch.table().kind() instanceof TableKind.Ccd kind
-                    && !kind.condensed()) {
+            if (step instanceof Step.Batch batch && appendsToCcd(batch.table())) {
                 for (RowChange change : batch.changes()) {
                     fillUnsent(change, ready);
+                }
+            } else if (step instanceof Step.Truncate truncate) {
+                for (Truncation.Emptied emptied : truncate.truncation().tables()) {
+                    if (appendsToCcd(emptied.table())) {
+                        ready.run();
+                        deleteAll(emptied.table(), truncate.truncation());
+                    }
                 }
             }
         }

@@ -6,11 +6,11 @@ import static java.util.stream.Collectors.joining;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.LocalDateTime;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
+import java.util.function.UnaryOperator;
 import millrace.api.data.Edit;
 import millrace.api.data.Ibmsnap;
 import millrace.api.data.Sequence;
@@ -20,7 +20,7 @@ import millrace.sql.Dialect;
 import millrace.sql.Sql;
 import millrace.sql.match.Copy;
 import millrace.sql.match.Written;
-import org.jspecify.annotations.Nullable;
+import millrace.sql.values.Texts;
 
 /** SQL on a CD or a CCD that exists. {@code key} has the places of the columns that tell its source's rows apart. */
 public record HistorySql(Dialect.Control control, Copy copy, List<Integer> key) {
@@ -59,7 +59,12 @@ public record HistorySql(Dialect.Control control, Copy copy, List<Integer> key) 
 
     /** A condition for each key's newest row up to a sequence, unless that is a D. */
     public String live(boolean condensed, Sequence until) {
-        String live = column(OPERATION) + " <> 'D' AND " + sequences().upTo(until);
+        return live(condensed, table -> table + "." + bare(SEQUENCE) + " <= " + control.literal(until.bytes()));
+    }
+
+    /** {@code counts} gives the condition for the rows that count, by their table's name in the query. */
+    private String live(boolean condensed, UnaryOperator<String> counts) {
+        String live = column(OPERATION) + " <> 'D' AND " + counts.apply(copy.name());
         if (condensed) {
             return live;
         }
@@ -68,7 +73,7 @@ public record HistorySql(Dialect.Control control, Copy copy, List<Integer> key) 
             later.add("later." + bare(place) + " = " + column(place));
         }
         String sequence = "later." + bare(SEQUENCE);
-        later.add(sequence + " >= " + column(SEQUENCE)).add(sequence + " <= " + control.literal(until.bytes()));
+        later.add(sequence + " >= " + column(SEQUENCE)).add(counts.apply("later"));
         later.add(
                 "(" + sequence + " > " + column(SEQUENCE) + " OR later." + bare(INTENT) + " > " + column(INTENT) + ")");
         return live + " AND NOT EXISTS (SELECT 1 FROM " + copy.name() + " later WHERE " + later + ")";
@@ -127,21 +132,27 @@ public record HistorySql(Dialect.Control control, Copy copy, List<Integer> key) 
     void deleteAll(Connection connection, Sequence commit, Sequence intent, LocalDateTime time) throws SQLException {
         TableKind.Ccd kind = (TableKind.Ccd) copy.destination().table().kind();
         int width = copy.destination().table().base().columns().size();
-        List<Object> head = List.of(commit.bytes(), intent.bytes(), "D", time);
+        // Not every engine takes parameters among a query's columns.
+        List<String> head = List.of(
+                control.literal(commit.bytes()), control.literal(intent.bytes()), "'D'", "'" + Texts.print(time) + "'");
         Map<String, String> values = new LinkedHashMap<>();
-        List<@Nullable Object> parameters = new ArrayList<>();
+
         for (Written column : copy.columns()) {
             int data = column.index() - kind.firstData();
             if (data < 0) {
-                values.put(column.name(), column.column().parameter());
-                parameters.add(column.column().holder().hold(head.get(column.index())));
+                values.put(column.name(), head.get(column.index()));
             } else if (data < width * (kind.beforeImages() ? 2 : 1)) {
                 copy.at(List.of(kind.firstData() + data % width))
                         .forEach(held -> values.put(column.name(), held.name()));
             }
         }
-        String live = " WHERE " + live(kind.condensed(), commit);
-        Sql.update(
+        String live = " WHERE "
+                + live(
+                        kind.condensed(),
+                        table -> "(" + table + "." + bare(SEQUENCE) + " < " + head.get(SEQUENCE) + " OR " + table + "."
+                                + bare(SEQUENCE) + " = " + head.get(SEQUENCE) + " AND " + table + "." + bare(INTENT)
+                                + " < " + head.get(INTENT) + ")");
+        Sql.execute(
                 connection,
                 kind.condensed()
                         ? values.entrySet().stream()
@@ -149,7 +160,6 @@ public record HistorySql(Dialect.Control control, Copy copy, List<Integer> key) 
                                 .map(value -> value.getKey() + " = " + value.getValue())
                                 .collect(joining(", ", "UPDATE " + copy.name() + " SET ", live))
                         : "INSERT INTO " + copy.name() + " (" + String.join(", ", values.keySet()) + ") SELECT "
-                                + String.join(", ", values.values()) + " FROM " + copy.name() + live,
-                parameters.toArray());
+                                + String.join(", ", values.values()) + " FROM " + copy.name() + live);
     }
 }

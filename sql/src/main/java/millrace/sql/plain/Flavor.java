@@ -53,6 +53,11 @@ public interface Flavor extends Grammar {
         return column;
     }
 
+    /** The same for a column of a CD or a CCD, whose values are read back, and so may be kept in a form that only Millrace knows. */
+    default HeldColumn adaptToHistory(HeldColumn column, ColumnType source) {
+        return adapt(column, source);
+    }
+
     /** A text in a form that equals only the same characters, or null if SQL has none and Millrace has to look. */
     @Nullable
     String exactly(String text);

@@ -17,6 +17,7 @@ import millrace.api.connector.Problem;
 import millrace.api.connector.ReplicationException;
 import millrace.api.data.Census;
 import millrace.api.data.Table;
+import millrace.api.data.TableKind;
 import millrace.api.data.TableName;
 import millrace.api.source.Definition;
 import millrace.api.target.Destination;
@@ -75,7 +76,9 @@ public final class PlainTables implements Dialect.Tables {
                 Copy copy = new Match(mapping, table, naming, problems)
                         .copy(
                                 index -> flavor.declare(mapping.table()).get(index),
-                                flavor::adapt,
+                                mapping.table().kind() instanceof TableKind.History
+                                        ? flavor::adaptToHistory
+                                        : flavor::adapt,
                                 parent -> planned.getOrDefault(naming.fold(parent), parent));
                 inspected.put(mapping.table().name(), copy);
                 destinations.add(copy.destination());

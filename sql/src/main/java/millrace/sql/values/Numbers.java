@@ -3,6 +3,7 @@ package millrace.sql.values;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.regex.Pattern;
+import millrace.api.data.ValueType;
 import org.jspecify.annotations.Nullable;
 
 /** Exact conversions to numbers. Each gives null for a value that it would change. */
@@ -41,7 +42,7 @@ final class Numbers {
 
     /** With no limit on digits, any scale will do. What is not finite stays a {@code Double}. */
     static @Nullable Object toDecimal(Object value, long digits, int scale) {
-        if (isFloating(value) && !Double.isFinite(((Number) value).doubleValue())) {
+        if (ValueType.isNotFinite(value)) {
             return ((Number) value).doubleValue();
         }
         BigDecimal number = exact(value);
