@@ -17,6 +17,7 @@
   </licenses>
 
   <modules>
+    <module>script-api</module>
     <module>api</module>
     <module>engine</module>
     <module>sql</module>
@@ -43,6 +44,11 @@
 
   <dependencyManagement>
     <dependencies>
+      <dependency>
+        <groupId>millrace</groupId>
+        <artifactId>millrace-script-api</artifactId>
+        <version>${project.version}</version>
+      </dependency>
       <dependency>
         <groupId>millrace</groupId>
         <artifactId>millrace-api</artifactId>
