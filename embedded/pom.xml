@@ -8,9 +8,13 @@
   </parent>
 
   <artifactId>millrace-embedded</artifactId>
-  <description>SQLite and DuckDB as targets.</description>
+  <description>SQLite and DuckDB as targets, and as sources of a refresh.</description>
 
   <dependencies>
+    <dependency>
+      <groupId>millrace</groupId>
+      <artifactId>millrace-jdbc</artifactId>
+    </dependency>
     <dependency>
       <groupId>millrace</groupId>
       <artifactId>millrace-sql</artifactId>

@@ -13,6 +13,10 @@
   <dependencies>
     <dependency>
       <groupId>millrace</groupId>
+      <artifactId>millrace-script-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>millrace</groupId>
       <artifactId>millrace-api</artifactId>
     </dependency>
     <dependency>

@@ -33,7 +33,7 @@ class ArchitectureTest {
         "sql, com.fasterxml.jackson.jr..",
         "postgres, millrace.sql.. org.postgresql.. javax.net.. jdk.net..",
         "mysql, millrace.sql.. org.mariadb.jdbc.. com.github.shyiko.. com.github.luben.. javax.net..",
-        "embedded, millrace.sql.. org.sqlite.. org.duckdb..",
+        "embedded, millrace.jdbc.. millrace.sql.. org.sqlite.. org.duckdb..",
         "jdbc, millrace.sql..",
         "stage, millrace.sql.."
     })

@@ -2,6 +2,7 @@ package millrace.embedded;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
@@ -18,9 +19,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.function.Function;
 import millrace.api.connector.Address;
+import millrace.api.connector.Needs;
 import millrace.api.connector.Problem;
 import millrace.api.connector.ReplicationException;
+import millrace.api.source.Source;
+import millrace.jdbc.JdbcConnector;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -59,12 +64,20 @@ public final class DatabaseFile implements AutoCloseable {
         return path;
     }
 
-    /** The connector's source, which there is none of. */
-    public static ReplicationException isNoSource(Address address) {
-        return ReplicationException.stop(new Problem(
-                null,
-                address + " can only be a target, since it has no log to follow",
-                "name a server as the source, or a jdbc: address for one load"));
+    /** The file as a source, which only a refresh can read. {@code url} gives its driver's address for reading it. */
+    public static Source source(Address address, Needs needs, Function<Path, String> url) {
+        if (needs.log()) {
+            throw ReplicationException.stop(new Problem(
+                    null,
+                    address + " has no log to follow",
+                    "write `mode: refresh` in a replication file, to copy its tables whole"));
+        }
+        if (!new File(address.path()).isFile()) {
+            throw ReplicationException.stop(
+                    new Problem(null, "the source " + address + " is not a file", "correct its path"));
+        }
+        Path file = new DatabaseFile(address).path();
+        return JdbcConnector.source(address, url.apply(file), file.toString());
     }
 
     public synchronized boolean tryLock(String replication) throws SQLException {

@@ -24,6 +24,7 @@ public record Checkup(List<Table> tables, List<Problem> problems, String retenti
 
     /** Changes nothing in either database. */
     public static Checkup of(Source source, Target target, Settings settings) {
+        settings.scripts().compile();
         Progress progress = target.progress();
         Log log = source.log(progress == null ? NO_ID : progress.id());
         List<Problem> problems =

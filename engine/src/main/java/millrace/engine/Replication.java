@@ -1,10 +1,13 @@
 package millrace.engine;
 
 import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneId;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.CountDownLatch;
+import java.util.function.Predicate;
 import millrace.api.connector.Problem;
 import millrace.api.connector.ReplicationException;
 import millrace.api.connector.ReplicationException.Kind;
@@ -14,7 +17,9 @@ import millrace.api.target.Requests;
 import millrace.api.target.Target;
 import millrace.engine.connect.Endpoints;
 import millrace.engine.report.Reporter;
+import millrace.engine.script.Cancelled;
 import millrace.engine.setup.Agenda;
+import millrace.engine.setup.Conduct;
 import millrace.engine.setup.Settings;
 import millrace.engine.threads.Threads;
 import millrace.engine.verify.Verifier;
@@ -31,6 +36,8 @@ public final class Replication {
     /** How long a continuous run waits for servers that it has never reached, whose addresses may be wrong. */
     private static final Duration FIRST_CONTACT = Duration.ofSeconds(20);
 
+    private static final Duration AFTER_CANCEL = Duration.ofSeconds(1);
+
     private final Endpoints endpoints;
     private final Settings settings;
     private final Reporter reporter;
@@ -45,18 +52,29 @@ public final class Replication {
     }
 
     /**
-     * Creates, loads and follows until stopped, or with {@code once} until all that is committed now is applied.
+     * Creates, loads and follows until stopped, or with {@code once} until all that is committed now is applied. A refresh with no schedule is always done once.
      *
      * @return false if it was stopped
      * @throws ReplicationException for what only a person can mend
      */
     public boolean run(boolean once) {
-        return run(once ? Goal.CAUGHT_UP : Goal.NEVER);
+        Conduct.Timetable timetable = settings.conduct().timetable();
+        if (!once && timetable != null) {
+            return within(Goal.SETTLED, run -> runByTimetable(run, timetable));
+        }
+        return within(once || refreshes() ? Goal.CAUGHT_UP : Goal.NEVER, this::runCycle);
     }
 
     /** The same as a run to the log's end, but it passes over tables that are blocked. */
     public boolean settle() {
-        return run(Goal.SETTLED);
+        return within(Goal.SETTLED, run -> {
+            try {
+                return runSessions(run);
+            } catch (Cancelled e) {
+                throw ReplicationException.stop(
+                        new Problem(null, String.valueOf(e.getMessage()), "run again once the script lets it go on"));
+            }
+        });
     }
 
     /** Stores requests, and returns once they are carried out, by the running process or else by this one. False if it was stopped. */
@@ -84,14 +102,79 @@ public final class Replication {
         }
     }
 
-    private boolean run(Goal goal) {
+    private boolean within(Goal goal, Predicate<Run> work) {
         Run run = new Run(endpoints, settings, reporter, goal, stopping, underWay);
         try {
-            return runSessions(run);
+            settings.scripts().start(reporter);
+            return alerting(run, work);
         } finally {
             underWay.countDown();
             run.compensations.finish();
+            run.scripting.close();
         }
+    }
+
+    private static boolean alerting(Run run, Predicate<Run> work) {
+        try {
+            return work.test(run);
+        } catch (RuntimeException e) {
+            run.scripting.stopsFor(e);
+            throw e;
+        }
+    }
+
+    /** Between two cycles it holds no connection, so any command can work by itself meanwhile. */
+    private boolean runByTimetable(Run run, Conduct.Timetable timetable) {
+        Instant due = timetable.first(Instant.now());
+        if (refreshes()) {
+            List<Problem> problems = endpoints
+                    .withBoth((source, target) -> Checkup.of(source, target, settings))
+                    .problems();
+            if (!problems.isEmpty()) {
+                throw ReplicationException.stop(problems);
+            }
+        }
+        while (awaitTime(run, due)) {
+            Instant began = Instant.now();
+            runCycle(run);
+            due = timetable.next(began, Instant.now());
+        }
+        return false;
+    }
+
+    /** Looks at the clock again and again, since it may be set, or the machine may sleep. Returns false if the run was stopped. */
+    private boolean awaitTime(Run run, Instant due) {
+        if (refreshes() && !run.isStopping()) {
+            reporter.info("The next refresh is at "
+                    + due.atZone(ZoneId.systemDefault()).toOffsetDateTime() + ".");
+        }
+        while (!run.isStopping() && Instant.now().isBefore(due)) {
+            underWay.countDown();
+            run.rest(
+                    Collections.min(List.of(Duration.between(Instant.now(), due).plusMillis(1), LONGEST_PAUSE)));
+        }
+        return !run.isStopping();
+    }
+
+    /** One that a script cancels has ended too, unless the run is continuous. */
+    private boolean runCycle(Run run) {
+        run.oweRefresh(refreshes());
+        while (true) {
+            try {
+                return runSessions(run);
+            } catch (Cancelled e) {
+                reporter.info(String.valueOf(e.getMessage()));
+                if (run.ends()) {
+                    return true;
+                }
+                underWay.countDown();
+                run.rest(AFTER_CANCEL);
+            }
+        }
+    }
+
+    private boolean refreshes() {
+        return settings.conduct().mode() == Conduct.Mode.REFRESH;
     }
 
     private boolean runSessions(Run run) {
@@ -151,6 +234,7 @@ public final class Replication {
     private Duration backOff(Run run, ReplicationException failure, Duration pause) {
         reporter.warn(
                 String.format(Locale.ROOT, "Trying again in %.1f s: %s", pause.toMillis() / 1e3, failure.getMessage()));
+        run.scripting.outlived(failure);
         underWay.countDown();
         run.rest(pause);
         return Collections.min(List.of(pause.multipliedBy(2), LONGEST_PAUSE));

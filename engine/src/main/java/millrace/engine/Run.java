@@ -7,8 +7,10 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
+import millrace.api.connector.ReplicationException;
 import millrace.api.data.Position;
 import millrace.api.data.TableName;
+import millrace.api.source.Log;
 import millrace.api.source.Source;
 import millrace.api.target.Destination;
 import millrace.api.target.Progress;
@@ -16,8 +18,13 @@ import millrace.engine.compensate.Compensation;
 import millrace.engine.compensate.CompensationReport;
 import millrace.engine.connect.Endpoints;
 import millrace.engine.report.Reporter;
+import millrace.engine.script.Mirroring;
+import millrace.engine.script.Scripting;
 import millrace.engine.setup.Settings;
+import millrace.engine.share.Share;
 import millrace.engine.threads.Threads;
+import millrace.engine.write.ApplySettings;
+import millrace.engine.write.Flow;
 import org.jspecify.annotations.Nullable;
 
 /** What lasts through one run, across its reconnections. */
@@ -28,6 +35,8 @@ final class Run {
     final CompensationReport compensations;
 
     final Goal goal;
+    final Scripting scripting;
+    final Mirroring mirroring;
 
     /** See {@link Replication#awaitUnderWay}. */
     final CountDownLatch underWay;
@@ -36,6 +45,7 @@ final class Run {
 
     private final CountDownLatch stopping;
     private @Nullable String id;
+    private boolean owesRefresh;
 
     Run(
             Endpoints endpoints,
@@ -51,6 +61,42 @@ final class Run {
         this.compensations = new CompensationReport(reporter, settings.warnOnCompensation());
         this.goal = goal;
         this.stopping = stopping;
+        this.scripting =
+                new Scripting(settings.scripts(), settings::scriptsOf, reporter, () -> stopping.getCount() == 0);
+        this.mirroring = new Mirroring(scripting, goal == Goal.NEVER);
+    }
+
+    /** Has the next session that owns the replication give every table its rows anew, or says that one has set about that. */
+    void oweRefresh(boolean owes) {
+        owesRefresh = owes;
+    }
+
+    boolean owesRefresh() {
+        return owesRefresh;
+    }
+
+    /** How units are cut and applied, within the replication's share of the process. */
+    ApplySettings apply() {
+        ApplySettings asked = settings.scripts().executes() ? settings.apply().serial() : settings.apply();
+        return asked.within(settings.conduct().share().of(asked.unitBytes()));
+    }
+
+    /** For the Writer of the replication's own stream. */
+    Flow flow(Log log) {
+        Share share = settings.conduct().share();
+        // The Reader is to wait for a slow script, and not for the end of a large unit.
+        return new Flow(
+                settings.queue(),
+                settings.scripts().executes() ? settings.queue() : Flow.UNBOUNDED,
+                (changes, behind, end, apply) -> {
+                    if (changes) {
+                        mirroring.beforeUnit();
+                    }
+                    share.write(behind, apply);
+                    if (end != null) {
+                        mirroring.afterCommit(() -> log.fileOf(end.position()));
+                    }
+                });
     }
 
     /** The id of its replication, once it has reached the target. */
@@ -79,6 +125,7 @@ final class Run {
                 start,
                 compensations);
         compensation.fetched().guardQuarantine(changed, (table, cause) -> {
+            scripting.outlived(new ReplicationException(ReplicationException.Kind.REJECTED, cause, null));
             if (quarantining.add(table.name())) {
                 reporter.warn("A change to " + table + " is set aside, as any more will be: " + cause
                         + "\n  `millrace errors` lists them.");

@@ -31,12 +31,15 @@ import millrace.api.target.Mark;
 import millrace.api.target.Ownership;
 import millrace.api.target.Pace;
 import millrace.api.target.Pause;
+import millrace.api.target.Progress;
 import millrace.api.target.TableProgress;
 import millrace.api.target.Target;
 import millrace.engine.compensate.Compensation;
 import millrace.engine.kind.Summing;
 import millrace.engine.parallel.Unapplied;
 import millrace.engine.report.Words;
+import millrace.engine.script.ScriptedApplier;
+import millrace.engine.setup.Conduct;
 import millrace.engine.setup.MappingName;
 import millrace.engine.setup.Preparation;
 import millrace.engine.write.ApplySettings;
@@ -73,8 +76,15 @@ final class Session {
         if (ownership == null) {
             return !run.isStopping();
         }
-        try (Sidelines sidelines =
-                new Sidelines(run, ownership, !run.ends() && target.pace().writers() > 1)) {
+        try (Sidelines sidelines = new Sidelines(
+                run,
+                ownership,
+                !run.ends()
+                        && target.pace().writers() > 1
+                        && !run.settings.scripts().watchesLoads())) {
+            if (run.owesRefresh() && !markForRefresh(ownership)) {
+                return true;
+            }
             while (!run.isStopping()) {
                 if (round(ownership, sidelines)) {
                     return true;
@@ -105,10 +115,37 @@ final class Session {
                                 !destination.isFoundBySourceKey())));
     }
 
+    /** Returns false if a pause forbids it. A refresh that is cut off goes on with the tables that are still marked. */
+    private boolean markForRefresh(Ownership ownership) {
+        Progress progress = ownership.progress();
+        if (ownership.confirmPause()) {
+            if (run.goal == Goal.CAUGHT_UP) {
+                throw Pausing.cannotFinish();
+            }
+            run.reporter.info("Paused, so this refresh is left out.");
+            return false;
+        }
+        // A copy that follows a log stops the run, and has to be able to go on following.
+        if (source.log(progress.id()).check(progress.bookmark()).isEmpty()) {
+            Map<TableName, TableProgress> marked = new HashMap<>(progress.tables());
+            marked.values()
+                    .removeIf(state -> !Set.of(
+                                    TableProgress.Phase.FOLLOWING,
+                                    TableProgress.Phase.INDEXING,
+                                    TableProgress.Phase.REPAIRING)
+                            .contains(state.phase()));
+            marked.replaceAll((table, state) -> state.in(TableProgress.Phase.RELOADING));
+            ownership.save(marked);
+        }
+        run.oweRefresh(false);
+        return true;
+    }
+
     private boolean round(Ownership ownership, Sidelines sidelines) {
         following = null;
         sidelines.collect(source);
-        Preparation preparation = new Preparation(run.settings, source, target, ownership, run.reporter, sidelines);
+        Preparation preparation =
+                new Preparation(run.settings, source, target, ownership, run.reporter, sidelines, run.scripting);
         Preparation.Ready ready = preparation.run(Map.copyOf(stale), doubt, Set.copyOf(outgrown));
         stale.clear();
         outgrown.clear();
@@ -128,6 +165,7 @@ final class Session {
         if (!follow(ownership, sidelines, preparation, ready, null) || ownership.isAsked()) {
             return false;
         }
+        run.mirroring.end();
         if (run.goal == Goal.CAUGHT_UP && !ready.agenda().blocked().isEmpty()) {
             throw ReplicationException.stop(ready.agenda().blockedProblems());
         }
@@ -164,16 +202,20 @@ final class Session {
     /** A run that has loaded nothing cannot say that the copy is current. */
     private boolean endWithoutLog(Preparation.Ready ready) {
         List<Problem> problems = new ArrayList<>(ready.agenda().blockedProblems());
-        if (ready.agenda().fresh().isEmpty() && run.goal != Goal.SETTLED) {
+        boolean mirrors = run.settings.conduct().mode() == Conduct.Mode.MIRROR;
+        if (mirrors && ready.agenda().fresh().isEmpty() && run.goal != Goal.SETTLED) {
             problems.add(new Problem(
                     null,
                     "the source has no log to follow, and its tables have been loaded before",
-                    Problem.RELOAD_ALL));
+                    "write `mode: refresh`, or " + Problem.RELOAD_ALL));
         }
         if (!problems.isEmpty()) {
             throw ReplicationException.stop(problems);
         }
-        run.reporter.info("The source has no log, so later changes to it are not copied.");
+        run.reporter.info(
+                mirrors
+                        ? "The source has no log, so later changes to it are not copied."
+                        : "Refreshed " + Words.count(ready.destinations().size(), "table") + ".");
         return true;
     }
 
@@ -224,17 +266,29 @@ final class Session {
                 ? fence.snapshot().position()
                 : run.ends() || pays || !departed.isEmpty() ? log.end() : null;
         AtomicBoolean cutShort = new AtomicBoolean();
+        if (ready.progress().mark() != null && !run.settings.scripts().mapping().isEmpty()) {
+            throw ReplicationException.stop(new Problem(
+                    null,
+                    "a parallel unit of work is applied in part, and a script may count its changes otherwise",
+                    "run once as before, without the script"));
+        }
+        run.mirroring.startsIn(() -> log.fileOf(ready.position()));
+        run.mirroring.beginRound();
         AtomicReference<Writer> current = new AtomicReference<>();
         CatalogWatch watch = new CatalogWatch(
                 source,
                 run.settings.tables(),
                 ready,
                 shapes -> requireNonNull(current.get()).runBetweenUnits(() -> ownership.save(shapes)));
-        ApplySettings settings = run.settings.apply().at(paceFor(ready.destinations()));
+        ApplySettings settings = run.apply().at(paceFor(ready.destinations()));
         Compensation compensation =
                 run.compensation(ready.destinations(), ready.progress(), source, ready.position(), watch::needsSetUp);
         try (Applier applier = Summing.around(
-                ownership.applier(ready.destinations(), compensation.fetched(), settings.imageBuilders()),
+                ScriptedApplier.around(
+                        ownership.applier(ready.destinations(), compensation.fetched(), settings.imageBuilders()),
+                        run.scripting,
+                        ready.destinations(),
+                        compensation.fetched()),
                 ready.destinations(),
                 target)) {
             run.underWay.countDown();
@@ -243,7 +297,8 @@ final class Session {
                     ready.destinations(),
                     settings,
                     compensation,
-                    new Writer.Start(ready.position(), ready.progress().mark() != null));
+                    new Writer.Start(ready.position(), ready.progress().mark() != null),
+                    run.flow(log));
             current.set(writer);
             long changes = end != null && ready.position().covers(end)
                     ? 0
@@ -300,8 +355,9 @@ final class Session {
     /** Sequences and sums are given out anew after a kill, so no part of a unit that has them may be committed alone. */
     private Pace paceFor(List<Destination> destinations) {
         Pace pace = target.pace();
-        if (destinations.stream()
-                .allMatch(destination -> destination.table().kind().isCopy())) {
+        if (!run.settings.scripts().needOneConnection(run.apply().strategy().isParallel())
+                && destinations.stream()
+                        .allMatch(destination -> destination.table().kind().isCopy())) {
             return pace;
         }
         return new Pace(
@@ -316,9 +372,9 @@ final class Session {
             BooleanSupplier called,
             @Nullable Position end,
             @Nullable Fence fence) {
-        try (ChangeStream stream = stream(ready, fence)) {
+        try (ChangeStream stream = run.mirroring.around(stream(ready, fence))) {
             run.reporter.info("Following " + Words.count(ready.destinations().size(), "table") + " from "
-                    + ready.position() + ", by " + run.settings.apply().strategy() + ".");
+                    + ready.position() + ", by " + run.apply().strategy() + ".");
             Following current = new Following(stream, writer, changed, called, target.pace(), end);
             following = current;
             if (run.isStopping()) {

@@ -31,9 +31,11 @@ import millrace.api.target.Term;
 import millrace.engine.compensate.Compensation;
 import millrace.engine.load.Creation;
 import millrace.engine.load.Reload;
+import millrace.engine.script.Refreshing;
 import millrace.engine.setup.Mappings;
 import millrace.engine.threads.Threads;
 import millrace.engine.write.ApplySettings;
+import millrace.engine.write.Flow;
 import millrace.engine.write.Writer;
 
 /**
@@ -122,7 +124,13 @@ final class Sideline {
         try (Snapshot snapshot = source.snapshot(surveyed, 1)) {
             try (Snapshot.PartReader reader = snapshot.reader()) {
                 for (Destination destination : destinations) {
-                    new Reload(target, ownership, run.reporter, snapshot)
+                    new Reload(
+                                    target,
+                                    ownership,
+                                    run.reporter,
+                                    snapshot,
+                                    run.settings.filling(run.scripting, target.pace()),
+                                    new Refreshing(run.scripting, List.of()))
                             .run(
                                     List.of(destination),
                                     stateOf(destination.table()).phase() == Phase.REPAIRING,
@@ -153,7 +161,12 @@ final class Sideline {
     private Position catchUp(
             Source source, Ownership ownership, List<Destination> destinations, ChangeStream stream, Position since) {
         Log log = source.log(term.id());
-        ApplySettings settings = run.settings.apply().amongst(SHARE).at(Pace.ONE_WRITER);
+        ApplySettings settings =
+                run.apply().within(run.apply().unitBytes() / SHARE).at(Pace.ONE_WRITER);
+        Flow flow = new Flow(
+                run.settings.queue(),
+                Flow.UNBOUNDED,
+                (changes, behind, end, apply) -> run.settings.conduct().share().write(behind, apply));
         Compensation compensation = run.compensation(
                 destinations, ownership.progress(), source, since, () -> hasDrifted(source, survey(source)));
         Applier applier = ownership.applier(destinations, compensation.fetched(), settings.imageBuilders());
@@ -163,8 +176,8 @@ final class Sideline {
             Position last = handOver.getNow(null);
             Position end = last != null ? last : log.end();
             if (!reached.covers(end)) {
-                Writer writer =
-                        new Writer(applier, destinations, settings, compensation, new Writer.Start(reached, false));
+                Writer writer = new Writer(
+                        applier, destinations, settings, compensation, new Writer.Start(reached, false), flow);
                 new Following(stream, writer, () -> false, () -> false, Pace.FREE, end).run();
                 reached = writer.durable();
             }

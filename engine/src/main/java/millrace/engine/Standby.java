@@ -51,7 +51,7 @@ final class Standby {
             if (progress != null) {
                 run.isOf(progress.id());
                 Log log = source.log(progress.id());
-                end = end == null && run.ends() ? log.end() : end;
+                end = end == null && run.ends() && !run.owesRefresh() ? log.end() : end;
                 if (end != null && ownerHasReached(progress, log, end)) {
                     run.reporter.info("The process that runs this replication has applied all that was committed.");
                     return null;

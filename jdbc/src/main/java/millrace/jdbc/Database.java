@@ -45,12 +45,18 @@ final class Database implements AutoCloseable {
     private final Address address;
     private final String role;
     private final String url;
+    private final @Nullable String identity;
     private final OpenConnections open = new OpenConnections();
 
     Database(Address address, String role) {
+        this(address, role, address.prefix() + address.path(), null);
+    }
+
+    Database(Address address, String role, String url, @Nullable String identity) {
         this.address = address;
         this.role = role;
-        this.url = address.prefix() + address.path();
+        this.url = url;
+        this.identity = identity;
     }
 
     /** A connection in auto-commit mode. */
@@ -67,7 +73,9 @@ final class Database implements AutoCloseable {
     }
 
     String identity() {
-        return UUID.nameUUIDFromBytes(url.getBytes(UTF_8)).toString();
+        return identity != null
+                ? identity
+                : UUID.nameUUIDFromBytes(url.getBytes(UTF_8)).toString();
     }
 
     /** The driver's own failure is not kept as the cause, since {@code --verbose} would print it. */

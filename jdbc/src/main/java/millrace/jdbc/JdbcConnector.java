@@ -3,6 +3,7 @@ package millrace.jdbc;
 import java.util.Set;
 import millrace.api.connector.Address;
 import millrace.api.connector.Connector;
+import millrace.api.connector.Needs;
 import millrace.api.source.Source;
 import millrace.api.target.Target;
 import millrace.sql.SqlTarget;
@@ -15,12 +16,17 @@ public final class JdbcConnector implements Connector {
     }
 
     @Override
-    public Source source(Address address, boolean sameEngine) {
+    public Source source(Address address, Needs needs) {
         return new JdbcSource(new Database(address, "source"));
     }
 
     @Override
     public Target target(Address address, String replication) {
         return new SqlTarget(new JdbcDialect(new Database(address, "target")), replication);
+    }
+
+    /** A source that another connector reads through its driver. Messages show the address, and a target of it has the identity. */
+    public static Source source(Address address, String url, String identity) {
+        return new JdbcSource(new Database(address, "source", url, identity));
     }
 }

@@ -16,6 +16,7 @@ import millrace.api.data.Row;
 import millrace.api.data.Slabs;
 import millrace.api.data.Table;
 import millrace.api.source.Snapshot;
+import millrace.api.source.StillLog;
 import millrace.sql.OpenConnections;
 import millrace.sql.match.Naming;
 

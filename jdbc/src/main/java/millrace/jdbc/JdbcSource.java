@@ -17,6 +17,7 @@ import millrace.api.source.Log;
 import millrace.api.source.Remainder;
 import millrace.api.source.Snapshot;
 import millrace.api.source.Source;
+import millrace.api.source.StillLog;
 import millrace.api.source.Survey;
 import millrace.api.source.TableFilter;
 import millrace.sql.KeyCensus;
@@ -64,7 +65,7 @@ final class JdbcSource implements Source {
                 .toList();
         List<String> key = metadata.primaryKey(name);
         return new Table(
-                name, inDefaultSchema, columns, indexes(columns, key), true, StillLog.shapeOf(columns, key), List.of());
+                name, inDefaultSchema, columns, indexes(columns, key), true, Shapes.shapeOf(columns, key), List.of());
     }
 
     private static List<Integer> indexes(List<Column> columns, List<String> names) {
@@ -148,7 +149,7 @@ final class JdbcSource implements Source {
 
     @Override
     public Log log(String id) {
-        return new StillLog();
+        return new StillLog(Shapes::evolve, () -> {});
     }
 
     @Override

@@ -187,6 +187,17 @@ record JdbcType(int code, String name, long size, int scale) implements ColumnTy
     }
 
     @Override
+    public byte @Nullable [] spell(Object value) {
+        Object held = Holder.ofCell(portable()).hold(value);
+        if (held instanceof Duration time) {
+            held = time.toDays() == 0 ? LocalTime.ofNanoOfDay(time.toNanos()) : null;
+        }
+        return held == null
+                ? null
+                : held instanceof byte[] bytes ? bytes : held.toString().getBytes(UTF_8);
+    }
+
+    @Override
     public Object read(byte[] bytes, int offset, int length) {
         String text = new String(bytes, offset, length, UTF_8);
         return switch (portable().kind()) {

@@ -2,6 +2,7 @@ package millrace.mysql;
 
 import java.util.Set;
 import millrace.api.connector.Address;
+import millrace.api.connector.Needs;
 import millrace.api.source.Source;
 import millrace.mysql.session.Server;
 import millrace.mysql.source.MysqlSource;
@@ -17,8 +18,8 @@ public final class MysqlConnector implements StageEngine {
     }
 
     @Override
-    public Source source(Address address, boolean sameEngine) {
-        return new MysqlSource(new Server(address, "source"));
+    public Source source(Address address, Needs needs) {
+        return new MysqlSource(new Server(address, "source"), needs.log());
     }
 
     @Override

@@ -2,6 +2,7 @@ package millrace.postgres;
 
 import java.util.Set;
 import millrace.api.connector.Address;
+import millrace.api.connector.Needs;
 import millrace.api.source.Source;
 import millrace.postgres.session.Server;
 import millrace.postgres.source.PostgresSource;
@@ -17,8 +18,8 @@ public final class PostgresConnector implements StageEngine {
     }
 
     @Override
-    public Source source(Address address, boolean sameEngine) {
-        return new PostgresSource(new Server(address, "source"), sameEngine);
+    public Source source(Address address, Needs needs) {
+        return new PostgresSource(new Server(address, "source"), needs);
     }
 
     @Override

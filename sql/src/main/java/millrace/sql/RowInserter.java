@@ -3,8 +3,11 @@ package millrace.sql;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
 import millrace.api.connector.ReplicationException;
 import millrace.api.data.Operation;
 import millrace.api.data.Row;
@@ -29,6 +32,8 @@ final class RowInserter {
     /** Whether rows have been removed to put others in their place. */
     private boolean replaces;
 
+    private final Set<Table> keeping = new HashSet<>();
+
     RowInserter(Link link, BatchWriter writer, UnfitNulls nulls, Quarantine quarantine) {
         this.link = link;
         this.writer = writer;
@@ -44,11 +49,31 @@ final class RowInserter {
         }
     }
 
+    void keepRows(Destination destination) {
+        keeping.add(destination.table());
+    }
+
+    /** See {@link millrace.api.target.Loader#offer}. */
+    Map<Integer, ReplicationException> offer(Destination destination, List<Row> rows) {
+        List<RowChange> inserts = fitted(destination, rows);
+        Map<Integer, ReplicationException> refusals = new HashMap<>();
+        if (!insertsAtOnce(destination, inserts)) {
+            new Sieve(link, writer)
+                    .pass(
+                            IntStream.range(0, inserts.size()).boxed().toList(),
+                            places -> write(
+                                    destination,
+                                    places.stream().map(inserts::get).toList()),
+                            refusals::put);
+        }
+        return refusals;
+    }
+
     void insert(Destination destination, List<Row> rows) {
         List<RowChange> inserts = fitted(destination, rows);
         if (!destination.mapping().quarantines()) {
             insertOrExplain(destination, inserts);
-        } else if (link.dialect.hasSavepoints() || !insertsAllOrNone(destination, inserts)) {
+        } else if (!insertsAtOnce(destination, inserts)) {
             new Sieve(link, writer)
                     .pass(
                             inserts,
@@ -78,7 +103,9 @@ final class RowInserter {
 
     void write(Destination destination, List<RowChange> inserts) {
         try {
-            writer.insertAll(destination.table(), inserts);
+            writer.insertAll(
+                    destination.table(),
+                    keeping.contains(destination.table()) ? overwrite(destination, inserts) : inserts);
         } catch (SQLException e) {
             RowChange refused = e instanceof UnfitValueException value && value.change() != null
                     ? value.change()
@@ -86,6 +113,21 @@ final class RowInserter {
             throw link.dialect.translate(
                     e, "load " + (refused == null ? destination.name() : RowNames.of(destination, refused)));
         }
+    }
+
+    /** Writes each over the row that has its key, and returns those that found none. */
+    private List<RowChange> overwrite(Destination destination, List<RowChange> inserts) throws SQLException {
+        if (destination.key().isEmpty()) {
+            return inserts;
+        }
+        List<RowChange> missing = new ArrayList<>();
+        for (Step.Batch piece : Pieces.of(new Step.Batch(destination.table(), Step.Action.MOVE, inserts, false))) {
+            int[] found = writer.write(piece);
+            IntStream.range(0, found.length)
+                    .filter(place -> found[place] == 0)
+                    .forEach(place -> missing.add(piece.changes().get(place)));
+        }
+        return missing;
     }
 
     /** Names a refused row. The load is lost anyway, and starts over once it is mended. */
@@ -133,7 +175,10 @@ final class RowInserter {
     }
 
     /** Spares a target with no savepoints a statement for each row. */
-    private boolean insertsAllOrNone(Destination destination, List<RowChange> inserts) {
+    private boolean insertsAtOnce(Destination destination, List<RowChange> inserts) {
+        if (link.dialect.hasSavepoints() || inserts.isEmpty() || keeping.contains(destination.table())) {
+            return false;
+        }
         BatchWriter.Image image;
         try {
             image = prepare(destination, inserts);

@@ -1,6 +1,8 @@
 package millrace.sql;
 
 import java.util.List;
+import java.util.Map;
+import millrace.api.connector.ReplicationException;
 import millrace.api.data.Row;
 import millrace.api.data.Truncation;
 import millrace.api.source.Definition;
@@ -74,6 +76,16 @@ final class SqlLoader implements Loader {
     @Override
     public void insert(Destination destination, List<Row> rows) {
         inserter.insert(destination, rows);
+    }
+
+    @Override
+    public Map<Integer, ReplicationException> offer(Destination destination, List<Row> rows) {
+        return inserter.offer(destination, rows);
+    }
+
+    @Override
+    public void keepRows(Destination destination) {
+        inserter.keepRows(destination);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package millrace.testkit;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -38,6 +39,10 @@ public final class CasePlayer implements AutoCloseable {
     }
 
     public void play(String text) {
+        product.environment()
+                .put(
+                        "EXAMPLES",
+                        Path.of("../examples").toAbsolutePath().normalize().toString());
         if (text.contains("${OTHER}")) {
             other = target.engine().target();
             product.address("OTHER", other.address());
@@ -85,6 +90,7 @@ public final class CasePlayer implements AutoCloseable {
             case "same" -> place.assertEqualTo(source, List.of(words(argument)));
             case "expect" -> assertThat(place.sql(argument)).containsExactly(lines);
             case "soon" -> Eventually.gives(place, argument, lines);
+            case "wrote" -> assertThat(folder.resolve(argument)).content(UTF_8).isEqualToNormalizingNewlines(body);
             case "compensated" -> assertThat(compensated(argument)).isEqualTo(lines[0]);
             default -> throw new IllegalArgumentException("no such verb");
         }

@@ -9,8 +9,12 @@ public interface Connector {
     /** How its addresses start, in lower case: {@code scheme://} for a server, and {@code scheme:} for anything else. */
     Set<String> prefixes();
 
-    /** Only a target of the {@code sameEngine} may be given cells that their types cannot read. */
-    Source source(Address address, boolean sameEngine);
+    Source source(Address address, Needs needs);
+
+    /** For a plain mirror. See {@link Needs#sameEngine()}. */
+    default Source source(Address address, boolean sameEngine) {
+        return source(address, Needs.ofMirror(sameEngine));
+    }
 
     /** Opens the target for the replication of this name. */
     Target target(Address address, String replication);

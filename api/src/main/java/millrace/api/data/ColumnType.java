@@ -30,7 +30,7 @@ public interface ColumnType {
         return "";
     }
 
-    /** The bytes of a cell that holds this value, or null if they cannot be made. */
+    /** The bytes of a cell that holds exactly this value, or null if there is none. A length is left for the target to judge. */
     default byte @Nullable [] spell(Object value) {
         return null;
     }

@@ -123,6 +123,13 @@ public record Portable(ValueType portable, String standardDeclaration) implement
     }
 
     @Override
+    public byte[] spell(Object value) {
+        Bytes cell = new Bytes(32);
+        write(cell, value);
+        return Arrays.copyOfRange(cell.array(), Row.HEADER, cell.size());
+    }
+
+    @Override
     public Object read(byte[] bytes, int offset, int length) {
         int at = offset + 1;
         int rest = at + Long.BYTES;

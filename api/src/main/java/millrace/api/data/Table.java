@@ -21,6 +21,7 @@ public final class Table {
     private final String shape;
     private final List<Reference> references;
     private final @Nullable Derivation derivation;
+    private final @Nullable Lens lens;
     private final TableKind kind;
     private final boolean netChanges;
 
@@ -32,7 +33,7 @@ public final class Table {
             boolean fullBeforeImages,
             String shape,
             List<Reference> references) {
-        this(name, inDefaultSchema, columns, key, fullBeforeImages, shape, references, null, false);
+        this(name, inDefaultSchema, columns, key, fullBeforeImages, shape, references, null, null, false);
     }
 
     private Table(
@@ -44,7 +45,9 @@ public final class Table {
             String shape,
             List<Reference> references,
             @Nullable Derivation derivation,
+            @Nullable Lens lens,
             boolean netChanges) {
+        this.lens = lens;
         this.derivation = derivation;
         this.kind = derivation == null ? TableKind.Plain.COPY : derivation.kind();
         this.netChanges = netChanges || kind.isCondensed();
@@ -70,13 +73,55 @@ public final class Table {
                 shape,
                 references,
                 how,
+                null,
                 base != null && base.netChanges);
     }
 
     /** The same, as one of which the log gives {@linkplain #hasNetChanges net changes}. */
     public Table withNetChanges() {
         return new Table(
-                name, inDefaultSchema, columns, keyInOrder, fullBeforeImages, shape, references, derivation, true);
+                name,
+                inDefaultSchema,
+                columns,
+                keyInOrder,
+                fullBeforeImages,
+                shape,
+                references,
+                derivation,
+                lens,
+                true);
+    }
+
+    /** The same table as a lens shows it. */
+    public Table through(
+            Lens how, List<Column> seen, List<Integer> seenKey, String seenShape, List<Reference> seenReferences) {
+        return new Table(
+                name,
+                inDefaultSchema,
+                seen,
+                seenKey,
+                fullBeforeImages,
+                seenShape,
+                seenReferences,
+                null,
+                how,
+                netChanges);
+    }
+
+    /** Null unless a mapping filters it, changes its columns, or has a script for its rows. */
+    public @Nullable Lens lens() {
+        return lens;
+    }
+
+    /** The table as the source has it, behind any derivation and any lens. */
+    public Table origin() {
+        Lens how = base().lens;
+        return how == null ? base() : how.origin();
+    }
+
+    /** Its source's table as the mapping with this label sees it. */
+    public Table seenBy(String mapping) {
+        return lens == null ? this : lens.seenBy(mapping);
     }
 
     /** Null for a table as its source has it. */

@@ -21,4 +21,17 @@ public record Interest(Position since, String lineage, boolean wholeOldRows, boo
     public Interest(Position since) {
         this(since, "", false);
     }
+
+    /** What serves both: it reads as far back as either does, and as much of each row. */
+    public Interest and(Interest other) {
+        // Of two that stand together, a lossless one's lineage says more.
+        boolean level = since.covers(other.since) && other.since.covers(since);
+        Interest older = (level ? other.lossless : since.covers(other.since)) ? other : this;
+        return new Interest(
+                older.since,
+                older.lineage,
+                wholeOldRows || other.wholeOldRows,
+                wholeNewRows || other.wholeNewRows,
+                lossless || other.lossless);
+    }
 }

@@ -65,6 +65,11 @@ public interface Log {
     /** How much log the source holds for this replication, and how far {@code applied} is behind its end. */
     Backlog backlog(@Nullable Position applied);
 
+    /** The name of the file in which a position lies. Empty if the log has no files. */
+    default String fileOf(Position position) {
+        return "";
+    }
+
     /** Removes all that {@link #open} created, ending any stream. Returns false if none of it was there. */
     boolean release();
 
@@ -74,4 +79,39 @@ public interface Log {
      * @param retention in words, how long the source will keep it
      */
     record Backlog(long heldBytes, long unreadBytes, Instant sourceTime, String retention) {}
+
+    /** One that shows another's tables in its own way, and leaves all that concerns no table to that one. */
+    interface Filter extends Log {
+        Log inner();
+
+        @Override
+        default Position position(String stored) {
+            return inner().position(stored);
+        }
+
+        @Override
+        default List<Problem> check(@Nullable Bookmark resume) {
+            return inner().check(resume);
+        }
+
+        @Override
+        default Position end() {
+            return inner().end();
+        }
+
+        @Override
+        default Backlog backlog(@Nullable Position applied) {
+            return inner().backlog(applied);
+        }
+
+        @Override
+        default String fileOf(Position position) {
+            return inner().fileOf(position);
+        }
+
+        @Override
+        default boolean release() {
+            return inner().release();
+        }
+    }
 }

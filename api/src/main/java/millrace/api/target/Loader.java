@@ -1,6 +1,8 @@
 package millrace.api.target;
 
 import java.util.List;
+import java.util.Map;
+import millrace.api.connector.ReplicationException;
 import millrace.api.data.Row;
 import millrace.api.source.Definition;
 
@@ -24,6 +26,12 @@ public interface Loader extends AutoCloseable {
 
     /** A row that the target refuses is set aside, if its mapping says so. The rows' bytes last only until it returns. */
     void insert(Destination destination, List<Row> rows);
+
+    /** The same, but each row that the target refuses is only left out. Returns the refusals by the rows' places. */
+    Map<Integer, ReplicationException> offer(Destination destination, List<Row> rows);
+
+    /** Says that the table keeps the rows that it has, so that each one that is loaded overwrites any with its key. */
+    void keepRows(Destination destination);
 
     /**
      * Ends these differences, and with them the table's quarantine, except for rows that are set aside again.

@@ -3,6 +3,7 @@ package millrace.api.target;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import millrace.api.data.Lens;
 import millrace.api.data.Operation;
 import millrace.api.data.Table;
 import org.jspecify.annotations.Nullable;
@@ -47,8 +48,13 @@ public record Mapping(
         return rename.getOrDefault(name, name);
     }
 
-    /** Whether the copy differs from the table in a name or a type. */
+    /** Whether the copy differs from the source's table in a column, a name or a type. */
     public boolean reshapes() {
-        return table.derivation() != null || as != null || !rename.isEmpty() || !types.isEmpty();
+        Lens lens = table.lens();
+        return table.derivation() != null
+                || (lens != null && !lens.keepsColumns())
+                || as != null
+                || !rename.isEmpty()
+                || !types.isEmpty();
     }
 }

@@ -1,8 +1,13 @@
 package millrace.app.commands;
 
+import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import millrace.app.console.Console;
+import millrace.app.file.WrongInputException;
 import millrace.app.running.Jobs;
+import millrace.app.script.ScriptFile;
+import millrace.engine.script.Script;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -25,12 +30,27 @@ public final class RunCommand implements Callable<Integer> {
     @Option(names = "--once", description = "Exit once all that was committed before the start is applied.")
     boolean once;
 
+    @Option(
+            names = "--global-script",
+            paramLabel = "FILE",
+            description = "A script that gets every replication's events, after that one's own.")
+    @Nullable
+    String globalScript;
+
     public RunCommand(Console console) {
         this.console = console;
     }
 
     @Override
     public Integer call() {
-        return new Jobs(arguments.readAll(), console, once).run();
+        return new Jobs(arguments.readAll(), globalScript == null ? null : script(globalScript), console, once).run();
+    }
+
+    private static Script script(String text) {
+        try {
+            return ScriptFile.parse(text, Path.of("")).script();
+        } catch (IllegalArgumentException e) {
+            throw new WrongInputException("--global-script: " + e.getMessage());
+        }
     }
 }

@@ -7,6 +7,7 @@ import millrace.api.source.Source;
 import millrace.engine.Replication;
 import millrace.engine.report.Reporter;
 import millrace.engine.threads.Threads;
+import millrace.engine.view.ViewSource;
 
 /** The source of a list of targets, as they load from it. */
 final class CaptureOrigin implements Stage.Origin {
@@ -25,7 +26,7 @@ final class CaptureOrigin implements Stage.Origin {
 
     @Override
     public Source connect() {
-        return capture.endpoints().textSource().get();
+        return new ViewSource(capture.endpoints().textSource().get(), capture.settings(), false);
     }
 
     /** If the capture is running, this only waits for it. */

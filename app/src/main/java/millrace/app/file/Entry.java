@@ -6,10 +6,12 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.commons.text.similarity.LevenshteinDistance;
@@ -19,6 +21,7 @@ import org.snakeyaml.engine.v2.nodes.Node;
 import org.snakeyaml.engine.v2.nodes.NodeTuple;
 import org.snakeyaml.engine.v2.nodes.ScalarNode;
 import org.snakeyaml.engine.v2.nodes.SequenceNode;
+import org.snakeyaml.engine.v2.nodes.Tag;
 
 /**
  * A value in the replication file, read as the kind that its key needs. Every complaint names its line.
@@ -44,6 +47,23 @@ record Entry(String file, String label, Node node, Variables variables) {
 
     boolean isMap() {
         return node instanceof MappingNode;
+    }
+
+    /** Whether YAML has taken a leading {@code !word} of it for a tag. */
+    boolean isTagged() {
+        return !node.getTag().getValue().startsWith(Tag.PREFIX);
+    }
+
+    /** A map whose keys are the user's own, each given once, in order. */
+    <T> Map<String, T> byKey(Function<Entry, T> reader) {
+        Map<String, T> values = new LinkedHashMap<>();
+        for (Map.Entry<Entry, Entry> pair : pairs()) {
+            if (values.put(pair.getKey().text(), reader.apply(pair.getValue())) != null
+                    || pair.getValue().text().isEmpty()) {
+                throw pair.getKey().wrong("`" + pair.getKey().text() + "` needs exactly one value in " + label);
+            }
+        }
+        return values;
     }
 
     boolean isList() {

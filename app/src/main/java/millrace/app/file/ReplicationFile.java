@@ -8,8 +8,13 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import millrace.api.data.TableKind;
+import millrace.engine.setup.Conduct;
 import millrace.engine.setup.Settings;
+import millrace.engine.setup.TableOptions;
 import millrace.engine.setup.TableSelection;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.api.lowlevel.Compose;
@@ -49,7 +54,19 @@ public final class ReplicationFile {
         List<ReplicationSpec> targets = target.items().stream()
                 .map(item -> spec(path, ofTarget(item).over(keys), source))
                 .toList();
-        return source.isStage() ? new Topology(null, targets) : throughStage(path, keys, targets);
+        Set<Conduct.Mode> modes =
+                targets.stream().map(each -> each.settings().conduct().mode()).collect(Collectors.toSet());
+        if (modes.size() > 1) {
+            throw target.wrong("the targets of a list have one `mode`; give the others a file of their own");
+        }
+        if (modes.contains(Conduct.Mode.REFRESH)) {
+            keys.refuse(
+                    List.of("stage"),
+                    "is not used by `mode: refresh`, in which each target reads the source; take it out");
+        }
+        return source.isStage() || modes.contains(Conduct.Mode.REFRESH)
+                ? new Topology(null, targets)
+                : throughStage(path, keys, targets);
     }
 
     private static Section ofTarget(Entry item) {
@@ -65,13 +82,15 @@ public final class ReplicationFile {
         Place stage = keys.get("stage", entry -> place(entry).asStage(entry.where()))
                 .orElseGet(() -> Place.parse(
                         Place.STAGE + "sqlite:" + path.resolveSibling(file + ".stage.db"), path.toString()));
+        Settings ofFile = SettingsKeys.read(keys, false);
         Settings settings = Settings.DEFAULT.with(TableSelection.feeding(
                 targets.stream().map(each -> each.settings().tables()).toList()));
         ReplicationSpec capture = new ReplicationSpec(
                 name(path, keys),
                 targets.get(0).source(),
                 stage,
-                settings.with(SettingsKeys.read(keys, false).unfitValues()),
+                settings.with(ofFile.unfitValues())
+                        .with(Conduct.DEFAULT.at(ofFile.conduct().priority())),
                 pruning(keys),
                 null);
         CaptureOrigin origin = new CaptureOrigin(capture);
@@ -85,8 +104,29 @@ public final class ReplicationFile {
 
     private static ReplicationSpec spec(Path path, Section keys, Place source) {
         Place target = place(required(path, keys, "target"));
-        return new ReplicationSpec(
-                name(path, keys), source, target, SettingsKeys.read(keys, target.isStage()), pruning(keys), null);
+        Settings settings = SettingsKeys.read(keys, target.isStage());
+        if (settings.conduct().mode() == Conduct.Mode.REFRESH) {
+            checkRefresh(required(path, keys, "mode"), source.isStage() || target.isStage(), settings);
+        }
+        return new ReplicationSpec(name(path, keys), source, target, settings, pruning(keys), null);
+    }
+
+    private static void checkRefresh(Entry mode, boolean staged, Settings settings) {
+        if (staged) {
+            throw mode.wrong("a stage holds changes, and `mode: refresh` reads none; mirror it, perhaps by `interval`");
+        }
+        List<TableOptions> mappings = settings.tables().allOptions();
+        if (settings.load() == Settings.LoadMode.NONE
+                || mappings.stream().anyMatch(options -> options.load() == Settings.LoadMode.NONE)) {
+            throw mode.wrong(
+                    "`mode: refresh` does nothing but load, and `load: none` forbids that; take one of them out");
+        }
+        if (mappings.stream()
+                .map(TableOptions::kindOrCopy)
+                .anyMatch(kind -> !kind.loadsRows() || kind instanceof TableKind.History)) {
+            throw mode.wrong(
+                    "a CCD or a change aggregate is made of changes, and `mode: refresh` reads none; mirror it, perhaps by `interval`");
+        }
     }
 
     private static String name(Path path, Section keys) {

@@ -3,11 +3,14 @@ package millrace.app.file;
 import java.util.function.Function;
 import millrace.api.connector.Address;
 import millrace.api.connector.Connector;
+import millrace.api.connector.Needs;
 import millrace.api.connector.Stage;
 import millrace.api.source.Source;
 import millrace.engine.connect.Endpoints;
 import millrace.engine.kind.MappedSource;
+import millrace.engine.setup.Conduct;
 import millrace.engine.setup.Settings;
+import millrace.engine.view.ViewSource;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,12 +53,19 @@ public record ReplicationSpec(
     public Endpoints endpoints() {
         Connector from = Connectors.of(source.address());
         Connector to = Connectors.of(target.address());
-        Function<Boolean, Source> sources = sameEngine ->
-                source.isStage() ? source.stage().subscribe(name, origin) : from.source(source.address(), sameEngine);
+        Function<Boolean, Source> sources = sameEngine -> source.isStage()
+                ? source.stage().subscribe(name, origin)
+                : from.source(
+                        source.address(),
+                        new Needs(
+                                sameEngine,
+                                settings.readsValues(),
+                                settings.conduct().mode() == Conduct.Mode.MIRROR));
         return new Endpoints(
                 () -> sources.apply(from.equals(to)),
                 () -> sources.apply(false),
                 () -> to.target(target.address(), name),
-                (plain, written) -> MappedSource.of(plain, written, settings.tables()));
+                (plain, written) ->
+                        MappedSource.of(new ViewSource(plain, settings, origin != null), written, settings.tables()));
     }
 }

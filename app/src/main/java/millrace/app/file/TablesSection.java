@@ -3,13 +3,11 @@ package millrace.app.file;
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -23,7 +21,8 @@ import millrace.engine.setup.TableSelection;
 /** Reads the key {@code tables}. */
 final class TablesSection {
     private static final List<String> KEYS = Stream.concat(
-                    Stream.of("skip", "load", "key", "compensate", "as", "rename", "types"), KindKeys.KEYS.stream())
+                    Stream.of("skip", "load", "key", "compensate", "as", "rename", "types"),
+                    Stream.concat(RowKeys.KEYS.stream(), KindKeys.KEYS.stream()))
             .toList();
 
     /** Words, with sizes or labels in brackets. It goes into SQL as it is, so nothing in it can end the column. */
@@ -31,7 +30,7 @@ final class TablesSection {
 
     private TablesSection() {}
 
-    static TableSelection read(Entry tables, boolean toStage) {
+    static TableSelection read(Entry tables, boolean toStage, RowKeys rows) {
         List<TableSelection.Rule> rules = new ArrayList<>();
         Set<String> withOptions = new HashSet<>();
         for (Entry item : tables.items()) {
@@ -40,7 +39,7 @@ final class TablesSection {
                 continue;
             }
             for (Map.Entry<Entry, Entry> table : item.pairs()) {
-                TableSelection.Rule rule = rule(table.getKey().text(), table.getValue(), toStage);
+                TableSelection.Rule rule = rule(table.getKey().text(), table.getValue(), toStage, rows);
                 if (!rule.options().equals(TableOptions.NONE) && !withOptions.add(rule.name())) {
                     throw table.getKey().wrong("`" + rule.name() + "` is given options twice; put them in one entry");
                 }
@@ -63,7 +62,7 @@ final class TablesSection {
                 "list some of [insert, update, delete], or write [] for none");
     }
 
-    private static TableSelection.Rule rule(String name, Entry value, boolean toStage) {
+    private static TableSelection.Rule rule(String name, Entry value, boolean toStage, RowKeys rows) {
         if (value.isEmpty()) {
             return new TableSelection.Rule(name, false);
         }
@@ -76,7 +75,7 @@ final class TablesSection {
                     value.isList() ? List.of("skip") : List.of(),
                     "is for a whole table; to leave one mapping out, take it out of the list");
             skip = keys.getFilled("skip", Entry::flag, "write true or false").orElse(false);
-            TableOptions options = options(name, mapping, keys, toStage);
+            TableOptions options = options(name, mapping, keys, toStage, rows);
             boolean isCd = toStage
                     && (options.kind() instanceof TableKind.Cd
                             || options.kindOrCopy().equals(TableKind.Plain.COPY));
@@ -94,15 +93,16 @@ final class TablesSection {
         return new TableSelection.Rule(name, skip, mappings.get(0).followedBy(mappings.subList(1, mappings.size())));
     }
 
-    private static TableOptions options(String name, Entry mapping, Section keys, boolean toStage) {
+    private static TableOptions options(String name, Entry mapping, Section keys, boolean toStage, RowKeys rows) {
         return new TableOptions(
                 keys.get("load", load -> load.choice(Settings.LoadMode.class)).orElse(null),
                 keys.get("key", TablesSection::key).orElse(null),
                 compensate(keys).orElse(null),
                 keys.get("as", as -> copyName(name, as)).orElse(null),
-                keys.get("rename", rename -> byColumn(rename, Entry::text)).orElse(null),
-                keys.get("types", types -> byColumn(types, TablesSection::type)).orElse(null),
+                keys.get("rename", rename -> rename.byKey(Entry::text)).orElse(null),
+                keys.get("types", types -> types.byKey(TablesSection::type)).orElse(null),
                 KindKeys.read(mapping, keys, toStage),
+                rows.read(keys),
                 List.of());
     }
 
@@ -111,18 +111,6 @@ final class TablesSection {
             throw as.wrong("`as` names one copy, and `" + table + "` is a pattern; give it under a table's own name");
         }
         return as.text();
-    }
-
-    private static Map<String, String> byColumn(Entry columns, Function<Entry, String> reader) {
-        Map<String, String> values = new HashMap<>();
-        for (Map.Entry<Entry, Entry> pair : columns.pairs()) {
-            String value = reader.apply(pair.getValue());
-            if (value.isEmpty() || values.put(pair.getKey().text(), value) != null) {
-                throw pair.getKey()
-                        .wrong("`" + pair.getKey().text() + "` needs exactly one value in " + columns.label());
-            }
-        }
-        return values;
     }
 
     private static String type(Entry type) {

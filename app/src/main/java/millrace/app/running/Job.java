@@ -10,6 +10,7 @@ import millrace.app.console.Console;
 import millrace.app.file.ReplicationSpec;
 import millrace.app.show.StageText;
 import millrace.engine.Replication;
+import millrace.engine.setup.Conduct;
 import org.jspecify.annotations.Nullable;
 
 /** One replication in a process, and the pruning of the stage that it fills, if it does. */
@@ -23,11 +24,10 @@ final class Job {
     private final @Nullable Stage stage;
     private boolean retained;
 
-    Job(ReplicationSpec spec, Console console, int replications) {
+    Job(ReplicationSpec spec, Console console) {
         this.spec = spec;
         this.console = console;
-        this.replication = new Replication(
-                spec.endpoints(), spec.settings().with(spec.settings().apply().amongst(replications)), console);
+        this.replication = new Replication(spec.endpoints(), spec.settings(), console);
         this.stage = spec.target().isStage() ? spec.target().stage() : null;
     }
 
@@ -41,7 +41,9 @@ final class Job {
             if (!done) {
                 console.info("Stopped. The next run goes on from here.");
             }
-            status.complete(done || !once ? 0 : 1);
+            Conduct conduct = spec.settings().conduct();
+            boolean lasts = !once && (conduct.mode() == Conduct.Mode.MIRROR || conduct.timetable() != null);
+            status.complete(done || lasts ? 0 : 1);
         } catch (RuntimeException | OutOfMemoryError e) {
             console.failed(e);
         } finally {

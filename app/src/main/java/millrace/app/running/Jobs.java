@@ -1,5 +1,6 @@
 package millrace.app.running;
 
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -7,32 +8,39 @@ import java.util.Map;
 import java.util.Set;
 import millrace.app.console.Console;
 import millrace.app.console.Shutdown;
+import millrace.app.file.ReplicationSpec;
 import millrace.app.file.Topology;
+import millrace.engine.script.Script;
+import millrace.engine.setup.Conduct;
+import millrace.engine.share.Share;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs replications side by side. One that reads a stage starts after those that fill it: once they are under way, or in a run to
  * the log's end once they have ended.
  */
 public final class Jobs {
-    private final List<Job> jobs;
+    private final List<Job> jobs = new ArrayList<>();
     private final boolean once;
 
-    public Jobs(List<Topology> topologies, Console console, boolean once) {
-        int count =
-                topologies.stream().mapToInt(topology -> topology.all().size()).sum();
+    /** The {@code global} script gets the events of each replication but a list's capture, whose targets give them. */
+    public Jobs(List<Topology> topologies, @Nullable Script global, Console console, boolean once) {
         this.once = once;
-        this.jobs = topologies.stream()
-                .flatMap(topology -> topology.all().stream()
-                        .map(spec -> new Job(
-                                spec,
-                                count == 1
-                                        ? console
-                                        : console.of(
-                                                topology.all().size() == 1
-                                                        ? spec.name()
-                                                        : spec.target().toString()),
-                                count)))
-                .toList();
+        List<Share> shares = Share.divide(topologies.stream()
+                .flatMap(topology -> topology.all().stream())
+                .map(spec -> spec.settings().conduct().priority())
+                .toList());
+        for (Topology topology : topologies) {
+            for (ReplicationSpec spec : topology.all()) {
+                Conduct conduct = spec.settings()
+                        .conduct()
+                        .within(spec.equals(topology.capture()) ? null : global, shares.get(jobs.size()));
+                String label =
+                        topology.all().size() == 1 ? spec.name() : spec.target().toString();
+                jobs.add(new Job(
+                        spec.with(spec.settings().with(conduct)), shares.size() == 1 ? console : console.of(label)));
+            }
+        }
     }
 
     /** Returns the worst exit status. */

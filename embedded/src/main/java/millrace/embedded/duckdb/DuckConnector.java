@@ -3,6 +3,7 @@ package millrace.embedded.duckdb;
 import java.util.Set;
 import millrace.api.connector.Address;
 import millrace.api.connector.Connector;
+import millrace.api.connector.Needs;
 import millrace.api.source.Source;
 import millrace.api.target.Target;
 import millrace.embedded.DatabaseFile;
@@ -16,8 +17,8 @@ public final class DuckConnector implements Connector {
     }
 
     @Override
-    public Source source(Address address, boolean sameEngine) {
-        throw DatabaseFile.isNoSource(address);
+    public Source source(Address address, Needs needs) {
+        return DatabaseFile.source(address, needs, file -> "jdbc:duckdb:" + file + ";access_mode=READ_ONLY");
     }
 
     @Override

@@ -4,6 +4,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Set;
 import millrace.api.connector.Address;
+import millrace.api.connector.Needs;
 import millrace.api.data.Column;
 import millrace.api.data.Portable;
 import millrace.api.source.Source;
@@ -20,8 +21,9 @@ public final class SqliteConnector implements StageEngine {
     }
 
     @Override
-    public Source source(Address address, boolean sameEngine) {
-        throw DatabaseFile.isNoSource(address);
+    public Source source(Address address, Needs needs) {
+        return DatabaseFile.source(
+                address, needs, file -> "jdbc:sqlite:" + file.toUri() + "?open_mode=1&busy_timeout=30000");
     }
 
     @Override

@@ -61,12 +61,13 @@ final class Evolutions {
             });
             for (Evolution ofBase : log.evolve(Forms.basesOf(tables), basePasts, applied, doubt)) {
                 MappingName former = requireNonNull(turn.get(ofBase.former()));
-                ofBases.put(former.whole(), ofBase);
                 if (ofBase.departed() && departed.add(ofBase.former())) {
                     forms.recall(ofBase.table()).forEach(table -> byName.put(table.name(), table));
                 }
                 Table table = byName.get(new MappingName(ofBase.table().name(), former.label()).whole());
-                if (table != null) {
+                // Where mappings see a table in different ways, the source answers for each.
+                if (table != null && (ofBase.departed() || table.base().equals(ofBase.table()))) {
+                    ofBases.put(former.whole(), ofBase);
                     evolutions.add(of(table, ofBase, former, requireNonNull(pasts.get(former.whole()))));
                 }
             }
@@ -79,7 +80,9 @@ final class Evolutions {
         return log.interim(requireNonNull(ofBases.get(whole.former())), ofBase(past), applied, outgrown)
                 .flatMap(ofBase -> interims
                         .computeIfAbsent(
-                                List.of(whole.table().base(), ofBase.table().shape()),
+                                List.of(
+                                        whole.table().origin(),
+                                        ofBase.table().origin().shape()),
                                 unused -> forms.recall(ofBase.table()))
                         .stream()
                         .filter(table -> table.name().equals(whole.former())

@@ -76,8 +76,8 @@ record Forms(Source source, TableSelection selection) {
             TableName name = new MappingName(base.name(), label).whole();
             tables.add(
                     label.isEmpty() && options.kindOrCopy().equals(TableKind.Plain.COPY)
-                            ? base
-                            : form(name, base, options, problem -> problems.accept(problem.about(name)))
+                            ? base.seenBy(label)
+                            : form(name, base.seenBy(label), options, problem -> problems.accept(problem.about(name)))
                                     .table());
         });
         return tables;

@@ -13,7 +13,6 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import millrace.api.connector.Problem;
 import millrace.api.data.Bookmark;
 import millrace.api.data.Position;
 import millrace.api.data.Table;
@@ -29,7 +28,7 @@ import millrace.api.target.Progress;
 import org.jspecify.annotations.Nullable;
 
 /** A log as the mappings show it. */
-record MappedLog(Log log, Forms forms, Supplier<Progress> progress, Evolutions evolutions) implements Log {
+record MappedLog(Log log, Forms forms, Supplier<Progress> progress, Evolutions evolutions) implements Log.Filter {
     MappedLog(Log log, Forms forms, Supplier<Progress> progress) {
         this(log, forms, progress, new Evolutions(log, forms));
     }
@@ -86,7 +85,7 @@ record MappedLog(Log log, Forms forms, Supplier<Progress> progress, Evolutions e
         Map<Table, Interest> interests = new HashMap<>();
         tables.forEach((table, interest) -> {
             if (!Forms.isUnitsOfWork(table)) {
-                interests.merge(table.base(), ofBase(table, interest, reloading.contains(table)), MappedLog::older);
+                interests.merge(table.base(), ofBase(table, interest, reloading.contains(table)), Interest::and);
             }
         });
         return interests;
@@ -108,40 +107,8 @@ record MappedLog(Log log, Forms forms, Supplier<Progress> progress, Evolutions e
                 forms.selection().keepsChanges(table));
     }
 
-    private static Interest older(Interest one, Interest other) {
-        // Of two that stand together, a lossless one's lineage says more.
-        boolean level = one.since().covers(other.since()) && other.since().covers(one.since());
-        Interest older = (level ? other.lossless() : one.since().covers(other.since())) ? other : one;
-        return new Interest(
-                older.since(),
-                older.lineage(),
-                one.wholeOldRows() || other.wholeOldRows(),
-                one.wholeNewRows() || other.wholeNewRows(),
-                one.lossless() || other.lossless());
-    }
-
     @Override
-    public Position position(String stored) {
-        return log.position(stored);
-    }
-
-    @Override
-    public List<Problem> check(@Nullable Bookmark resume) {
-        return log.check(resume);
-    }
-
-    @Override
-    public Position end() {
-        return log.end();
-    }
-
-    @Override
-    public Backlog backlog(@Nullable Position applied) {
-        return log.backlog(applied);
-    }
-
-    @Override
-    public boolean release() {
-        return log.release();
+    public Log inner() {
+        return log;
     }
 }

@@ -9,6 +9,7 @@ import millrace.api.data.Row;
 import millrace.api.source.Snapshot;
 import millrace.api.target.Destination;
 import millrace.api.target.Loader;
+import millrace.engine.script.Refreshing;
 
 /** Gathers rows for a loader, in batches of the size that it likes. They share one buffer, so the collector has nothing to move. */
 final class Batcher {
@@ -16,6 +17,8 @@ final class Batcher {
 
     private final Loader loader;
     private final int batchBytes;
+    private final Filling filling;
+    private final Refreshing refreshing;
     private final Bytes cells = new Bytes(0);
 
     /** Where each row ends in {@link #cells}. */
@@ -23,9 +26,11 @@ final class Batcher {
 
     private int rows;
 
-    Batcher(Loader loader) {
+    Batcher(Loader loader, Filling filling, Refreshing refreshing) {
+        this.filling = filling;
+        this.refreshing = refreshing;
         this.loader = loader;
-        this.batchBytes = loader.batchBytes();
+        this.batchBytes = (int) Math.min(loader.batchBytes(), filling.mostBytes());
     }
 
     /** Inserts a part's rows, and tells how many as it goes. Returns what {@link Snapshot.PartReader#read} does. */
@@ -36,7 +41,7 @@ final class Batcher {
     }
 
     private void add(Row row, Destination destination, LongConsumer written) {
-        if ((long) cells.size() + row.size() + (long) rows * ROW_OVERHEAD > batchBytes) {
+        if ((long) cells.size() + row.size() + (long) rows * ROW_OVERHEAD > batchBytes || rows == filling.mostRows()) {
             flush(destination, written);
         }
         if (row.size() > batchBytes) {
@@ -63,7 +68,7 @@ final class Batcher {
     }
 
     private void insert(List<Row> batch, Destination destination, LongConsumer written) {
-        loader.insert(destination, batch);
+        filling.share().write(true, () -> refreshing.write(loader, destination, batch));
         written.accept(batch.size());
     }
 }

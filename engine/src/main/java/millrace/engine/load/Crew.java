@@ -15,21 +15,24 @@ import millrace.api.connector.ReplicationException;
 import millrace.api.source.Snapshot;
 import millrace.api.target.Loader;
 import millrace.api.target.Ownership;
+import millrace.engine.script.Refreshing;
 import millrace.engine.threads.Threads;
 import org.jspecify.annotations.Nullable;
 
 /** A few threads, each with connections of its own, that work through a list of jobs in order. */
 final class Crew implements AutoCloseable {
     private final Ownership ownership;
-    private final int size;
+    private final Filling filling;
+    private final Refreshing refreshing;
     private final @Nullable Snapshot snapshot;
     private final Queue<Consumer<Hand>> jobs = new ConcurrentLinkedQueue<>();
     private final ExecutorService threads = Executors.newCachedThreadPool(Daemons.named("load"));
 
     /** With no snapshot, the hands connect to the target alone. */
-    Crew(Ownership ownership, int size, @Nullable Snapshot snapshot) {
+    Crew(Ownership ownership, Filling filling, Refreshing refreshing, @Nullable Snapshot snapshot) {
         this.ownership = ownership;
-        this.size = size;
+        this.filling = filling;
+        this.refreshing = refreshing;
         this.snapshot = snapshot;
     }
 
@@ -41,7 +44,7 @@ final class Crew implements AutoCloseable {
     void finish() {
         CompletionService<Boolean> done = new ExecutorCompletionService<>(threads);
         int working = 0;
-        while (working < size && !jobs.isEmpty()) {
+        while (working < filling.connections() && !jobs.isEmpty()) {
             Hand hand;
             try {
                 hand = new Hand();
@@ -78,7 +81,7 @@ final class Crew implements AutoCloseable {
     /** One thread's connections. */
     final class Hand implements AutoCloseable {
         private final Loader loader = ownership.loader();
-        private final Batcher batcher = new Batcher(loader);
+        private final Batcher batcher = new Batcher(loader, filling, refreshing);
         private final Snapshot.@Nullable PartReader reader;
 
         private Hand() {

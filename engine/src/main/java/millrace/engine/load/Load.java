@@ -12,6 +12,8 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import millrace.api.connector.ReplicationException;
 import millrace.api.data.Table;
 import millrace.api.data.TableName;
@@ -25,6 +27,7 @@ import millrace.api.target.TableProgress.Phase;
 import millrace.api.target.Target;
 import millrace.engine.report.Reporter;
 import millrace.engine.report.Words;
+import millrace.engine.script.Refreshing;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,6 +46,7 @@ public final class Load {
     private final Ownership ownership;
     private final Reporter reporter;
     private final int connections;
+    private final Filling filling;
     private final Map<Table, TableProgress> tables;
     private final LongAdder rowsLoaded = new LongAdder();
     private final Queue<Destination> linkedAndCopied = new ConcurrentLinkedQueue<>();
@@ -54,13 +58,14 @@ public final class Load {
             Target target,
             Ownership ownership,
             Reporter reporter,
-            int connections,
+            Filling filling,
             Map<Table, TableProgress> tables) {
         this.source = source;
         this.target = target;
         this.ownership = ownership;
         this.reporter = reporter;
-        this.connections = connections;
+        this.filling = filling;
+        this.connections = filling.connections();
         this.tables = tables;
         this.creation = new Creation(source, target, ownership, reporter);
     }
@@ -75,15 +80,17 @@ public final class Load {
                         && !later.contains(table))
                 .toList());
         List<Destination> destinations = creation.createMissing(planned);
-        reload(destinations.stream()
+        List<Destination> reloading = destinations.stream()
                 .filter(destination ->
                         progress(destination.table()).phase().isReload() && !later.contains(destination.table()))
-                .toList());
+                .toList();
+        Refreshing refreshing = begin(reloading, inPhase(destinations, Phase.LOADING));
+        reload(reloading, refreshing);
         int loaded = inPhase(destinations, Phase.LOADING).size();
         if (loaded > 0) {
             reporter.info("Loading " + Words.count(loaded, "table")
                     + ", once the transactions now open at the source have ended.");
-            copy(inPhase(destinations, Phase.LOADING));
+            copy(inPhase(destinations, Phase.LOADING), refreshing);
             List<Destination> rewritten = inPhase(destinations, Phase.LOADING);
             if (!rewritten.isEmpty()) {
                 throw ReplicationException.changed(rewritten.get(0).table().name());
@@ -95,7 +102,8 @@ public final class Load {
                     Words.count(loaded, "table"),
                     (System.nanoTime() - began) / 1e9));
         }
-        indexRest(destinations);
+        indexRest(destinations, refreshing);
+        refreshing.end();
         if (creation.isIdle()) {
             return destinations;
         }
@@ -111,20 +119,26 @@ public final class Load {
     }
 
     /** One snapshot serves all, so that no cascade passes between tables that stand at different positions. */
-    private void reload(List<Destination> destinations) {
+    private void reload(List<Destination> destinations, Refreshing refreshing) {
         if (destinations.isEmpty()) {
             return;
         }
         try (Snapshot snapshot =
                 source.snapshot(destinations.stream().map(Destination::table).toList(), connections)) {
-            reload(destinations, snapshot);
+            reload(destinations, snapshot, refreshing);
         }
     }
 
     /** Leaves them in the phase {@code INDEXING}. */
     public void reload(List<Destination> destinations, Snapshot snapshot) {
-        try (Crew crew = new Crew(ownership, connections, snapshot)) {
-            Reload reload = new Reload(target, ownership, reporter, snapshot);
+        Refreshing refreshing = begin(destinations, List.of());
+        reload(destinations, snapshot, refreshing);
+        refreshing.end();
+    }
+
+    private void reload(List<Destination> destinations, Snapshot snapshot, Refreshing refreshing) {
+        try (Crew crew = new Crew(ownership, filling, refreshing, snapshot)) {
+            Reload reload = new Reload(target, ownership, reporter, snapshot, filling, refreshing);
             for (List<Destination> group : Ties.groups(destinations)) {
                 crew.add(hand -> {
                     reload.run(group, progress(group.get(0).table()).phase() == Phase.REPAIRING, hand.reader());
@@ -135,18 +149,36 @@ public final class Load {
         }
     }
 
-    private void copy(List<Destination> loading) {
-        List<Destination> occupied = loading.stream().filter(target::holdsRows).toList();
+    /** All that comes before the first row is read. */
+    private Refreshing begin(List<Destination> reloading, List<Destination> loading) {
+        Refreshing refreshing = new Refreshing(
+                filling.scripting(),
+                Stream.concat(reloading.stream(), loading.stream()).toList());
+        refreshing.begin();
+        empty(loading, refreshing);
+        refreshing.truncated();
+        return refreshing;
+    }
+
+    private void empty(List<Destination> loading, Refreshing refreshing) {
+        Map<Boolean, List<Destination>> byRows = loading.stream().collect(Collectors.partitioningBy(target::holdsRows));
+        requireNonNull(byRows.get(false)).forEach(refreshing::findsEmpty);
+        List<Destination> occupied = requireNonNull(byRows.get(true)).stream()
+                .filter(destination -> !refreshing.keeps(destination))
+                .toList();
         if (!occupied.isEmpty()) {
             try (Loader loader = ownership.loader()) {
                 loader.empty(occupied);
                 loader.commit();
             }
         }
+    }
+
+    private void copy(List<Destination> loading, Refreshing refreshing) {
         try (Snapshot snapshot =
                 source.snapshot(loading.stream().map(Destination::table).toList(), connections)) {
             for (List<Destination> wave : LoadOrder.of(loading).waves()) {
-                copyWave(snapshot, wave);
+                copyWave(snapshot, wave, refreshing);
             }
             if (linkedAndCopied.size() == loading.stream().filter(this::isTied).count()) {
                 advance(
@@ -157,7 +189,7 @@ public final class Load {
         }
     }
 
-    private void copyWave(Snapshot snapshot, List<Destination> wave) {
+    private void copyWave(Snapshot snapshot, List<Destination> wave, Refreshing refreshing) {
         List<TableCopy> copies = wave.stream()
                 .map(destination -> new TableCopy(
                         destination, snapshot.split(destination.table(), connections * PARTS_PER_CONNECTION)))
@@ -169,7 +201,7 @@ public final class Load {
         try (Reporter.Meter meter = reporter.meter(
                         "Loaded",
                         copies.stream().mapToLong(TableCopy::estimatedRows).sum());
-                Crew crew = new Crew(ownership, connections, snapshot)) {
+                Crew crew = new Crew(ownership, filling, refreshing, snapshot)) {
             for (int first = 0; first < copies.size(); first += connections) {
                 addInTurn(copies.subList(first, Math.min(first + connections, copies.size())), crew, snapshot, meter);
             }
@@ -219,8 +251,8 @@ public final class Load {
         }
     }
 
-    private void indexRest(List<Destination> destinations) {
-        try (Crew crew = new Crew(ownership, connections, null)) {
+    private void indexRest(List<Destination> destinations, Refreshing refreshing) {
+        try (Crew crew = new Crew(ownership, filling, refreshing, null)) {
             inPhase(destinations, Phase.INDEXING).forEach(destination -> crew.add(hand -> index(destination, hand)));
             crew.finish();
         }

@@ -14,12 +14,19 @@ import millrace.engine.compare.Prints;
 import millrace.engine.compare.Unsteady;
 import millrace.engine.report.Reporter;
 import millrace.engine.report.Words;
+import millrace.engine.script.Refreshing;
 
 /**
  * Gives copies a snapshot's rows in place of their own, in one commit, so that no reader finds one empty and all that hangs on
  * it stays. They get no changes meanwhile, which is why a repair cannot race the log. Stores no state.
  */
-public record Reload(Target target, Ownership ownership, Reporter reporter, Snapshot snapshot) {
+public record Reload(
+        Target target,
+        Ownership ownership,
+        Reporter reporter,
+        Snapshot snapshot,
+        Filling filling,
+        Refreshing refreshing) {
     /** Parts are read one after another. They only keep the source's locks short. */
     private static final int PARTS = 16;
 
@@ -27,6 +34,8 @@ public record Reload(Target target, Ownership ownership, Reporter reporter, Snap
     public void run(List<Destination> group, boolean mends, Snapshot.PartReader reader) {
         Destination first = group.get(0);
         if (mends
+                && !refreshing.executes(first)
+                && !refreshing.keeps(first)
                 && first.table().kind().isCopy()
                 && !first.linked()
                 && !first.key().isEmpty()
@@ -38,7 +47,9 @@ public record Reload(Target target, Ownership ownership, Reporter reporter, Snap
             throw ReplicationException.stop(order.problems());
         }
         try (Loader loader = ownership.loader()) {
-            loader.clear(group);
+            loader.clear(group.stream()
+                    .filter(destination -> !refreshing.keeps(destination))
+                    .toList());
             order.waves().forEach(wave -> wave.forEach(destination -> fill(destination, reader, loader)));
             loader.commit();
         }
@@ -46,7 +57,7 @@ public record Reload(Target target, Ownership ownership, Reporter reporter, Snap
 
     private void fill(Destination destination, Snapshot.PartReader reader, Loader loader) {
         LongAdder rows = new LongAdder();
-        Batcher batcher = new Batcher(loader);
+        Batcher batcher = new Batcher(loader, filling, refreshing);
         reporter.info("Loading " + destination.table() + " anew.");
 
         for (Snapshot.Part part : snapshot.split(destination.table(), PARTS)) {

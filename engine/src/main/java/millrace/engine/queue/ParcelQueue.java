@@ -8,16 +8,19 @@ import java.util.function.BooleanSupplier;
 import millrace.engine.threads.Threads;
 import org.jspecify.annotations.Nullable;
 
-/** A first-in, first-out queue for one producer and one consumer, bounded by the bytes that it holds. */
+/** A first-in, first-out queue for one producer and one consumer, bounded by the bytes and the events that it holds. */
 public final class ParcelQueue {
     private final long capacity;
+    private final int mostEvents;
     private final Deque<Parcel> parcels = new ArrayDeque<>();
     private long bytes;
+    private long events;
     private boolean producerIsIdle;
     private boolean woken;
     private boolean ended;
 
-    public ParcelQueue(long capacity) {
+    public ParcelQueue(long capacity, int mostEvents) {
+        this.mostEvents = mostEvents;
         this.capacity = capacity;
     }
 
@@ -25,15 +28,24 @@ public final class ParcelQueue {
         return capacity;
     }
 
+    public int mostEvents() {
+        return mostEvents;
+    }
+
     /** Adds a parcel unless the queue stays full for this long. An empty queue takes a parcel of any size. */
     public synchronized boolean offer(Parcel parcel, Duration patience) {
         producerIsIdle = true;
-        if (!awaitUntil(() -> parcels.isEmpty() || bytes + parcel.bytes() <= capacity, patience)) {
+        if (!awaitUntil(
+                () -> parcels.isEmpty()
+                        || (bytes + parcel.bytes() <= capacity
+                                && events + parcel.events().size() <= mostEvents),
+                patience)) {
             return false;
         }
         producerIsIdle = !parcel.behind();
         parcels.add(parcel);
         bytes += parcel.bytes();
+        events += parcel.events().size();
         notifyAll();
         return true;
     }
@@ -45,6 +57,7 @@ public final class ParcelQueue {
         Parcel parcel = parcels.poll();
         if (parcel != null) {
             bytes -= parcel.bytes();
+            events -= parcel.events().size();
             notifyAll();
         }
         return parcel;

@@ -24,6 +24,7 @@ public final class Reader implements Runnable {
     private final ChangeStream stream;
     private final ParcelQueue queue;
     private final long pieceBytes;
+    private final int parcelEvents;
     private final Supplier<Position> durable;
     private final @Nullable Position end;
     private volatile boolean stopped;
@@ -39,6 +40,7 @@ public final class Reader implements Runnable {
         this.stream = stream;
         this.queue = queue;
         this.pieceBytes = Math.max(PARCEL_BYTES, queue.capacity() / 2);
+        this.parcelEvents = Math.max(1, queue.mostEvents() / 2);
         this.durable = durable;
         this.end = end;
     }
@@ -76,14 +78,14 @@ public final class Reader implements Runnable {
             if (end != null && commit.position().covers(end)) {
                 return false;
             }
-            if (bytes >= PARCEL_BYTES || !stream.behind()) {
+            if (bytes >= PARCEL_BYTES || committedEvents >= parcelEvents || !stream.behind()) {
                 sendCommitted();
                 stream.acknowledge(durable.get());
             }
         } else {
             events.add(event);
             bytes += Parcel.weight(event);
-            if (bytes - committedBytes >= pieceBytes) {
+            if (bytes - committedBytes >= pieceBytes || events.size() - committedEvents >= parcelEvents) {
                 sendCommitted();
                 send(new Parcel(events, bytes, true));
                 events = new ArrayList<>();

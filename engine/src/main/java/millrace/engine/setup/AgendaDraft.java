@@ -198,7 +198,7 @@ final class AgendaDraft {
                             evolutions.put(interim.table(), interim);
                             agenda.interims().put(interim.table(), table);
                             survey.tables().stream()
-                                    .filter(other -> other.base().equals(table.base()))
+                                    .filter(other -> other.origin().equals(table.origin()))
                                     .forEach(agenda.postponed()::add);
                         }
                     });

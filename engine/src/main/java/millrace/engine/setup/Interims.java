@@ -42,7 +42,7 @@ record Interims(
             return Map.of();
         }
         Map<Table, Evolution> found = new HashMap<>();
-        survey.tables().stream().collect(Collectors.groupingBy(Table::base)).values().stream()
+        survey.tables().stream().collect(Collectors.groupingBy(Table::origin)).values().stream()
                 .filter(mappings -> mappings.stream().anyMatch(this::mayNeedOne) && mayHaveOne(mappings))
                 .forEach(mappings -> found.putAll(of(mappings, log.position(bookmark.position()), outgrown)));
         return found;
@@ -63,10 +63,10 @@ record Interims(
             }
         }
         List<Table> bases = found.values().stream()
-                .map(interim -> interim.table().base())
+                .map(interim -> interim.table().origin())
                 .distinct()
                 .toList();
-        return bases.size() == 1 && keepsCascades(mappings.get(0).base(), bases.get(0)) ? found : Map.of();
+        return bases.size() == 1 && keepsCascades(mappings.get(0).origin(), bases.get(0)) ? found : Map.of();
     }
 
     /** An aggregate has no use for a column that can be dropped. */

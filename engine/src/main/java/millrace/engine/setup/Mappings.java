@@ -30,16 +30,8 @@ public final class Mappings {
         // What a pattern says of a column holds for the tables that have it.
         for (TableOptions own : settings.tables().ownOptionsOf(table)) {
             Table base = table.base();
-            hasColumns(
-                    base,
-                    "rename",
-                    requireNonNullElse(own.rename(), Map.<String, String>of()).keySet(),
-                    problems);
-            hasColumns(
-                    base,
-                    "types",
-                    requireNonNullElse(own.types(), Map.<String, String>of()).keySet(),
-                    problems);
+            hasColumns(base, "rename", rename.equals(own.rename()) ? rename.keySet() : Set.of(), problems);
+            hasColumns(base, "types", types.equals(own.types()) ? types.keySet() : Set.of(), problems);
         }
         if (!table.kind().isCopy()) {
             return ofRewritten(table, options, settings);

@@ -28,6 +28,7 @@ import millrace.api.target.Target;
 import millrace.engine.load.Load;
 import millrace.engine.load.Ties;
 import millrace.engine.report.Reporter;
+import millrace.engine.script.Scripting;
 
 /**
  * Carries out an agenda, up to the point where the log can be followed.
@@ -43,6 +44,7 @@ public final class Preparation {
     private final Ownership ownership;
     private final Reporter reporter;
     private final Sidelines sidelines;
+    private final Scripting scripting;
 
     /** The reloads that go on beside the other tables. */
     public interface Sidelines {
@@ -61,7 +63,9 @@ public final class Preparation {
             Target target,
             Ownership ownership,
             Reporter reporter,
-            Sidelines sidelines) {
+            Sidelines sidelines,
+            Scripting scripting) {
+        this.scripting = scripting;
         this.settings = settings;
         this.source = source;
         this.target = target;
@@ -121,7 +125,7 @@ public final class Preparation {
                     .toList();
             boolean revised = !agenda.revisions().isEmpty();
             if (!revised && !retried.isEmpty()) {
-                new Retry(source, target, ownership, log).run(retried, log.position(bookmark.position()));
+                new Retry(source, target, ownership, log, scripting).run(retried, log.position(bookmark.position()));
             }
             ownership.takeUp(requests.tables().keySet().stream()
                     .filter(table -> (!revised || !requests.isRetry(table)) && !agenda.postpones(table))
@@ -142,13 +146,7 @@ public final class Preparation {
     }
 
     private Load loadOf(Map<Table, TableProgress> tables) {
-        return new Load(
-                source,
-                target,
-                ownership,
-                reporter,
-                Math.min(settings.loadConnections(), target.pace().writers()),
-                tables);
+        return new Load(source, target, ownership, reporter, settings.filling(scripting, target.pace()), tables);
     }
 
     /** Stores that the source no longer has these tables. */

@@ -24,13 +24,15 @@ import millrace.api.target.RefusedRows;
 import millrace.api.target.Step;
 import millrace.api.target.Target;
 import millrace.engine.compensate.FetchedRows;
+import millrace.engine.script.ScriptedApplier;
+import millrace.engine.script.Scripting;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Writes again the rows of a table's changes in the quarantine, as the source has them now, and touches no other row. They may
  * then be ahead of the log, as rows from an outside load are, and catch up in the same way.
  */
-record Retry(Source source, Target target, Ownership ownership, Log log) {
+record Retry(Source source, Target target, Ownership ownership, Log log, Scripting scripting) {
     private static final int AT_ONCE = 1_000;
 
     /** Goes round again while that helps, since one row may have waited for another. */
@@ -40,7 +42,8 @@ record Retry(Source source, Target target, Ownership ownership, Log log) {
                         .toList())
                 .destinations();
         FetchedRows fetched = new FetchedRows(source, log, Map.of());
-        try (Applier applier = target.assist(ownership.term()).applier(destinations, fetched, 1)) {
+        try (Applier applier = ScriptedApplier.around(
+                target.assist(ownership.term()).applier(destinations, fetched, 1), scripting, destinations, fetched)) {
             long before;
             do {
                 before = ownership.progress().quarantinedInAll();

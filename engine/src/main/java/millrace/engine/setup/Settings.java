@@ -3,9 +3,17 @@ package millrace.engine.setup;
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.Set;
+import java.util.stream.Stream;
 import millrace.api.data.Operation;
 import millrace.api.data.Table;
+import millrace.api.target.Pace;
+import millrace.engine.load.Filling;
+import millrace.engine.script.Script;
+import millrace.engine.script.Scripting;
+import millrace.engine.script.Scripts;
 import millrace.engine.write.ApplySettings;
+import millrace.engine.write.Flow;
+import org.jspecify.annotations.Nullable;
 
 /** What the user asked of a replication. A table's own options replace {@code load} and {@code compensate}. */
 public record Settings(
@@ -17,7 +25,8 @@ public record Settings(
         UnfitValues unfitValues,
         SchemaChanges schemaChanges,
         OnError onError,
-        ApplySettings apply) {
+        ApplySettings apply,
+        Conduct conduct) {
     public static final Settings DEFAULT = new Settings(
             TableSelection.ALL,
             LoadMode.AUTO,
@@ -27,7 +36,10 @@ public record Settings(
             UnfitValues.STOP,
             SchemaChanges.FOLLOW,
             OnError.STOP,
-            ApplySettings.DEFAULT);
+            ApplySettings.DEFAULT,
+            Conduct.DEFAULT);
+
+    private static final int SCRIPTED_QUEUE = 1_000;
 
     /** What happens to a table that the replication has not loaded yet. */
     public enum LoadMode {
@@ -58,18 +70,23 @@ public record Settings(
     }
 
     public Settings with(TableSelection otherTables) {
-        return with(otherTables, unfitValues, apply);
+        return with(otherTables, unfitValues, apply, conduct);
     }
 
     public Settings with(ApplySettings otherApply) {
-        return with(tables, unfitValues, otherApply);
+        return with(tables, unfitValues, otherApply, conduct);
     }
 
     public Settings with(UnfitValues otherRule) {
-        return with(tables, otherRule, apply);
+        return with(tables, otherRule, apply, conduct);
     }
 
-    private Settings with(TableSelection otherTables, UnfitValues otherRule, ApplySettings otherApply) {
+    public Settings with(Conduct otherConduct) {
+        return with(tables, unfitValues, apply, otherConduct);
+    }
+
+    private Settings with(
+            TableSelection otherTables, UnfitValues otherRule, ApplySettings otherApply, Conduct otherConduct) {
         return new Settings(
                 otherTables,
                 load,
@@ -79,10 +96,50 @@ public record Settings(
                 otherRule,
                 schemaChanges,
                 onError,
-                otherApply);
+                otherApply,
+                otherConduct);
     }
 
     public LoadMode loadOf(Table table) {
         return requireNonNullElse(tables.optionsOf(table).load(), load);
+    }
+
+    /** All that the replication has, with the global one last. */
+    public Scripts scripts() {
+        return Scripts.of(Stream.concat(
+                tables.rowOptions().stream().<@Nullable Script>map(RowOptions::script),
+                Stream.of(conduct.script(), conduct.global())));
+    }
+
+    public Scripts scriptsOf(Table table) {
+        return scriptsOf(tables.optionsOf(table));
+    }
+
+    public Scripts scriptsOf(TableOptions mapping) {
+        Script own = mapping.rows().script();
+        return Scripts.of(Stream.of(own != null ? own : conduct.script(), conduct.global()));
+    }
+
+    /** Whether an expression or a script may read the source's values. Compiles nothing. */
+    public boolean readsValues() {
+        return !scripts().isEmpty() || tables.rowOptions().stream().anyMatch(RowOptions::readsValues);
+    }
+
+    /** How a load may write to a target of this pace. */
+    public Filling filling(Scripting scripting, Pace pace) {
+        // The execute events come one at a time anyway, and each connection would have a queue of its own.
+        boolean executes = scripts().executes();
+        int connections = executes ? 1 : Math.min(conduct.share().connections(loadConnections), pace.writers());
+        return new Filling(
+                connections,
+                conduct.share().of(apply.unitBytes()) / connections,
+                executes ? queue() : Flow.UNBOUNDED,
+                conduct.share(),
+                scripting);
+    }
+
+    /** How many changes may wait between the Reader and the Writer. */
+    public int queue() {
+        return requireNonNullElse(conduct.queue(), scripts().executes() ? SCRIPTED_QUEUE : Flow.UNBOUNDED);
     }
 }

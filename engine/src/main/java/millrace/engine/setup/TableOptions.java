@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import millrace.api.data.Operation;
 import millrace.api.data.TableKind;
 import org.jspecify.annotations.Nullable;
@@ -23,8 +24,10 @@ public record TableOptions(
         @Nullable Map<String, String> rename,
         @Nullable Map<String, String> types,
         @Nullable TableKind kind,
+        RowOptions rows,
         List<TableOptions> more) {
-    public static final TableOptions NONE = new TableOptions(null, null, null, null, null, null, null, List.of());
+    public static final TableOptions NONE =
+            new TableOptions(null, null, null, null, null, null, null, RowOptions.NONE, List.of());
 
     TableOptions orElse(TableOptions other) {
         return new TableOptions(
@@ -35,15 +38,27 @@ public record TableOptions(
                 rename != null ? rename : other.rename,
                 types != null ? types : other.types,
                 kind != null ? kind : other.kind,
+                rows.orElse(other.rows),
                 more.isEmpty() ? other.more : more);
     }
 
     public TableOptions followedBy(List<TableOptions> others) {
-        return new TableOptions(load, key, compensate, as, rename, types, kind, others);
+        return new TableOptions(load, key, compensate, as, rename, types, kind, rows, others);
     }
 
     TableOptions of(TableKind otherKind, @Nullable String otherAs) {
-        return new TableOptions(load, key, compensate, otherAs, rename, types, otherKind, List.of());
+        return new TableOptions(load, key, compensate, otherAs, rename, types, otherKind, rows, List.of());
+    }
+
+    /** Those that do nothing but exclude these columns. */
+    static TableOptions excluding(List<String> columns) {
+        return new TableOptions(
+                null, null, null, null, null, null, null, new RowOptions(null, columns, null, null), List.of());
+    }
+
+    /** Itself, and the table's other mappings. */
+    Stream<TableOptions> all() {
+        return Stream.concat(Stream.of(this), more.stream());
     }
 
     public TableKind kindOrCopy() {
@@ -57,6 +72,8 @@ public record TableOptions(
 
     /** Whether its changes have to come with their whole old rows. */
     boolean needsOldRows() {
-        return key != null || kindOrCopy().needsOldRows();
+        return key != null
+                || kindOrCopy().needsOldRows()
+                || (rows.where() != null && !kindOrCopy().isCopy());
     }
 }

@@ -40,6 +40,7 @@ public final class TableSelection implements TableFilter {
     private final List<TableSelection> subscribers;
 
     private final boolean derives;
+    private final List<RowOptions> rowOptions;
 
     public TableSelection(List<Rule> rules) {
         this(rules, false, List.of());
@@ -49,6 +50,10 @@ public final class TableSelection implements TableFilter {
         this.rules = List.copyOf(rules);
         this.staged = staged;
         this.subscribers = subscribers;
+        this.rowOptions = allOptions().stream()
+                .map(TableOptions::rows)
+                .filter(rows -> !rows.equals(RowOptions.NONE))
+                .toList();
         this.derives = staged
                 || rules.stream()
                         .map(Rule::options)
@@ -86,6 +91,40 @@ public final class TableSelection implements TableFilter {
         return derives;
     }
 
+    /** Each mapping of each entry. */
+    public List<TableOptions> allOptions() {
+        return rules.stream().flatMap(rule -> rule.options().all()).toList();
+    }
+
+    /** What those do to their rows, if anything. */
+    List<RowOptions> rowOptions() {
+        return rowOptions;
+    }
+
+    /** Whether a mapping, or one of its subscribers' mappings, does anything to its rows. */
+    public boolean hasRowOptions() {
+        return !rowOptions.isEmpty() || subscribers.stream().anyMatch(TableSelection::hasRowOptions);
+    }
+
+    /** The columns that it, or a subscriber, excludes under the table's own name, and that the table therefore has to have. */
+    public List<String> excludedByName(Table table) {
+        return Stream.concat(Stream.of(this), subscribers.stream())
+                .flatMap(each -> each.ownOptionsOf(table).stream())
+                .flatMap(options -> options.rows().excluded().stream())
+                .toList();
+    }
+
+    /** A stage is given no column that all of its subscribers' mappings exclude. */
+    private TableOptions forSubscribers(TableName table, boolean inDefaultSchema) {
+        return subscribers.stream()
+                .filter(subscriber -> subscriber.wantsTable(table, inDefaultSchema))
+                .flatMap(subscriber -> subscriber.mappingsOf(table, inDefaultSchema).values().stream())
+                .map(options -> options.rows().excluded())
+                .reduce((one, other) -> one.stream().filter(other::contains).toList())
+                .map(TableOptions::excluding)
+                .orElse(TableOptions.NONE);
+    }
+
     /** Takes the name of a table, or of one of its mappings. */
     @Override
     public boolean wants(TableName table, boolean inDefaultSchema) {
@@ -121,7 +160,9 @@ public final class TableSelection implements TableFilter {
 
     /** A table's mappings by their labels, in order. */
     public Map<String, TableOptions> mappingsOf(TableName table, boolean inDefaultSchema) {
-        TableOptions first = withPatterns(ownOptionsOf(table, inDefaultSchema), table, inDefaultSchema);
+        TableOptions first = !subscribers.isEmpty()
+                ? forSubscribers(table, inDefaultSchema)
+                : withPatterns(ownOptionsOf(table, inDefaultSchema), table, inDefaultSchema);
         List<TableOptions> all = new ArrayList<>(List.of(first));
         first.more().forEach(other -> all.add(withPatterns(other, table, inDefaultSchema)));
         if (staged) {
@@ -190,8 +231,9 @@ public final class TableSelection implements TableFilter {
 
     /** The options that are given under the table's own name, for each of its mappings. */
     List<TableOptions> ownOptionsOf(Table table) {
-        TableOptions first = ownOptionsOf(table.base().name(), table.base().inDefaultSchema());
-        return Stream.concat(Stream.of(first), first.more().stream()).toList();
+        return ownOptionsOf(table.base().name(), table.base().inDefaultSchema())
+                .all()
+                .toList();
     }
 
     private TableOptions ownOptionsOf(TableName table, boolean inDefaultSchema) {

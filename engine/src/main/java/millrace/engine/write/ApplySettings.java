@@ -44,9 +44,20 @@ public record ApplySettings(
                 strategy, 3, strategy.condenses() ? CONDENSING_THRESHOLD : ORDERED_THRESHOLD, 4, 1_000, UNIT_BYTES);
     }
 
-    /** For one of several replications in a process, which share its memory. */
-    public ApplySettings amongst(int replications) {
-        return new ApplySettings(strategy, connections, threshold, imageBuilders, maxPercent, unitBytes / replications);
+    /** For a Writer that has only a part of the process's memory. */
+    public ApplySettings within(long bytes) {
+        return new ApplySettings(strategy, connections, threshold, imageBuilders, maxPercent, bytes);
+    }
+
+    /** With every change, in source order. */
+    public ApplySettings serial() {
+        return new ApplySettings(
+                Strategy.SERIAL,
+                connections,
+                Math.min(threshold, ORDERED_THRESHOLD),
+                imageBuilders,
+                maxPercent,
+                unitBytes);
     }
 
     /** Within what the target allows. */

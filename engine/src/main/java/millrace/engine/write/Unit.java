@@ -123,6 +123,10 @@ final class Unit {
         return end;
     }
 
+    int size() {
+        return events.size();
+    }
+
     boolean hasEvents() {
         return !events.isEmpty();
     }

@@ -10,6 +10,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import millrace.api.connector.Daemons;
 import millrace.api.connector.ReplicationException;
 import millrace.api.data.Table;
@@ -65,15 +66,15 @@ final class UnitsUnderWay implements AutoCloseable {
         Threads.await(latest::get);
     }
 
-    /** Applies a unit on this thread. None is under way. */
-    void apply(Plan plan) {
-        first.apply(plan);
+    /** Applies a unit on this thread, by way of its overseer. None is under way. */
+    void apply(Plan plan, Consumer<Runnable> overseer) {
+        overseer.accept(() -> first.apply(plan));
     }
 
     /** Starts a unit. None is under way. */
-    void start(Plan plan) {
+    void start(Plan plan, Consumer<Runnable> overseer) {
         latestIsOnSecond = false;
-        start(plan, () -> first.apply(plan));
+        start(plan, overseer, () -> first.apply(plan));
     }
 
     /** Whether a unit could be started beside the latest one now. */
@@ -97,13 +98,13 @@ final class UnitsUnderWay implements AutoCloseable {
     }
 
     /** Starts a unit on the connection that the latest one is not on. There was room. */
-    void startBeside(Plan.Overlapping plan) {
+    void startBeside(Plan.Overlapping plan, Consumer<Runnable> overseer) {
         latestIsOnSecond = !latestIsOnSecond;
         Dispatcher free = latestIsOnSecond ? requireNonNull(second) : first;
         Future<?> unitAhead = latest;
         // The task outlives the unit ahead, whose rows it must not keep in memory.
         AtomicReference<Plan.@Nullable Overlapping> ahead = new AtomicReference<>(overlappable.get());
-        start(plan, () -> free.applyAfter(unitAhead, plan.alone(), overlap(ahead.getAndSet(null), plan)));
+        start(plan, overseer, () -> free.applyAfter(unitAhead, plan.alone(), overlap(ahead.getAndSet(null), plan)));
     }
 
     private @Nullable Overlap overlap(Plan.@Nullable Overlapping ahead, Plan.Overlapping plan) {
@@ -116,13 +117,13 @@ final class UnitsUnderWay implements AutoCloseable {
                         plan.alone().whole().steps());
     }
 
-    private void start(Plan plan, Runnable work) {
+    private void start(Plan plan, Consumer<Runnable> overseer, Runnable work) {
         Plan.Overlapping unit = plan instanceof Plan.Overlapping overlapping ? overlapping : null;
         overlappable.set(unit);
         earlier = latest;
         latest = CompletableFuture.runAsync(
                 () -> {
-                    work.run();
+                    overseer.accept(work);
                     overlappable.compareAndSet(unit, null);
                 },
                 threads);

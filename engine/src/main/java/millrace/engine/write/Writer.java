@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Consumer;
 import millrace.api.data.Commit;
 import millrace.api.data.Event;
 import millrace.api.data.Position;
@@ -36,6 +37,7 @@ public final class Writer {
 
     private final ParcelQueue queue;
     private final CatchUp catchUp;
+    private final Flow flow;
     private final Committer committer;
     private final UnitsUnderWay underWay;
     private final Queue<Runnable> errands = new ConcurrentLinkedQueue<>();
@@ -57,8 +59,10 @@ public final class Writer {
             List<Destination> destinations,
             ApplySettings settings,
             Compensation compensation,
-            Start start) {
-        this.queue = new ParcelQueue(settings.unitBytes() / QUEUE_FRACTION);
+            Start start,
+            Flow flow) {
+        this.flow = flow;
+        this.queue = new ParcelQueue(settings.unitBytes() / QUEUE_FRACTION, flow.queue());
         this.catchUp = compensation.catchUp();
         this.committer = new Committer(applier, start.position(), compensation);
         Map<Table, TableRules> rules = TableRules.of(destinations);
@@ -137,7 +141,8 @@ public final class Writer {
         if (commit != null) {
             unit.endTransaction(commit);
         }
-        if (unit.isFull(Math.max(LEAST_INSERT_BYTES, committer.quickestNanos() * INSERT_BYTES_PER_NANO))) {
+        if (unit.size() >= flow.piece()
+                || unit.isFull(Math.max(LEAST_INSERT_BYTES, committer.quickestNanos() * INSERT_BYTES_PER_NANO))) {
             submit();
         }
     }
@@ -156,12 +161,13 @@ public final class Writer {
         Unit closed = unit;
         unit = closed.next();
         Plan plan = closed.close();
+        Consumer<Runnable> overseer = overseer(closed.hasEvents(), behind, closed.end());
         if (plan instanceof Plan.Overlapping overlapping && underWay.awaitRoom(queue::isStalled)) {
             if (underWay.firstConnectionIsFree()) {
                 runErrands();
             }
             if (!stopped) {
-                underWay.startBeside(overlapping);
+                underWay.startBeside(overlapping, overseer);
             }
             return;
         }
@@ -170,12 +176,17 @@ public final class Writer {
             return;
         }
         insideTransaction = closed.end() == null;
+
         if (!behind && queue.isEmpty()) {
             // Nothing is waiting to be built, and handing over would only add to the latency.
-            underWay.apply(plan);
+            underWay.apply(plan, overseer);
         } else {
-            underWay.start(plan);
+            underWay.start(plan, overseer);
         }
+    }
+
+    private Consumer<Runnable> overseer(boolean changes, boolean backlog, @Nullable Commit end) {
+        return apply -> flow.supervisor().oversee(changes, backlog, end, apply);
     }
 
     private void awaitTarget() {

@@ -9,7 +9,7 @@ import org.junit.jupiter.api.Test;
 class ParcelQueueTest {
     @Test
     void isBoundedByBytesButNeverRefusesOneLargeParcelForEver() {
-        ParcelQueue queue = new ParcelQueue(100);
+        ParcelQueue queue = new ParcelQueue(100, Integer.MAX_VALUE);
         assertThat(queue.offer(parcel(60), Duration.ZERO)).isTrue();
         assertThat(queue.offer(parcel(40), Duration.ZERO)).isTrue();
         assertThat(queue.offer(parcel(1), Duration.ZERO)).isFalse();
@@ -21,7 +21,7 @@ class ParcelQueueTest {
 
     @Test
     void deliversWhatItHoldsAfterItsEnd() {
-        ParcelQueue queue = new ParcelQueue(100);
+        ParcelQueue queue = new ParcelQueue(100, Integer.MAX_VALUE);
         queue.offer(parcel(1), Duration.ZERO);
         queue.end();
         assertThat(queue.isExhausted()).isFalse();

@@ -19,12 +19,14 @@ import millrace.api.data.Position;
 import millrace.api.data.Row;
 import millrace.api.data.Table;
 import millrace.api.source.Snapshot;
+import millrace.api.source.StillLog;
 import millrace.mysql.binlog.BinlogPosition;
 import millrace.mysql.binlog.Head;
 import millrace.mysql.session.Server;
 import millrace.sql.OpenConnections;
 import millrace.sql.SourceLink;
 import millrace.sql.Sql;
+import org.jspecify.annotations.Nullable;
 
 /** Reads InnoDB's tables under snapshots, by ranges of their keys. Other tables are locked until they have been read. */
 public final class MysqlSnapshot implements Snapshot {
@@ -44,10 +46,10 @@ public final class MysqlSnapshot implements Snapshot {
     private final List<Connection> opened = new ArrayList<>();
     private final Map<String, Size> sizes = new HashMap<>();
     private final Queue<Connection> idle = new ConcurrentLinkedQueue<>();
-    private final BinlogPosition position;
+    private final Position position;
 
     /** A place before the snapshot at which no XA transaction was prepared that was still so when it was taken. */
-    private final BinlogPosition before;
+    private final @Nullable BinlogPosition before;
 
     /** The tables with no snapshot that are yet to be read, and the connection that has them locked and reads them. */
     private final Set<Table> locked;
@@ -68,6 +70,21 @@ public final class MysqlSnapshot implements Snapshot {
         });
         idle.addAll(views.connections());
         position = catalog.get("take a snapshot", control -> new Head(server, control).dated(views.position()));
+    }
+
+    /** With no log to agree on, it is one connection's transaction. It locks nothing, so only InnoDB's tables stand at one moment. */
+    public MysqlSnapshot(Server server, SourceLink catalog) {
+        this.server = server;
+        this.catalog = catalog;
+        this.locked = new HashSet<>();
+        this.locker = catalog;
+        this.before = null;
+        this.position = StillLog.Always.NOW;
+        idle.add(catalog.get("take a snapshot", control -> {
+            Connection connection = open();
+            Sql.execute(connection, Views.BEGIN);
+            return connection;
+        }));
     }
 
     private List<Connection> openSome(int readers) throws SQLException {
@@ -105,7 +122,7 @@ public final class MysqlSnapshot implements Snapshot {
 
     /** Its position, with where to read from for the rows of XA transactions that commit after it. */
     public BinlogPosition branchPoint() {
-        return position.rereading(before);
+        return ((BinlogPosition) position).rereading(before);
     }
 
     /** The first and the last range are open, so it does not matter that the bounds are from outside the snapshot. */

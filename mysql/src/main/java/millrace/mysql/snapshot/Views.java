@@ -28,7 +28,7 @@ import millrace.sql.Sql;
 record Views(List<Connection> connections, BinlogPosition position) {
     private static final int TRIES_FOR_EACH_NUMBER = 30;
     private static final int MOST_TRIES = 5_000;
-    private static final String BEGIN = "START TRANSACTION WITH CONSISTENT SNAPSHOT";
+    static final String BEGIN = "START TRANSACTION WITH CONSISTENT SNAPSHOT";
 
     /** {@code lockOthers} stops writes to the tables that have no snapshots, until they have been read. */
     static Views take(

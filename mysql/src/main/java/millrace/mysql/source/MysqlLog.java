@@ -22,6 +22,7 @@ import millrace.mysql.binlog.BinlogPosition;
 import millrace.mysql.binlog.BinlogStream;
 import millrace.mysql.binlog.DdlHistory;
 import millrace.mysql.binlog.Head;
+import millrace.mysql.binlog.LogFile;
 import millrace.mysql.binlog.Unlogged;
 import millrace.mysql.session.Server;
 import millrace.mysql.snapshot.MysqlSnapshot;
@@ -159,6 +160,12 @@ final class MysqlLog implements Log {
     public Backlog backlog(@Nullable Position applied) {
         return catalog.get(
                 "measure the log", connection -> new LogChecks(server, connection).backlog((BinlogPosition) applied));
+    }
+
+    @Override
+    public String fileOf(Position position) {
+        LogFile file = ((BinlogPosition) position).file();
+        return file == null ? "" : file.name();
     }
 
     @Override

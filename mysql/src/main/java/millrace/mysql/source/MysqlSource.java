@@ -21,6 +21,7 @@ import millrace.api.source.Log;
 import millrace.api.source.Remainder;
 import millrace.api.source.Snapshot;
 import millrace.api.source.Source;
+import millrace.api.source.StillLog;
 import millrace.api.source.Survey;
 import millrace.api.source.TableFilter;
 import millrace.mysql.binlog.DdlHistory;
@@ -47,9 +48,12 @@ public final class MysqlSource implements Source, Unlogged {
     private final Map<Table, Relation> relations = Collections.synchronizedMap(new WeakHashMap<>());
 
     private final DdlHistory history;
+    private final boolean captures;
     private volatile @Nullable ChangeStream stream;
 
-    public MysqlSource(Server server) {
+    /** Unless it {@code captures}, the server needs no binary log. */
+    public MysqlSource(Server server, boolean captures) {
+        this.captures = captures;
         this.server = server;
         this.history = new DdlHistory(server);
         this.catalog = new SourceLink(this::connect, server::translate).connected();
@@ -72,7 +76,7 @@ public final class MysqlSource implements Source, Unlogged {
     public Survey survey(TableFilter wanted, @Nullable String id) {
         return catalog.get(
                 "read the catalog",
-                connection -> new Surveyor(server, connection, characters, wanted).survey(relations));
+                connection -> new Surveyor(server, connection, characters, wanted, captures).survey(relations));
     }
 
     @Override
@@ -129,6 +133,9 @@ public final class MysqlSource implements Source, Unlogged {
 
     @Override
     public Snapshot snapshot(List<Table> tables, int readers) {
+        if (!captures) {
+            return new MysqlSnapshot(server, catalog);
+        }
         return new MysqlSnapshot(
                 server, catalog, tables, table -> relation(table).isInnoDb(), readers);
     }
@@ -151,12 +158,13 @@ public final class MysqlSource implements Source, Unlogged {
 
     @Override
     public boolean hasLog() {
-        return true;
+        return captures;
     }
 
     @Override
     public Log log(String id) {
-        return new MysqlLog(server, catalog, this, characters, history, opened -> stream = opened);
+        Log log = new MysqlLog(server, catalog, this, characters, history, opened -> stream = opened);
+        return captures ? log : StillLog.inPlaceOf(log);
     }
 
     @Override

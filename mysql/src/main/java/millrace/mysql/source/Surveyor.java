@@ -48,11 +48,14 @@ final class Surveyor {
     private final Connection connection;
     private final CodePages characters;
     private final String database;
+    private final boolean captures;
     private final Map<String, Relation> relations = new LinkedHashMap<>();
     private final Map<String, List<ForeignKey>> foreignKeys;
     private final List<Problem> problems = new ArrayList<>();
 
-    Surveyor(Server server, Connection connection, CodePages characters, TableFilter wanted) throws SQLException {
+    Surveyor(Server server, Connection connection, CodePages characters, TableFilter wanted, boolean captures)
+            throws SQLException {
+        this.captures = captures;
         this.server = server;
         this.connection = connection;
         this.characters = characters;
@@ -63,7 +66,9 @@ final class Surveyor {
                                 && !name.startsWith(Naming.OWN + "_")
                                 && wanted.wants(new TableName(database, name), true))
                 .forEach(relation -> relations.put(relation.name(), relation));
-        this.foreignKeys = ForeignKey.read(connection).stream().collect(Collectors.groupingBy(ForeignKey::table));
+        this.foreignKeys = !captures
+                ? Map.of()
+                : ForeignKey.read(connection).stream().collect(Collectors.groupingBy(ForeignKey::table));
     }
 
     /** A table that is gone, from its stored shape. Empty if one of its types cannot be read. */
@@ -92,7 +97,7 @@ final class Surveyor {
     }
 
     Survey survey(Map<Table, Relation> found) throws SQLException {
-        boolean fullImages = Sql.holds(connection, "SELECT @@global.binlog_row_image = 'FULL'");
+        boolean fullImages = !captures || Sql.holds(connection, "SELECT @@global.binlog_row_image = 'FULL'");
         List<Table> tables = new ArrayList<>();
         for (Relation relation : relations.values()) {
             Table table = table(relation, fullImages);
@@ -105,12 +110,12 @@ final class Surveyor {
 
     private Table table(Relation relation, boolean fullImages) throws SQLException {
         TableName name = new TableName(database, relation.name());
-        if (!relation.kind().equals("BASE TABLE")) {
+        if (captures && !relation.kind().equals("BASE TABLE")) {
             problems.add(new Problem(
                     name,
                     "it is system-versioned, and the log mixes its history with its rows",
                     "DROP SYSTEM VERSIONING" + OR_SKIP));
-        } else if (!LOGGED_ENGINES.contains(relation.engine().toLowerCase(Locale.ROOT))) {
+        } else if (captures && !LOGGED_ENGINES.contains(relation.engine().toLowerCase(Locale.ROOT))) {
             problems.add(new Problem(
                     name,
                     "the rows of its engine, " + relation.engine() + ", can change with no trace in the log",

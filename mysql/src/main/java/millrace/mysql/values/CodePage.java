@@ -16,6 +16,9 @@ public interface CodePage {
 
     boolean holds(String text);
 
+    /** For a text that it holds. */
+    byte[] encode(String text);
+
     /** One that Java defines in the same way. */
     record Standard(Charset charset, int highest) implements CodePage {
         @Override
@@ -26,6 +29,11 @@ public interface CodePage {
             }
             byte[] back = text.getBytes(charset);
             return Arrays.equals(back, 0, back.length, bytes, at, at + length) ? text : null;
+        }
+
+        @Override
+        public byte[] encode(String text) {
+            return text.getBytes(charset);
         }
 
         @Override

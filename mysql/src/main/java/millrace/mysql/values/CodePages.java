@@ -1,6 +1,7 @@
 package millrace.mysql.values;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
@@ -10,6 +11,7 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import millrace.api.data.Bytes;
 import millrace.sql.Sql;
 import org.jspecify.annotations.Nullable;
 
@@ -76,6 +78,7 @@ public final class CodePages {
 
         private final Map<Integer, Character> longer = new HashMap<>();
         private final BitSet characters = new BitSet();
+        private final Map<Character, Integer> codes = new HashMap<>();
 
         void add(int code, char character) {
             if (code < singles.length) {
@@ -84,6 +87,7 @@ public final class CodePages {
                 longer.put(code, character);
             }
             characters.set(character);
+            codes.merge(character, code, Math::min);
         }
 
         @Override
@@ -108,6 +112,21 @@ public final class CodePages {
         @Override
         public boolean holds(String text) {
             return text.chars().allMatch(characters::get);
+        }
+
+        @Override
+        public byte[] encode(String text) {
+            Bytes bytes = new Bytes(text.length());
+            text.chars()
+                    .map(character -> requireNonNull(codes.get((char) character)))
+                    .forEach(code -> {
+                        for (int shift = (LONGEST_CODE - 1) * Byte.SIZE; shift >= 0; shift -= Byte.SIZE) {
+                            if (shift == 0 || code >> shift != 0) {
+                                bytes.writeByte(code >> shift);
+                            }
+                        }
+                    });
+            return bytes.toArray();
         }
     }
 }

@@ -7,6 +7,7 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.DateTimeException;
 import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -19,6 +20,9 @@ import millrace.api.data.Irregular;
 import millrace.api.data.IsoText;
 import millrace.api.data.ValueType;
 import millrace.mysql.catalog.Attribute;
+import millrace.sql.values.Holder;
+import millrace.sql.values.Texts;
+import org.jspecify.annotations.Nullable;
 
 /** The type of a column at a MySQL or MariaDB source. */
 public record MysqlType(Attribute column, TypeTable.Entry entry, CodePage characters, boolean ofMariaDb)
@@ -71,6 +75,42 @@ public record MysqlType(Attribute column, TypeTable.Entry entry, CodePage charac
             case UUID -> new UUID(Bytes.readLong(bytes, at), Bytes.readLong(bytes, at + Long.BYTES));
             case INET -> length == IPV4_BYTES ? dotted(bytes, at) : ipv6(bytes, at);
         };
+    }
+
+    @Override
+    public byte @Nullable [] spell(Object value) {
+        Object held = Holder.ofCell(portable()).hold(value);
+        if (held == null || (held instanceof String text && !characters.holds(text))) {
+            return null;
+        }
+        Bytes cell = new Bytes(0);
+        switch (form()) {
+            case INT -> cell.writeInt(((Number) held).intValue());
+            case LONG -> cell.writeLong(((Number) held).longValue());
+            case UNSIGNED_LONG -> {
+                if (!(held instanceof BigDecimal number)
+                        || number.signum() < 0
+                        || number.toBigInteger().bitLength() > Long.SIZE) {
+                    return null;
+                }
+                cell.writeLong(number.longValue());
+            }
+            case BOOLEAN -> cell.writeByte((Boolean) held ? 1 : 0);
+            case FLOAT -> cell.writeInt(Float.floatToIntBits((Float) held));
+            case DOUBLE -> cell.writeLong(Double.doubleToLongBits((Double) held));
+            case DECIMAL, DATE, DATETIME, TIME -> Texts.write(cell, held);
+            case TIMESTAMP -> Texts.write(cell, ((OffsetDateTime) held).toLocalDateTime());
+            case TEXT, JSON -> cell.write(characters.encode((String) held));
+            case BYTES -> cell.write((byte[]) held);
+            case UUID -> {
+                cell.writeLong(((UUID) held).getMostSignificantBits());
+                cell.writeLong(((UUID) held).getLeastSignificantBits());
+            }
+            case INET -> {
+                return null;
+            }
+        }
+        return cell.toArray();
     }
 
     private Object time(byte[] bytes, int at, int length) {

@@ -38,7 +38,7 @@ class DecoderTest {
         database.sql(
                 "CREATE TABLE t (id int PRIMARY KEY, d decimal(20,5), t time(3), at datetime(6), e enum('a'), s set('p', 'q'), b blob COMPRESSED, c char(99))");
         Server server = new Server(Address.parse(database.address()), "source");
-        try (Source source = new MysqlSource(server)) {
+        try (Source source = new MysqlSource(server, true)) {
             table = source.survey((name, inDefaultSchema) -> true, null)
                     .tables()
                     .get(0);

@@ -2,6 +2,8 @@ package millrace.postgres.capture;
 
 import java.sql.Connection;
 import java.sql.SQLException;
+import millrace.api.data.Position;
+import millrace.api.source.StillLog;
 import millrace.postgres.session.GulpingSocket;
 import millrace.postgres.session.GulpingSocketFactory;
 import millrace.postgres.session.Quote;
@@ -12,7 +14,7 @@ import millrace.sql.Sql;
  * A new slot's view of the database: exactly the transactions that its log will not hold. Other sessions can import it
  * for as long as the connection that made the slot stays open and does nothing else.
  */
-public record ExportedSnapshot(Connection holder, GulpingSocket socket, String slot, String name, Lsn position) {
+public record ExportedSnapshot(Connection holder, GulpingSocket socket, String slot, String name, Position position) {
     /** A snapshot that came with a slot. */
     public interface Holder {
         /** Hands the slot and its connection over, and keeps the snapshot on another. */
@@ -35,17 +37,25 @@ public record ExportedSnapshot(Connection holder, GulpingSocket socket, String s
                         Lsn.parse(row.getString("consistent_point"))));
     }
 
+    /** A view that has no slot, and no place in the log. */
+    public static ExportedSnapshot ofNewTransaction(Server server) throws SQLException {
+        return held(server, "", "", StillLog.Always.NOW);
+    }
+
     /** The same view, held by a connection of its own. */
     public ExportedSnapshot exportedAgain(Server server) throws SQLException {
-        Connection other = server.connect();
-        Sql.execute(
-                other,
-                "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET TRANSACTION SNAPSHOT " + Quote.literal(name));
+        return held(server, "; SET TRANSACTION SNAPSHOT " + Quote.literal(name), slot, position);
+    }
+
+    private static ExportedSnapshot held(Server server, String importing, String slot, Position position)
+            throws SQLException {
+        Connection holder = server.connect();
+        Sql.execute(holder, "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY" + importing);
         return new ExportedSnapshot(
-                other,
+                holder,
                 GulpingSocketFactory.latest(),
                 slot,
-                Sql.one(other, "SELECT pg_export_snapshot()", row -> row.getString(1)),
+                Sql.one(holder, "SELECT pg_export_snapshot()", row -> row.getString(1)),
                 position);
     }
 }

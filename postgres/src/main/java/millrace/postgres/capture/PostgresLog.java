@@ -9,6 +9,7 @@ import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -202,7 +203,9 @@ public final class PostgresLog implements Log {
                 server.defaultSchema(),
                 fetcher == null,
                 applied == null ? 0 : Lsn.offsetOf(applied),
-                insertPosition(connection).offset());
+                // With no position there are no older rows to read, and a refresh may be reading a standby, which has
+                // no end.
+                applied == null ? 0 : insertPosition(connection).offset());
     }
 
     @Override
@@ -338,6 +341,26 @@ public final class PostgresLog implements Log {
                 : bySize + ", and for at most " + idleTimeout + " with no run (idle_replication_slot_timeout)";
     }
 
+    /** The server's own function for this fails on a standby. */
+    @Override
+    public String fileOf(Position position) {
+        return catalog.get(
+                "name a file of the log",
+                connection -> Sql.one(
+                        connection,
+                        "SELECT timeline_id, bytes_per_wal_segment FROM pg_control_checkpoint(), pg_control_init()",
+                        row -> {
+                            long segment = Lsn.offsetOf(position) / row.getLong(2);
+                            long inFourGibibytes = (1L << Integer.SIZE) / row.getLong(2);
+                            return String.format(
+                                    Locale.ROOT,
+                                    "%08X%08X%08X",
+                                    row.getLong(1),
+                                    segment / inFourGibibytes,
+                                    segment % inFourGibibytes);
+                        }));
+    }
+
     @Override
     public boolean release() {
         String slot =
@@ -348,11 +371,14 @@ public final class PostgresLog implements Log {
                         connection,
                         "SELECT true" + slot + " UNION SELECT true FROM pg_publication WHERE pubname = ?",
                         name));
+        if (!found) {
+            return false;
+        }
         catalog.execute(
                 "end the slot's reader", "SELECT pg_terminate_backend(active_pid, 10000)" + slot + " AND active");
         catalog.execute("drop the slot", "SELECT pg_drop_replication_slot(slot_name)" + slot);
         catalog.execute("drop the publication", "DROP PUBLICATION IF EXISTS " + name);
-        return found;
+        return true;
     }
 
     private static void stopAtAny(List<Problem> problems) {

@@ -51,6 +51,15 @@ public final class Snapshots {
         return new PostgresSnapshot(server, catalog, exported, tables, layouts);
     }
 
+    /** Takes no slot, and so no privilege. */
+    public Snapshot takeWithoutLog(List<Table> tables) {
+        try {
+            return new PostgresSnapshot(server, catalog, ExportedSnapshot.ofNewTransaction(server), tables, layouts);
+        } catch (SQLException e) {
+            throw server.translate(e, "take a snapshot");
+        }
+    }
+
     public @Nullable Row fetch(Table table, Row identity) {
         if (table.key().isEmpty() || layouts.apply(table).seen() == null) {
             return null;

@@ -11,6 +11,7 @@ import java.util.Optional;
 import java.util.WeakHashMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import millrace.api.connector.Needs;
 import millrace.api.connector.Problem;
 import millrace.api.connector.ReplicationException;
 import millrace.api.data.Census;
@@ -21,6 +22,7 @@ import millrace.api.source.Log;
 import millrace.api.source.Remainder;
 import millrace.api.source.Snapshot;
 import millrace.api.source.Source;
+import millrace.api.source.StillLog;
 import millrace.api.source.Survey;
 import millrace.api.source.TableFilter;
 import millrace.postgres.capture.PostgresLog;
@@ -56,11 +58,11 @@ public final class PostgresSource implements Source {
 
     private final SpareSnapshot spare = new SpareSnapshot();
     private final Snapshots snapshots;
-    private final boolean toPostgres;
+    private final Needs needs;
 
     /** For another engine, every cell is in its text form. */
-    public PostgresSource(Server server, boolean toPostgres) {
-        this.toPostgres = toPostgres;
+    public PostgresSource(Server server, Needs needs) {
+        this.needs = needs;
         this.server = server;
         this.catalog = new SharedConnection(server);
         this.snapshots = new Snapshots(server, catalog, this::layout, spare);
@@ -76,8 +78,7 @@ public final class PostgresSource implements Source {
         String publication = id == null ? "" : PostgresLog.nameFor(id);
         return catalog.inOneSnapshot(
                 "read the catalog",
-                connection ->
-                        new Surveyor(server, catalog, connection, publication, wanted, toPostgres).survey(layouts));
+                connection -> new Surveyor(server, catalog, connection, publication, wanted, needs).survey(layouts));
     }
 
     @Override
@@ -88,7 +89,7 @@ public final class PostgresSource implements Source {
     @Override
     public Remainder remainder(List<Table> tables) {
         return catalog.get(
-                "read the catalog", connection -> new Remainders(connection, byOid(tables)).read(toPostgres));
+                "read the catalog", connection -> new Remainders(connection, byOid(tables)).read(needs.sameEngine()));
     }
 
     @Override
@@ -158,7 +159,7 @@ public final class PostgresSource implements Source {
 
     @Override
     public Snapshot snapshot(List<Table> tables, int readers) {
-        return snapshots.take(tables);
+        return needs.log() ? snapshots.take(tables) : snapshots.takeWithoutLog(tables);
     }
 
     @Override
@@ -168,12 +169,13 @@ public final class PostgresSource implements Source {
 
     @Override
     public boolean hasLog() {
-        return true;
+        return needs.log();
     }
 
     @Override
     public Log log(String id) {
-        return new PostgresLog(server, catalog, id, layouts, spare, toPostgres ? null : this::fetch);
+        Log log = new PostgresLog(server, catalog, id, layouts, spare, needs.sameEngine() ? null : this::fetch);
+        return needs.log() ? log : StillLog.inPlaceOf(log);
     }
 
     @Override

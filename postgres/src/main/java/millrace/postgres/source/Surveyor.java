@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import millrace.api.connector.Needs;
 import millrace.api.connector.Problem;
 import millrace.api.data.Column;
 import millrace.api.data.Table;
@@ -23,6 +24,7 @@ import millrace.postgres.session.Quote;
 import millrace.postgres.session.Server;
 import millrace.postgres.session.SharedConnection;
 import millrace.postgres.values.PostgresType;
+import millrace.postgres.values.TypeTable;
 import millrace.sql.Sql;
 
 /** Turns the catalog into tables, and finds what would keep each from being captured or loaded. */
@@ -37,6 +39,7 @@ final class Surveyor {
     private final Catalog catalog;
     private final String publicationOptions;
     private final String role;
+    private final boolean captures;
     private final boolean binary;
     private final boolean oddMoney;
     private final Visibility seen;
@@ -49,8 +52,9 @@ final class Surveyor {
             Connection connection,
             String publication,
             TableFilter wanted,
-            boolean toPostgres)
+            Needs needs)
             throws SQLException {
+        this.captures = needs.log();
         this.server = server;
         this.fixer = fixer;
         this.catalog = new Catalog(
@@ -64,13 +68,15 @@ final class Surveyor {
         this.publicationOptions =
                 String.join("", Sql.list(connection, PUBLICATION_OPTIONS, row -> row.getString(1), publication));
         this.role = Quote.name(connection.getMetaData().getUserName());
-        this.oddMoney = !toPostgres && hasOddMoney(connection);
-        this.binary = toPostgres
+        this.oddMoney = !needs.sameEngine() && hasOddMoney(connection);
+        this.binary = needs.sameEngine()
                 && catalog.chosen().stream()
                         .flatMap(table -> catalog.attributes(table).stream())
                         .map(Attribute::type)
                         .distinct()
-                        .allMatch(catalog.types()::survivesBinary);
+                        .allMatch(type -> catalog.types().survivesBinary(type)
+                                && (!needs.values()
+                                        || TypeTable.hasValues(catalog.types().base(type))));
         this.seen = Visibility.of(connection);
     }
 
@@ -99,14 +105,15 @@ final class Surveyor {
         List<Relation> leaves = catalog.leaves(root);
         List<Set<String>> possibleKeys = possibleKeys(root);
         Set<String> key = possibleKeys.stream()
-                .filter(columns -> leaves.stream().allMatch(leaf -> identifiesBy(leaf, columns)))
+                .filter(columns -> !captures || leaves.stream().allMatch(leaf -> identifiesBy(leaf, columns)))
                 .findFirst()
                 .orElse(Set.of());
         int problemsBefore = captureProblems.size() + loadProblems.size();
         for (Relation leaf : leaves) {
             checkCapture(root, leaf);
             checkLoad(root, leaf);
-            if (key.isEmpty()
+            if (captures
+                    && key.isEmpty()
                     && leaf.replicaIdentity() != 'f'
                     && (possibleKeys.isEmpty() || !identifiesBy(leaf, possibleKeys.get(0)))) {
                 askForIdentity(root, leaf, possibleKeys);
@@ -140,7 +147,7 @@ final class Surveyor {
                 key.stream()
                         .map(attributes.stream().map(Attribute::name).toList()::indexOf)
                         .toList(),
-                leaves.stream().allMatch(leaf -> leaf.replicaIdentity() == 'f'),
+                !captures || leaves.stream().allMatch(leaf -> leaf.replicaIdentity() == 'f'),
                 Shape.of(catalog, root, key, publicationOptions, problems).toString(),
                 List.of());
     }
@@ -170,7 +177,7 @@ final class Surveyor {
     }
 
     private boolean isLogged(Attribute attribute) {
-        return !attribute.isGenerated() || (attribute.generated() == 's' && server.logsStoredColumns());
+        return !captures || !attribute.isGenerated() || (attribute.generated() == 's' && server.logsStoredColumns());
     }
 
     private void askForIdentity(Relation root, Relation leaf, List<Set<String>> possibleKeys) {
@@ -194,16 +201,17 @@ final class Surveyor {
         if (!leaf.isTable()) {
             captureProblems.add(new Problem(
                     root.name(), subject(root, leaf) + " is a foreign table, which has no log", "detach it" + orSkip));
-        } else if (!leaf.logged()) {
+        } else if (captures && !leaf.logged()) {
             captureProblems.add(new Problem(
                     root.name(), subject(root, leaf) + " is unlogged", "ALTER TABLE " + name + " SET LOGGED" + orSkip));
-        } else if (!leaf.owned() && leaf.membership() == 0) {
+        } else if (captures && !leaf.owned() && leaf.membership() == 0) {
             captureProblems.add(new Problem(
                     root.name(),
                     "only its owner may publish " + leaf.name(),
                     "connect as the owner, or GRANT the owning role TO " + role + orSkip));
         }
-        if (leaf.replicaIdentity() == 'f'
+        if (captures
+                && leaf.replicaIdentity() == 'f'
                 && catalog.attributes(leaf).stream().anyMatch(column -> column.generated() == 'v')) {
             captureProblems.add(new Problem(
                     root.name(),

@@ -4,16 +4,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.ByteBuffer;
 import java.util.HashMap;
-import java.util.HexFormat;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import millrace.api.data.ColumnType;
+import millrace.api.data.Irregular;
 import millrace.api.data.ValueType;
 import millrace.postgres.catalog.Attribute;
 import millrace.postgres.catalog.Type;
 import millrace.postgres.catalog.Types;
-import millrace.sql.values.Texts;
+import millrace.sql.values.Holder;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -127,8 +127,16 @@ public record PostgresType(
 
     @Override
     public byte @Nullable [] spell(Object value) {
-        String text = value instanceof byte[] bytes ? "\\x" + HexFormat.of().formatHex(bytes) : Texts.print(value);
-        return asText ? text.getBytes(UTF_8) : null;
+        Object held = value instanceof Irregular && asText
+                ? value
+                : Holder.ofCell(portable()).hold(value);
+        if (held instanceof String text && base.catalogName().equals("bpchar")) {
+            held = text + " ".repeat((int) Math.max(0, portable().size() - text.codePointCount(0, text.length())));
+        }
+        if (held == null) {
+            return null;
+        }
+        return readsAsText() ? TextForms.print(held).getBytes(UTF_8) : TypeTable.binary(base, held);
     }
 
     /** If not, a cell is read as its text, or for a PostgreSQL target perhaps as its bytes. */

@@ -4,11 +4,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import java.math.BigDecimal;
+import java.time.Duration;
 import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
+import java.util.HexFormat;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import millrace.api.data.Irregular;
 import millrace.api.data.IsoText;
+import millrace.sql.values.Texts;
 
 /** Reads the texts that PostgreSQL prints under Millrace's session settings. */
 final class TextForms {
@@ -17,6 +21,23 @@ final class TextForms {
     private static final int ZONE_LENGTH = "+00".length();
 
     private TextForms() {}
+
+    /** As the server would print it, so that a copy's cells compare equal. */
+    static String print(Object value) {
+        if (value instanceof byte[] bytes) {
+            return "\\x" + HexFormat.of().formatHex(bytes);
+        }
+        if (value instanceof Boolean truth) {
+            return truth ? "t" : "f";
+        }
+        if (value instanceof OffsetDateTime instant) {
+            return print(instant.toLocalDateTime()) + "+00";
+        }
+        String text = value instanceof String itself ? itself : Texts.print(value);
+        return (value instanceof LocalDateTime || value instanceof Duration) && text.contains(".")
+                ? text.replaceFirst("0+$", "")
+                : text;
+    }
 
     static Object numeric(String text) {
         return Character.isDigit(text.charAt(text.length() - 1)) ? new BigDecimal(text) : Double.valueOf(text);

@@ -233,6 +233,24 @@ public final class TypeTable {
                 : find(type);
     }
 
+    /** The binary form of what the type's holder gives, or null if it has none here. */
+    static byte @Nullable [] binary(Type type, Object held) {
+        Entry entry = find(type);
+        BiConsumer<Bytes, Object> writer = entry == null ? null : entry.writer();
+        if (writer == null || (type.catalogName().equals("numeric") && !(held instanceof BigDecimal))) {
+            return null;
+        }
+        Bytes cell = new Bytes(0);
+        writer.accept(cell, held);
+        return cell.toArray();
+    }
+
+    /** Whether its binary form can be both read and written here. */
+    public static boolean hasValues(Type type) {
+        Entry entry = find(type);
+        return type.kind() == 'e' || (entry != null && entry.writer() != null);
+    }
+
     static byte[] bytes(ByteBuffer value) {
         byte[] copy = new byte[value.remaining()];
         value.get(copy);

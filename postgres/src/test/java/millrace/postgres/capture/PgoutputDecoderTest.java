@@ -15,6 +15,7 @@ import java.util.Random;
 import java.util.UUID;
 import java.util.stream.IntStream;
 import millrace.api.connector.Address;
+import millrace.api.connector.Needs;
 import millrace.api.connector.ReplicationException;
 import millrace.api.data.Commit;
 import millrace.api.data.Event;
@@ -60,7 +61,7 @@ class PgoutputDecoderTest {
                     "SELECT encode(data, 'hex') FROM pg_logical_slot_get_binary_changes(current_database(), NULL, NULL,"
                             + " 'proto_version', '1', 'publication_names', 'p', 'binary', 'true')";
             database.sql(query).forEach(hex -> MESSAGES.add(HexFormat.of().parseHex(hex)));
-            table = new PostgresSource(server, true)
+            table = new PostgresSource(server, Needs.ofMirror(true))
                     .survey((name, inDefaultSchema) -> true, null)
                     .tables()
                     .get(0);

@@ -38,6 +38,14 @@ public interface Holder {
         };
     }
 
+    /** The same for a source's cell, whose length is left for a target to judge. */
+    static Holder ofCell(ValueType type) {
+        return of(
+                type.kind() == ValueType.Kind.TEXT || type.kind() == ValueType.Kind.BINARY
+                        ? ValueType.of(type.kind())
+                        : type);
+    }
+
     static Holder integers(long least, long most) {
         return value -> {
             Long whole = Numbers.toLong(value);

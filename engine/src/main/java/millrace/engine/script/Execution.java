@@ -1,0 +1,135 @@
+package millrace.engine.script;
+
+import static java.util.Objects.requireNonNull;
+
+import java.time.Duration;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import millrace.api.Change;
+import millrace.api.ExecuteError;
+import millrace.api.connector.ReplicationException;
+import millrace.api.data.Row;
+import millrace.api.data.RowChange;
+import millrace.api.target.Destination;
+import org.jspecify.annotations.Nullable;
+
+/** The execute events for one table's changes, in a load and in the log alike. */
+final class Execution {
+    private final Scripting scripting;
+    private final Scripts scripts;
+    private final Layout layout;
+    private final UnaryOperator<Row> completion;
+
+    /** A change on its way to the target. */
+    final class Pending {
+        private Draft draft;
+        private boolean written;
+
+        private Pending(RowChange change) {
+            draft = new Draft(layout, change, completion);
+        }
+
+        RowChange change() {
+            return draft.result();
+        }
+
+        boolean isAborted() {
+            return draft.isAborted();
+        }
+
+        void markWritten() {
+            written = true;
+        }
+
+        /** On the Writer's thread. */
+        void before() {
+            scripts.give(Hook.BEFORE_EXECUTE, draft, script -> script.onBeforeExecute(draft));
+        }
+
+        /** On the Writer's thread. */
+        void after() {
+            if (written) {
+                draft.seal();
+                scripts.all()
+                        .forEach(each -> each.call(Hook.AFTER_EXECUTE, draft, script -> script.onAfterExecute(draft)));
+            }
+        }
+
+        /**
+         * Asks the scripts about a refusal, until the change is written or skipped. Returns false if they leave it to {@code on-error}.
+         *
+         * @param attempt writes it once more, and returns the refusal if there is one
+         */
+        boolean settle(ReplicationException first, Function<RowChange, @Nullable ReplicationException> attempt) {
+            ReplicationException cause = first;
+            for (int attempts = 1; cause != null; attempts++) {
+                Refusal refusal = new Refusal(draft, cause, attempts);
+                scripting.asWriter(
+                        () -> scripts.give(Hook.EXECUTE_ERROR, draft, script -> script.onExecuteError(refusal)));
+                if (isAborted()) {
+                    scripting.outlived(cause);
+                    return true;
+                }
+                if (refusal.pause == null) {
+                    return false;
+                }
+                scripting.outlived(cause);
+                scripting.rest(refusal.pause);
+                cause = attempt.apply(change());
+            }
+            markWritten();
+            return true;
+        }
+    }
+
+    Execution(Scripting scripting, Destination destination, UnaryOperator<Row> completion) {
+        this.scripting = scripting;
+        this.scripts = scripting.of(destination.table());
+        this.layout = Layout.of(destination);
+        this.completion = completion;
+    }
+
+    Pending of(RowChange change) {
+        return new Pending(change);
+    }
+
+    private static final class Refusal implements ExecuteError {
+        private final Draft change;
+        private final ReplicationException cause;
+        private final int attempt;
+
+        @Nullable
+        Duration pause;
+
+        Refusal(Draft change, ReplicationException cause, int attempt) {
+            this.change = change;
+            this.cause = cause;
+            this.attempt = attempt;
+        }
+
+        @Override
+        public Change change() {
+            return change;
+        }
+
+        @Override
+        public Throwable cause() {
+            return cause;
+        }
+
+        @Override
+        public int attempt() {
+            return attempt;
+        }
+
+        @Override
+        public void retryAfter(Duration wait) {
+            pause = requireNonNull(wait);
+        }
+
+        @Override
+        public void skip() {
+            change.abort();
+        }
+    }
+}

@@ -1,0 +1,104 @@
+package millrace.engine.script;
+
+import java.lang.reflect.Method;
+import java.util.EnumSet;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import millrace.api.ReplicationScript;
+import millrace.api.ScriptLog;
+import millrace.api.connector.Problem;
+import millrace.api.connector.ReplicationException;
+import org.jspecify.annotations.Nullable;
+
+/** One instance of a user's class, which is made when it is first needed. Any thread may call it, and each side's calls take turns. */
+public final class Script {
+    private final String name;
+    private final Supplier<ReplicationScript> maker;
+    private final Object readerSide = new Object();
+    private final Object writerSide = new Object();
+    private volatile @Nullable Made made;
+
+    record Made(ReplicationScript instance, Set<Hook> overridden) {}
+
+    /** One event. */
+    @FunctionalInterface
+    interface Call {
+        void on(ReplicationScript script) throws Exception;
+    }
+
+    /** The name is for messages. */
+    public Script(String name, Supplier<ReplicationScript> maker) {
+        this.name = name;
+        this.maker = maker;
+    }
+
+    void logTo(Consumer<String> output) {
+        ScriptLog.direct(made().instance(), output);
+    }
+
+    boolean overrides(Hook hook) {
+        return made().overridden().contains(hook);
+    }
+
+    /** A failure names the {@code subject}, which prints as the row that the event is about. */
+    void call(Hook hook, @Nullable Object subject, Call call) {
+        Made script = made();
+        if (!script.overridden().contains(hook)) {
+            return;
+        }
+        synchronized (hook.isOfReader() ? readerSide : writerSide) {
+            try {
+                call.on(script.instance());
+            } catch (Exception | AssertionError | LinkageError | StackOverflowError e) {
+                // Fetching a value for the script may fail as any other work at the source does.
+                throw e instanceof ReplicationException own && own.kind() != ReplicationException.Kind.REJECTED
+                        ? own
+                        : failure(hook, subject, e);
+            }
+        }
+    }
+
+    private ReplicationException failure(Hook hook, @Nullable Object subject, Throwable cause) {
+        ClassLoader own = made().instance().getClass().getClassLoader();
+        String line = Stream.of(cause.getStackTrace())
+                .filter(frame -> Objects.equals(frame.getClassLoaderName(), own.getName()))
+                .findFirst()
+                .map(frame -> " (" + frame.getFileName() + ":" + frame.getLineNumber() + ")")
+                .orElse("");
+        Problem problem = new Problem(
+                null,
+                "the script " + name + " failed in " + hook + (subject == null ? "" : ", at " + subject) + ": " + cause
+                        + line,
+                "correct the script, and run again. Nothing is lost");
+        return new ReplicationException(ReplicationException.Kind.FATAL, problem.toString(), cause);
+    }
+
+    private Made made() {
+        Made known = made;
+        return known != null ? known : make();
+    }
+
+    synchronized Made make() {
+        Made known = made;
+        if (known == null) {
+            ReplicationScript instance = maker.get();
+            known = new Made(instance, overriddenBy(instance.getClass()));
+            made = known;
+        }
+        return known;
+    }
+
+    private static Set<Hook> overriddenBy(Class<?> type) {
+        Set<String> methods = Stream.of(type.getMethods())
+                .filter(method -> !method.getDeclaringClass().equals(ReplicationScript.class))
+                .map(Method::getName)
+                .collect(Collectors.toSet());
+        Set<Hook> hooks = EnumSet.allOf(Hook.class);
+        hooks.removeIf(hook -> !methods.contains(hook.toString()));
+        return hooks;
+    }
+}

@@ -1,0 +1,86 @@
+package millrace.engine.script;
+
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import millrace.engine.report.Reporter;
+import org.jspecify.annotations.Nullable;
+
+/** The scripts that get some events, in the order in which they get them. */
+public record Scripts(List<Script> all) {
+    public static final Scripts NONE = new Scripts(List.of());
+
+    /** Leaves out what is null or repeated. */
+    public static Scripts of(Stream<@Nullable Script> scripts) {
+        return new Scripts(scripts.flatMap(Stream::ofNullable).distinct().toList());
+    }
+
+    /** Fails if one cannot be compiled or made. */
+    public void compile() {
+        all.forEach(Script::make);
+    }
+
+    /** The same, and has each log there. */
+    public void start(Reporter reporter) {
+        all.forEach(script -> script.logTo(reporter::info));
+    }
+
+    /** Those that have an event of the mapping. */
+    public Scripts mapping() {
+        return overriding(Hook.OF_MAPPING);
+    }
+
+    /** Whether one has to see each change as it is written. */
+    public boolean executes() {
+        return !overriding(Hook.OF_EXECUTION).isEmpty();
+    }
+
+    /** Whether one follows the course of a load, so that no log may be applied beside that. */
+    public boolean watchesLoads() {
+        return executes() || !overriding(Hook.OF_REFRESH).isEmpty();
+    }
+
+    /**
+     * Whether units have to be applied whole and one after another. Cycles do not overlap. And a {@code divided} unit is resumed by counting
+     * its changes, of which a script may abort others the second time.
+     */
+    public boolean needOneConnection(boolean divided) {
+        return !overriding(Hook.OF_UNITS).isEmpty() || (divided && !mapping().isEmpty());
+    }
+
+    public boolean isEmpty() {
+        return all.isEmpty();
+    }
+
+    public boolean overrides(Hook hook) {
+        return all.stream().anyMatch(script -> script.overrides(hook));
+    }
+
+    private Scripts overriding(Set<Hook> hooks) {
+        return new Scripts(all.stream()
+                .filter(script -> hooks.stream().anyMatch(script::overrides))
+                .toList());
+    }
+
+    public void beforeMapping(Draft source) {
+        give(Hook.BEFORE_MAPPING, source, script -> script.onBeforeMapping(source));
+    }
+
+    /** To abort either is to abort this mapping's change. */
+    public void afterMapping(Draft source, Draft target) {
+        target.mayKeepRow();
+        give(Hook.AFTER_MAPPING, target, script -> {
+            script.onAfterMapping(source, target);
+            if (source.isAborted()) {
+                target.abort();
+            }
+        });
+    }
+
+    /** Ends once the change is aborted. */
+    void give(Hook hook, Draft change, Script.Call call) {
+        for (int place = 0; place < all.size() && !change.isAborted(); place++) {
+            all.get(place).call(hook, change, call);
+        }
+    }
+}

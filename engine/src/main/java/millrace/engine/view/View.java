@@ -1,0 +1,219 @@
+package millrace.engine.view;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import millrace.api.connector.Problem;
+import millrace.api.connector.ReplicationException;
+import millrace.api.data.Lens;
+import millrace.api.data.Operation;
+import millrace.api.data.Reference;
+import millrace.api.data.Row;
+import millrace.api.data.RowChange;
+import millrace.api.data.Table;
+import millrace.api.data.Transaction;
+import millrace.api.source.Source;
+import millrace.engine.script.Draft;
+import millrace.engine.script.Hook;
+import millrace.engine.script.Layout;
+import millrace.engine.script.Scripts;
+import millrace.engine.setup.TableOptions;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One mapping's table, and the one way in which its rows are made, for a load, the log and a fetch alike. Any thread may use it.
+ *
+ * <p>Without the whole old row, the log cannot say whether a changed row was inside the filter. The table then has net changes: an
+ * update that ends inside is written whether or not the copy has the row, and one that ends outside is a delete that may find none.
+ */
+final class View implements Lens {
+    final Rules rules;
+    final Table table;
+
+    private final Source source;
+    private final Scripts scripts;
+    private final boolean mapsAfter;
+    private final Layout sourceLayout;
+    private final Layout targetLayout;
+    private final Map<String, Table> siblings;
+    private final List<Formula> formulas;
+
+    /** {@code siblings} has the table of each of the origin's mappings, by label, before any is asked for. */
+    View(Rules rules, TableOptions options, Scripts scripts, Source source, Map<String, Table> siblings) {
+        Table origin = rules.origin();
+        this.rules = rules;
+        this.source = source;
+        this.scripts = scripts;
+        this.mapsAfter = scripts.overrides(Hook.AFTER_MAPPING);
+        this.siblings = siblings;
+        this.formulas = Stream.concat(Stream.ofNullable(rules.where()), rules.computed().values().stream())
+                .toList();
+        Table seen = origin.through(
+                this,
+                rules.columns(),
+                rules.placesOf(origin.keyInOrder()),
+                rules.recipe().shape(origin.shape()),
+                origin.references().stream().map(this::seen).toList());
+        this.table = rules.filtersByMoreThanKey() && !origin.fullBeforeImages() ? seen.withNetChanges() : seen;
+        this.sourceLayout = Rules.layoutOf(origin, rules.excluded());
+        this.targetLayout = new Layout(
+                table, requireNonNullElse(options.as(), Layout.nameOf(origin)), options::nameOf, table.key(), Set.of());
+    }
+
+    /** Null for a table that is seen as the source has it. */
+    static @Nullable View of(Table table) {
+        return (View) table.lens();
+    }
+
+    static List<Table> originsOf(Collection<Table> tables) {
+        return tables.stream().map(Table::origin).distinct().toList();
+    }
+
+    @Override
+    public Table origin() {
+        return rules.origin();
+    }
+
+    @Override
+    public boolean keepsColumns() {
+        return rules.keepsColumns();
+    }
+
+    @Override
+    public Table seenBy(String mapping) {
+        return siblings.getOrDefault(mapping, table);
+    }
+
+    /** The label of its mapping. */
+    String label() {
+        return siblings.keySet().stream()
+                .filter(label -> table.equals(siblings.get(label)))
+                .findAny()
+                .orElseThrow();
+    }
+
+    /** Whether a filter or a script has a use for whole old rows, if the source logs them. */
+    boolean readsOldRows() {
+        return origin().fullBeforeImages() && (rules.where() != null || !scripts.isEmpty());
+    }
+
+    /** One of the origin's foreign keys, in the view's columns. The parent's stay those of the row that a cascade carries. */
+    Reference seen(Reference own) {
+        return new Reference(
+                own.child(),
+                rules.placesOf(own.columns()),
+                own.parent(),
+                own.parentColumns(),
+                own.onDelete(),
+                own.onUpdate());
+    }
+
+    /** Null if the row is left out. */
+    @Nullable
+    Row loaded(Row row) {
+        RowChange change = rewrite(new RowChange(origin(), Operation.INSERT, null, row, Transaction.NONE));
+        return change == null ? null : change.after();
+    }
+
+    /** The row that the copy should have now under this one's key, or null if it should have none. */
+    @Nullable
+    Row fetch(Row identity) {
+        Row current = source.fetch(origin(), rules.widen(identity));
+        Row row = current == null ? null : loaded(current);
+        if (row != null
+                && !scripts.isEmpty()
+                && !table.describe(row, table.key()).equals(table.describe(identity, table.key()))) {
+            throw ReplicationException.stale(
+                    table.name(), "a row is needed whole, and a script has given it another key");
+        }
+        return row;
+    }
+
+    /** Null if nothing comes of it. */
+    @Nullable
+    RowChange rewrite(RowChange logged) {
+        if (scripts.isEmpty()) {
+            return map(logged, logged);
+        }
+        Draft given = new Draft(sourceLayout, logged, row -> completed(row, logged));
+        scripts.beforeMapping(given);
+        RowChange mapped = given.isAborted() ? null : map(given.result(), logged);
+        if (mapped == null || !mapsAfter) {
+            return mapped;
+        }
+        Draft target = new Draft(targetLayout, mapped, row -> {
+            Row whole = completed(logged.newRow(), logged);
+            return row.filledFrom(rules.project(whole, whole, logged));
+        });
+        scripts.afterMapping(given.seal(), target);
+        return target.isAborted() ? null : target.result();
+    }
+
+    /** {@code logged} is the change before any script had it. */
+    private @Nullable RowChange map(RowChange change, RowChange logged) {
+        Row before = change.before();
+        Row after = change.after();
+        Row whole = after == null ? null : withInputs(after, logged);
+        Formula where = rules.where();
+        // A row whose values can no longer be had is gone from its key, as a later change will say.
+        boolean isIn = whole != null
+                && (where == null || (where.canRead(whole) && Boolean.TRUE.equals(where.of(whole, change))));
+        boolean mayHaveBeenIn = change.operation() != Operation.INSERT
+                && (where == null
+                        || (before == null
+                                ? isIn || rules.filtersByMoreThanKey()
+                                : !where.canRead(before) || Boolean.TRUE.equals(where.of(before, change))));
+        if (after == null || whole == null || !isIn) {
+            Row old = change.identity();
+            return mayHaveBeenIn ? change(Operation.DELETE, rules.project(old, old, change), null, change) : null;
+        }
+        if (mayHaveBeenIn) {
+            return change(
+                    Operation.UPDATE,
+                    before == null ? null : rules.project(before, before, change),
+                    rules.project(after, whole, change),
+                    change);
+        }
+        Row entering = rules.project(whole, whole, change);
+        if (lacksValue(entering)) {
+            whole = completed(before == null ? whole : whole.filledFrom(before), logged);
+            entering = rules.project(whole, whole, change);
+        }
+        return lacksValue(entering) ? null : change(Operation.INSERT, null, entering, change);
+    }
+
+    private RowChange change(Operation operation, @Nullable Row before, @Nullable Row after, RowChange cause) {
+        return new RowChange(table, operation, before, after, cause.transaction());
+    }
+
+    /** The new row with the values that the expressions read, as far as the source still has them. */
+    private Row withInputs(Row after, RowChange logged) {
+        Row whole = after;
+        for (Formula formula : formulas) {
+            int lacked = formula.lackedIn(whole);
+            if (lacked >= 0 && origin().key().isEmpty()) {
+                throw ReplicationException.stop(Problem.leftOut(origin(), lacked));
+            }
+            if (lacked >= 0) {
+                return completed(whole, logged);
+            }
+        }
+        return whole;
+    }
+
+    private Row completed(Row row, RowChange logged) {
+        Row current = row.hasAbsentCell() ? source.fetch(origin(), logged.newRow()) : null;
+        return current == null ? row : row.filledFrom(current);
+    }
+
+    /** A generated column is the target's to compute. */
+    private boolean lacksValue(Row row) {
+        return row.hasAbsentCell()
+                && row.marked(Row.ABSENT).stream()
+                        .anyMatch(column -> !table.columns().get(column).generated());
+    }
+}
