@@ -37,7 +37,7 @@ final class Dispatcher implements AutoCloseable {
         } else if (plan instanceof Plan.Reordered reordered) {
             applyReordered(reordered);
         } else if (plan instanceof Plan.Overlapping overlapping) {
-            applyReordered(overlapping.alone());
+            orLetGo(() -> applyReordered(overlapping.alone()));
         } else if (plan instanceof Plan.InOrder inOrder) {
             note(inOrder.why());
             applyInOrder(inOrder.whole());
@@ -46,6 +46,24 @@ final class Dispatcher implements AutoCloseable {
 
     /** Applies a unit while the one ahead of it is under way on a sibling. The committer is that one's until it has ended. */
     void applyAfter(Future<?> unitAhead, Plan.Reordered plan, @Nullable Overlap parts) {
+        orLetGo(() -> applyInTurn(unitAhead, plan, parts));
+    }
+
+    /** The run ends only when the unit after a failed one has, and that may be waiting for one of its locks. */
+    private void orLetGo(Runnable work) {
+        try {
+            work.run();
+        } catch (ReplicationException e) {
+            try {
+                applier.rollBack();
+            } catch (ReplicationException lost) {
+                e.addSuppressed(lost);
+            }
+            throw e;
+        }
+    }
+
+    private void applyInTurn(Future<?> unitAhead, Plan.Reordered plan, @Nullable Overlap parts) {
         Overlap overlap = null;
         try {
             overlap = parts != null && headStarts.allowsTry() ? headStart(parts, unitAhead) : null;

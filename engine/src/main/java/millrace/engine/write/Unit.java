@@ -26,10 +26,13 @@ import org.jspecify.annotations.Nullable;
 
 /** A unit of work while it grows: whole transactions, or a piece of one that is larger than a unit may be. */
 final class Unit {
-    /** When behind, a unit waits for this much, or for this long, even though the target is free. */
+    /** A unit of this much waits for no cycle, and is worth a second connection. */
     private static final long WORTHWHILE_BYTES = 4 << 20;
 
-    private static final long LINGER_NANOS = Duration.ofMillis(80).toNanos();
+    /** When behind, a unit waits for this much, or for this long, even though the target is free. */
+    private static final long LINGER_BYTES = 12 << 20;
+
+    private static final long LINGER_NANOS = Duration.ofMillis(200).toNanos();
 
     /** Fewer changes are done sooner than a second connection could commit. */
     private static final int WORTH_DIVIDING = 16;
@@ -151,7 +154,7 @@ final class Unit {
             return false;
         }
         long patience = Math.max(behind ? LINGER_NANOS : 0, settings.cycle().toNanos());
-        return bytes >= WORTHWHILE_BYTES || System.nanoTime() - firstEventNanos >= patience;
+        return bytes >= (behind ? LINGER_BYTES : WORTHWHILE_BYTES) || System.nanoTime() - firstEventNanos >= patience;
     }
 
     /** Whether it is worth a second connection while the first is busy, though it has room for more. */
