@@ -1,19 +1,12 @@
 package millrace.stage;
 
-import static java.util.Objects.requireNonNull;
-
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
-import java.nio.file.Files;
-import java.nio.file.StandardOpenOption;
 import java.util.Iterator;
-import millrace.api.connector.Problem;
-import millrace.api.connector.ReplicationException;
 import millrace.api.data.Bytes;
 import millrace.api.data.Row;
-import org.jspecify.annotations.Nullable;
+import millrace.sql.ScratchFile;
 
 /** Runs of rows that are written one after another and then read side by side. What memory cannot hold goes to a temporary file. */
 final class Spool implements AutoCloseable {
@@ -23,7 +16,7 @@ final class Spool implements AutoCloseable {
     /** What follows the bytes in the file. */
     private final Bytes tail = new Bytes(READ_BYTES);
 
-    private @Nullable FileChannel file;
+    private final ScratchFile file = new ScratchFile();
     private long fileBytes;
     private long runStart;
 
@@ -44,21 +37,14 @@ final class Spool implements AutoCloseable {
 
     private void spill() {
         try {
-            FileChannel channel = file != null
-                    ? file
-                    : FileChannel.open(
-                            Files.createTempFile("millrace", ".rows"),
-                            StandardOpenOption.READ,
-                            StandardOpenOption.WRITE,
-                            StandardOpenOption.DELETE_ON_CLOSE);
-            file = channel;
+
             ByteBuffer bytes = ByteBuffer.wrap(tail.array(), 0, tail.size());
             while (bytes.hasRemaining()) {
-                fileBytes += channel.write(bytes);
+                fileBytes += file.channel().write(bytes);
             }
             tail.clear();
         } catch (IOException e) {
-            throw failure(e);
+            throw ScratchFile.failure(e);
         }
     }
 
@@ -67,7 +53,7 @@ final class Spool implements AutoCloseable {
         try {
             long at = from;
             while (into.hasRemaining() && at < fileBytes) {
-                int got = requireNonNull(file).read(into, at);
+                int got = file.channel().read(into, at);
                 if (got < 0) {
                     throw new EOFException("it has been cut short");
                 }
@@ -77,26 +63,13 @@ final class Spool implements AutoCloseable {
                 into.put(tail.array(), (int) (at - fileBytes), into.remaining());
             }
         } catch (IOException e) {
-            throw failure(e);
+            throw ScratchFile.failure(e);
         }
-    }
-
-    private static ReplicationException failure(IOException cause) {
-        return ReplicationException.stop(new Problem(
-                null,
-                "a large delivery from the stage cannot be kept in a temporary file: " + cause.getMessage(),
-                "make room in " + System.getProperty("java.io.tmpdir") + ", and run again. Nothing is lost"));
     }
 
     @Override
     public void close() {
-        try {
-            if (file != null) {
-                file.close();
-            }
-        } catch (IOException e) {
-            throw failure(e);
-        }
+        file.close();
     }
 
     private final class Run implements Iterator<Row> {

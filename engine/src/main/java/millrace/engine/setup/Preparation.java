@@ -220,7 +220,7 @@ public final class Preparation {
                         !requireNonNull(tables.get(destination.table())).phase().isReload() || !aside.test(destination))
                 .toList();
         List<Table> owed = destinations.stream()
-                .filter(Destination::exists)
+                .filter(destination -> destination.exists() && source.hasLog())
                 .map(Destination::table)
                 .filter(table -> Arrears.areOwed(settings, table, requireNonNull(tables.get(table))))
                 .toList();

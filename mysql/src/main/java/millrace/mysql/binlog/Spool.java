@@ -1,20 +1,14 @@
 package millrace.mysql.binlog;
 
-import static java.util.Objects.requireNonNull;
-
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.nio.channels.Channels;
-import java.nio.channels.FileChannel;
-import java.nio.file.Files;
-import java.nio.file.StandardOpenOption;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import millrace.api.connector.Problem;
-import millrace.api.connector.ReplicationException;
+import millrace.sql.ScratchFile;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,7 +24,7 @@ final class Spool implements AutoCloseable {
     private final Deque<byte[]> inMemory = new ArrayDeque<>();
 
     private long memoryBytes;
-    private @Nullable FileChannel file;
+    private final ScratchFile file = new ScratchFile();
     private long fileBytes;
     private @Nullable DataInputStream reading;
 
@@ -66,26 +60,20 @@ final class Spool implements AutoCloseable {
         try {
             if (reading == null) {
                 reading = new DataInputStream(new BufferedInputStream(
-                        Channels.newInputStream(requireNonNull(file).position(0)), BUFFER_BYTES));
+                        Channels.newInputStream(file.channel().position(0)), BUFFER_BYTES));
             }
             byte[] event = new byte[reading.readInt()];
             reading.readFully(event);
             fileBytes -= Integer.BYTES + event.length;
             return event;
         } catch (IOException e) {
-            throw failure(e);
+            throw ScratchFile.failure(e);
         }
     }
 
     @Override
     public void close() {
-        try {
-            if (file != null) {
-                file.close();
-            }
-        } catch (IOException e) {
-            throw failure(e);
-        }
+        file.close();
     }
 
     private void spillAbove(int bytes) {
@@ -93,34 +81,19 @@ final class Spool implements AutoCloseable {
             return;
         }
         try {
-            if (file == null) {
-                file = FileChannel.open(
-                        Files.createTempFile("millrace-", ".binlog"),
-                        StandardOpenOption.READ,
-                        StandardOpenOption.WRITE,
-                        StandardOpenOption.DELETE_ON_CLOSE);
-            }
-            DataOutputStream out = new DataOutputStream(
-                    new BufferedOutputStream(Channels.newOutputStream(file.position(fileBytes)), BUFFER_BYTES));
+
+            DataOutputStream out = new DataOutputStream(new BufferedOutputStream(
+                    Channels.newOutputStream(file.channel().position(fileBytes)), BUFFER_BYTES));
             for (byte[] event : inMemory) {
                 out.writeInt(event.length);
                 out.write(event);
             }
             out.flush();
         } catch (IOException e) {
-            throw failure(e);
+            throw ScratchFile.failure(e);
         }
         fileBytes += memoryBytes;
         memoryBytes = 0;
         inMemory.clear();
-    }
-
-    private static ReplicationException failure(IOException cause) {
-        return ReplicationException.stop(
-                new Problem(
-                        null,
-                        "could not keep a large transaction in " + System.getProperty("java.io.tmpdir")
-                                + " until its end: " + cause.getMessage(),
-                        "make room there, or name another folder, as in MILLRACE_JAVA_OPTS=-Djava.io.tmpdir=/var/tmp. Nothing is lost"));
     }
 }

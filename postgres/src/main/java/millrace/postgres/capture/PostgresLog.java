@@ -186,14 +186,10 @@ public final class PostgresLog implements Log {
                 "read the catalog", connection -> evolver(connection, applied).evolve(tables, pasts));
     }
 
-    /** The log does not say where DDL falls, so there is one such stretch at most. */
     @Override
     public Optional<Evolution> interim(Evolution whole, Past past, Position applied, boolean outgrown) {
-        return outgrown
-                ? Optional.empty()
-                : catalog.get(
-                        "read the catalog",
-                        connection -> evolver(connection, applied).interim(whole, past));
+        return catalog.get(
+                "read the catalog", connection -> evolver(connection, applied).interim(whole, past, outgrown));
     }
 
     private Evolver evolver(Connection connection, @Nullable Position applied) throws SQLException {

@@ -84,34 +84,22 @@ public final class Evolver {
         return evolutions;
     }
 
-    /**
-     * The table with the columns that it had, and those that it has been given since. That reads the log up to the first drop or new
-     * type, so also a transaction that fills a new column from an old one and drops that.
-     */
-    public Optional<Evolution> interim(Evolution whole, Past past) throws SQLException {
+    /** See {@link millrace.api.source.Log#interim}. */
+    public Optional<Evolution> interim(Evolution whole, Past past, boolean outgrown) throws SQLException {
         Table present = whole.table();
-        Shape now = Shape.parse(present.shape());
         Shape then = Shape.parse(past.shape());
-        Lineage pending = pending(past);
-        if (!whole.leavesValuesBehind()
-                || !then.isWhole()
-                || now.hidesDropFrom(then)
-                || (pending != null && (!pending.dropped().isEmpty() || !then.hasAllColumnsAfter(pending.slots())))) {
-            return Optional.empty();
-        }
-        boolean grows = whole.loss() == null && now.hasAllColumnsAfter(then.slots());
-        Shape shape = then.widenedBy(now, grows);
-        Map<String, Edit.Fill> fills = new HashMap<>();
-        for (Edit edit : grows ? whole.edits() : List.<Edit>of()) {
-            if (edit instanceof Edit.AddColumn add && add.fill() != null) {
-                fills.put(then.freeName(add.name()), add.fill());
-            }
-        }
-        String lineage = grows ? whole.lineage() : pending == null ? "" : past.lineage();
-        return new Recollection(whole.former(), shape, layout(present).binary(), present)
-                .recall(connection, defaultSchema, layouts)
-                .map(table -> new Evolution(whole.former(), table, shape.editsFrom(then), null, "", false)
-                        .withLineage(Lineage.withoutDrops(lineage), fills));
+        Optional<Interim> interim = whole.leavesValuesBehind()
+                ? new Interim.Finder(whole, then, pending(past), layout(present)).find(outgrown)
+                : Optional.empty();
+        return interim.isEmpty()
+                ? Optional.empty()
+                : new Recollection(
+                                whole.former(),
+                                interim.get().shape(),
+                                layout(present).binary(),
+                                present)
+                        .recall(connection, defaultSchema, layouts)
+                        .map(table -> interim.get().from(then, table));
     }
 
     private Evolution evolve(TableName former, Table table, Past past) throws SQLException {

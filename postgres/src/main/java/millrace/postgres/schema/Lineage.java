@@ -29,10 +29,9 @@ public record Lineage(
                         facts.ofKind("dropped"));
     }
 
-    /** The same stored form, for a table that still has all of its columns. */
-    static String withoutDrops(String stored) {
-        Lineage all = parse(stored);
-        return all == null ? "" : new Lineage(all.until, all.slots, all.versions, all.fills, Map.of()).toString();
+    /** The same for a table that still has all of its columns. */
+    Lineage withoutDrops() {
+        return new Lineage(until, slots, versions, fills, Map.of());
     }
 
     /** Whether older rows may lack the column. */

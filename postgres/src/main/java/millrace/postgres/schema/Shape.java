@@ -175,6 +175,20 @@ public final class Shape {
         return new Shape(wider);
     }
 
+    Shape without(Set<Integer> columns) {
+        Facts fewer = Facts.parse(toString());
+        columns.forEach(number -> fewer.remove("attribute:" + number).remove("version:" + number));
+        return new Shape(fewer);
+    }
+
+    /** Whether it has each column that its key names. */
+    boolean hasKey() {
+        return attributes().values().stream()
+                .map(column -> column.get("name"))
+                .toList()
+                .containsAll(key());
+    }
+
     /** The name itself, unless a column has it. */
     String freeName(String name) {
         return attributes().values().stream()

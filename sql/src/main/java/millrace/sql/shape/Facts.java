@@ -33,6 +33,11 @@ public final class Facts {
         return put(name, values.stream().map(Facts::escape).collect(joining(",")));
     }
 
+    public Facts remove(String name) {
+        all.remove(name);
+        return this;
+    }
+
     public boolean has(String name) {
         return all.containsKey(name);
     }
