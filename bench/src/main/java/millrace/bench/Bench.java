@@ -16,6 +16,7 @@ import millrace.bench.contender.Millrace;
 import millrace.bench.database.Engine;
 import millrace.bench.database.Servers;
 import millrace.bench.race.CatchUpRace;
+import millrace.bench.race.CrowdRace;
 import millrace.bench.race.LatencyRace;
 import millrace.bench.race.LoadRace;
 import millrace.bench.race.Race;
@@ -102,6 +103,8 @@ public final class Bench implements Callable<Integer> {
                 new VerifyRace(engines(), scale),
                 new UpkeepRace(scale),
                 new StageRace(VariantRace.USUAL_WORKLOADS, scale),
+                ofScripts(VariantRace.SCRIPTED_WORKLOADS),
+                new CrowdRace(scale),
                 new LatencyRace(scale),
                 CatchUpRace.throughOneLargeTransaction(scale));
     }
@@ -146,6 +149,15 @@ public final class Bench implements Callable<Integer> {
             description = "Seconds to capture a backlog into a stage and to apply it, and how a stage ages.")
     int stages(@Mixin Workloads workloads) throws IOException, SQLException, InterruptedException {
         return run(new StageRace(chosen(workloads, VariantRace.USUAL_WORKLOADS), scale));
+    }
+
+    @Command(name = "scripts", description = "Catch-up with a script or a filter, and 30 replications in one process.")
+    int scripts(@Mixin Workloads workloads) throws IOException, SQLException, InterruptedException {
+        return run(ofScripts(chosen(workloads, VariantRace.SCRIPTED_WORKLOADS)), new CrowdRace(scale));
+    }
+
+    private Race ofScripts(List<String> workloads) {
+        return VariantRace.ofScripts(checkout.resolve("bench/scripts").toAbsolutePath(), workloads, scale);
     }
 
     @Command(name = "latency", description = "Milliseconds from commit to visible, at 1,000 transactions a second.")

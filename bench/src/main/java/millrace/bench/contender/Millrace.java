@@ -5,6 +5,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -118,6 +119,20 @@ public final class Millrace implements Loader {
     public OptionalLong runOnce(String from, String to, String settings, Duration limit)
             throws IOException, InterruptedException {
         try (Program program = run(from, to, settings, "--once")) {
+            return program.runToEnd(limit);
+        }
+    }
+
+    /** Runs a replication for each table in one process. Returns its peak memory in bytes. */
+    public OptionalLong runEachOnce(Database source, Database target, List<String> tables, Duration limit)
+            throws IOException, InterruptedException {
+        Path folder = newFolder();
+        for (String table : tables) {
+            Files.writeString(
+                    folder.resolve(table + ".yaml"),
+                    "source: %s\ntarget: %s\ntables: [%s]\n".formatted(source.address(), target.address(), table));
+        }
+        try (Program program = program(folder, "run", folder.toString(), "--once")) {
             return program.runToEnd(limit);
         }
     }

@@ -9,15 +9,26 @@ import org.jspecify.annotations.Nullable;
  * @param strategy null for the default
  * @param delay in each direction, between Millrace and each server
  * @param drifted whether half of the rows that the backlog changes need compensation
+ * @param lines more of the replication file
  */
-public record Variant(String name, @Nullable String strategy, Duration delay, boolean drifted) {
+public record Variant(String name, @Nullable String strategy, Duration delay, boolean drifted, String lines) {
+
     public static final Variant DEFAULT = new Variant(Millrace.NAME, null, Duration.ZERO, false);
+
+    public Variant(String name, @Nullable String strategy, Duration delay, boolean drifted) {
+        this(name, strategy, delay, drifted, "");
+    }
+
+    public static Variant with(String name, String lines) {
+        return new Variant(name, null, Duration.ZERO, false, lines);
+    }
 
     /** One connection for each core, since more would only take turns. */
     String settings() {
         return strategy == null
-                ? ""
-                : "apply: {strategy: %s, connections: %d}\n"
-                        .formatted(strategy, Runtime.getRuntime().availableProcessors());
+                ? lines
+                : lines
+                        + "apply: {strategy: %s, connections: %d}\n"
+                                .formatted(strategy, Runtime.getRuntime().availableProcessors());
     }
 }

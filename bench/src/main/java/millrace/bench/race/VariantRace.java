@@ -1,6 +1,7 @@
 package millrace.bench.race;
 
 import java.io.IOException;
+import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -17,6 +18,8 @@ import millrace.bench.report.VariantTable;
 /** Catching up under several settings or conditions, each beside a reference. */
 public final class VariantRace implements Race {
     public static final List<String> USUAL_WORKLOADS = List.of("tpcb", "oltp", "events");
+
+    public static final List<String> SCRIPTED_WORKLOADS = List.of("oltp", "events");
 
     private static final Duration DELAY = Duration.ofMillis(10);
 
@@ -47,6 +50,18 @@ public final class VariantRace implements Race {
                 new Variant("half compensated", null, Duration.ZERO, true),
                 new Variant("10 ms each way", null, DELAY, false));
         return new VariantRace("Compensation and delay", hardships, false, workloads, scale);
+    }
+
+    /** The scripts are in the folder. What they write and what the filter passes leaves each copy equal, so that it can be judged. */
+    public static Race ofScripts(Path folder, List<String> workloads, double scale) {
+        List<Variant> variants = List.of(
+                Variant.with("no script", ""),
+                Variant.with("empty script", "script: '" + folder.resolve("Empty.java") + "'\n"),
+                Variant.with("one column rewritten", "script: '" + folder.resolve("Rewrite.java") + "'\n"),
+                Variant.with(
+                        "filter",
+                        "tables: {'*': , 'event*': {where: \"kind != 'draft'\"}, 'items_*': {where: 'k >= 0'}}\n"));
+        return new VariantRace("Scripts and filters", variants, false, workloads, scale);
     }
 
     @Override

@@ -1,0 +1,4 @@
+import millrace.api.ReplicationScript;
+
+/** Overrides no event. */
+public class Empty implements ReplicationScript {}
