@@ -134,6 +134,7 @@ public final class Replication {
                 throw ReplicationException.stop(problems);
             }
         }
+        run.repeat(refreshes());
         while (awaitTime(run, due)) {
             Instant began = Instant.now();
             runCycle(run);
@@ -191,7 +192,7 @@ public final class Replication {
                     break;
                 }
                 if (e.kind() != Kind.TRANSIENT
-                        || (run.id() == null && (run.ends() || hasPassed(FIRST_CONTACT, began)))) {
+                        || (run.isUntried() && (!run.lasts() || hasPassed(FIRST_CONTACT, began)))) {
                     throw e;
                 }
                 pause = backOff(run, e, hasPassed(LONGEST_PAUSE.multipliedBy(3), attemptBegan) ? FIRST_PAUSE : pause);

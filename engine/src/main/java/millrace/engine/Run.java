@@ -46,6 +46,8 @@ final class Run {
     private final CountDownLatch stopping;
     private @Nullable String id;
     private boolean owesRefresh;
+    private boolean repeats;
+    private boolean checked;
 
     Run(
             Endpoints endpoints,
@@ -107,6 +109,22 @@ final class Run {
 
     void isOf(String replicationId) {
         id = replicationId;
+    }
+
+    /** Says that it goes by a timetable, and whether it has reached both databases ahead of its first time. */
+    void repeat(boolean reached) {
+        repeats = true;
+        checked = reached;
+    }
+
+    /** Whether it has never reached its databases, whose addresses may therefore be wrong. */
+    boolean isUntried() {
+        return id == null && !checked;
+    }
+
+    /** Whether it goes on until it is stopped, though each of its cycles may end. */
+    boolean lasts() {
+        return repeats || !ends();
     }
 
     /** Whether it ends by itself. */

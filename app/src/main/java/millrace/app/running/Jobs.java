@@ -26,6 +26,9 @@ public final class Jobs {
     /** The {@code global} script gets the events of each replication but a list's capture, whose targets give them. */
     public Jobs(List<Topology> topologies, @Nullable Script global, Console console, boolean once) {
         this.once = once;
+        if (global != null) {
+            global.logTo(console::info);
+        }
         List<Share> shares = Share.divide(topologies.stream()
                 .flatMap(topology -> topology.all().stream())
                 .map(spec -> spec.settings().conduct().priority())

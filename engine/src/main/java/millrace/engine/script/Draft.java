@@ -172,7 +172,7 @@ public final class Draft implements Change {
     public void setBefore(String column, @Nullable Object value) {
         int place = editable(column);
         if (operation != Operation.INSERT) {
-            before = with(before != null ? before : keyOf(given.newRow(), layout.table.key()), place, value);
+            before = with(before != null ? before : Layout.only(layout.table.key(), given.newRow()), place, value);
             oldSet = oldSet == null ? new BitSet() : oldSet;
             oldSet.set(place);
         }
@@ -185,7 +185,7 @@ public final class Draft implements Change {
         }
         if (operation == Operation.DELETE) {
             operation = Operation.UPDATE;
-            after = keyOf(requireNonNull(before), layout.identity);
+            after = Layout.only(layout.identity, requireNonNull(before));
             edited = true;
         }
     }
@@ -231,19 +231,6 @@ public final class Draft implements Change {
         cells.writeInt(length);
         cells.write(value, offset, Math.max(length, 0));
         cells.write(row.bytes(), rest, row.end() - rest);
-        return new Row(cells.array(), 0, cells.size());
-    }
-
-    /** With every other cell absent. */
-    private static Row keyOf(Row row, List<Integer> key) {
-        Bytes cells = new Bytes(0);
-        for (int column = 0, cell = row.start(); cell < row.end(); column++, cell = row.next(cell)) {
-            if (key.contains(column)) {
-                cells.writeCell(row, cell);
-            } else {
-                cells.writeInt(Row.ABSENT);
-            }
-        }
         return new Row(cells.array(), 0, cells.size());
     }
 

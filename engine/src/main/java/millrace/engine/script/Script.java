@@ -4,6 +4,7 @@ import java.lang.reflect.Method;
 import java.util.EnumSet;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -16,9 +17,12 @@ import org.jspecify.annotations.Nullable;
 
 /** One instance of a user's class, which is made when it is first needed. Any thread may call it, and each side's calls take turns. */
 public final class Script {
+    final Object readerSide = new Object();
+
     private final String name;
+    private final AtomicBoolean logs = new AtomicBoolean();
     private final Supplier<ReplicationScript> maker;
-    private final Object readerSide = new Object();
+
     private final Object writerSide = new Object();
     private volatile @Nullable Made made;
 
@@ -36,8 +40,12 @@ public final class Script {
         this.maker = maker;
     }
 
-    void logTo(Consumer<String> output) {
-        ScriptLog.direct(made().instance(), output);
+    /** Compiles it, unless that is done. The first output stays, since several replications may share it. */
+    public void logTo(Consumer<String> output) {
+        ReplicationScript instance = made().instance();
+        if (!logs.getAndSet(true)) {
+            ScriptLog.direct(instance, output);
+        }
     }
 
     boolean overrides(Hook hook) {

@@ -2,7 +2,9 @@ package millrace.engine.script;
 
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
+import millrace.api.data.RowChange;
 import millrace.engine.report.Reporter;
 import org.jspecify.annotations.Nullable;
 
@@ -60,6 +62,16 @@ public record Scripts(List<Script> all) {
         return new Scripts(all.stream()
                 .filter(script -> hooks.stream().anyMatch(script::overrides))
                 .toList());
+    }
+
+    /**
+     * Keeps one change's mapping events together while several threads load. The last script is the one that most tables share, so its lock is
+     * always taken first.
+     */
+    public @Nullable RowChange asReader(Supplier<@Nullable RowChange> events) {
+        synchronized (all.get(all.size() - 1).readerSide) {
+            return events.get();
+        }
     }
 
     public void beforeMapping(Draft source) {

@@ -139,8 +139,8 @@ record Rules(
                 .collect(Collectors.toSet());
     }
 
-    /** One of the origin's rows in the view's columns. A computed cell is absent if a value that it needs is, in {@code whole}. */
-    Row project(Row row, Row whole, RowChange change) {
+    /** One of the origin's rows in the view's columns. Computed cells come from {@code whole}, and are absent where that lacks a value. */
+    Row project(Row row, @Nullable Row whole, RowChange change) {
         if (keepsColumns()) {
             return row;
         }
@@ -152,7 +152,7 @@ record Rules(
             cells.writeCell(row, cell);
         }
         for (Formula formula : computed.values()) {
-            if (formula.canRead(whole)) {
+            if (whole != null && formula.canRead(whole)) {
                 Portable.write(cells, formula.of(whole, change));
             } else {
                 cells.writeInt(Row.ABSENT);

@@ -136,9 +136,10 @@ final class View implements Lens {
     /** Null if nothing comes of it. */
     @Nullable
     RowChange rewrite(RowChange logged) {
-        if (scripts.isEmpty()) {
-            return map(logged, logged);
-        }
+        return scripts.isEmpty() ? map(logged, logged) : scripts.asReader(() -> mapWithEvents(logged));
+    }
+
+    private @Nullable RowChange mapWithEvents(RowChange logged) {
         Draft given = new Draft(sourceLayout, logged, row -> completed(row, logged));
         scripts.beforeMapping(given);
         RowChange mapped = given.isAborted() ? null : map(given.result(), logged);
@@ -162,21 +163,12 @@ final class View implements Lens {
         // A row whose values can no longer be had is gone from its key, as a later change will say.
         boolean isIn = whole != null
                 && (where == null || (where.canRead(whole) && Boolean.TRUE.equals(where.of(whole, change))));
-        boolean mayHaveBeenIn = change.operation() != Operation.INSERT
-                && (where == null
-                        || (before == null
-                                ? isIn || rules.filtersByMoreThanKey()
-                                : !where.canRead(before) || Boolean.TRUE.equals(where.of(before, change))));
+        Row old = oldRow(change, isIn);
         if (after == null || whole == null || !isIn) {
-            Row old = change.identity();
-            return mayHaveBeenIn ? change(Operation.DELETE, rules.project(old, old, change), null, change) : null;
+            return old == null ? null : change(Operation.DELETE, old, null, change);
         }
-        if (mayHaveBeenIn) {
-            return change(
-                    Operation.UPDATE,
-                    before == null ? null : rules.project(before, before, change),
-                    rules.project(after, whole, change),
-                    change);
+        if (old != null) {
+            return change(Operation.UPDATE, before == null ? null : old, rules.project(after, whole, change), change);
         }
         Row entering = rules.project(whole, whole, change);
         if (lacksValue(entering)) {
@@ -184,6 +176,29 @@ final class View implements Lens {
             entering = rules.project(whole, whole, change);
         }
         return lacksValue(entering) ? null : change(Operation.INSERT, null, entering, change);
+    }
+
+    /** What finds the copy's row. Null if it is known to have none. Nothing is computed from a row that may be outside the filter. */
+    private @Nullable Row oldRow(RowChange change, boolean endsInside) {
+        Row before = change.before();
+        Formula where = rules.where();
+        if (change.operation() == Operation.INSERT) {
+            return null;
+        }
+        if (before == null) {
+            // An update with no old row has kept its key, and one that ends inside is found by its new row.
+            return endsInside
+                    ? change.newRow()
+                    : rules.filtersByMoreThanKey()
+                            ? rules.project(Layout.only(origin().key(), change.newRow()), null, change)
+                            : null;
+        }
+        if (where != null && !where.canRead(before)) {
+            return rules.project(before, null, change);
+        }
+        return where == null || Boolean.TRUE.equals(where.of(before, change))
+                ? rules.project(before, before, change)
+                : null;
     }
 
     private RowChange change(Operation operation, @Nullable Row before, @Nullable Row after, RowChange cause) {
