@@ -24,6 +24,10 @@ public final class ChangeCounter {
         }
     }
 
+    public int tables() {
+        return counts.size();
+    }
+
     public Map<Table, Tally> tallies() {
         Map<Table, Tally> tallies = new HashMap<>();
         counts.forEach((table, count) -> tallies.put(table, new Tally(count[0], count[1], count[2])));

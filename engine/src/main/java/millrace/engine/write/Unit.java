@@ -40,6 +40,9 @@ final class Unit {
     /** Units that overlap are this many times smaller: there are three, and the collector has less to walk. */
     private static final int OVERLAP_FRACTION = 3;
 
+    /** Overlapping doubles a table's statements, which with fewer changes cost more than their rows. */
+    private static final int OVERLAP_CHANGES_PER_TABLE = 2_500;
+
     private static final int SLICE_EVENTS = 10_000;
 
     private final Map<Table, TableRules> rules;
@@ -169,7 +172,8 @@ final class Unit {
                 && end != null
                 && begun.isEmpty()
                 && !truncates
-                && hasEvents();
+                && hasEvents()
+                && events.size() >= Math.min(settings.threshold(), OVERLAP_CHANGES_PER_TABLE * counter.tables());
     }
 
     /**
