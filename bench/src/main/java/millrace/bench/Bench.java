@@ -151,9 +151,14 @@ public final class Bench implements Callable<Integer> {
         return run(new StageRace(chosen(workloads, VariantRace.USUAL_WORKLOADS), scale));
     }
 
-    @Command(name = "scripts", description = "Catch-up with a script or a filter, and 30 replications in one process.")
+    @Command(name = "scripts", description = "Seconds to apply a backlog through a script or a filter.")
     int scripts(@Mixin Workloads workloads) throws IOException, SQLException, InterruptedException {
-        return run(ofScripts(chosen(workloads, VariantRace.SCRIPTED_WORKLOADS)), new CrowdRace(scale));
+        return run(ofScripts(chosen(workloads, VariantRace.SCRIPTED_WORKLOADS)));
+    }
+
+    @Command(name = "crowd", description = "Seconds and memory for 30 replications in one process.")
+    int crowd() throws IOException, SQLException, InterruptedException {
+        return run(new CrowdRace(scale));
     }
 
     private Race ofScripts(List<String> workloads) {

@@ -80,7 +80,8 @@ final class Run {
     /** How units are cut and applied, within the replication's share of the process. */
     ApplySettings apply() {
         ApplySettings asked = settings.scripts().executes() ? settings.apply().serial() : settings.apply();
-        return asked.within(settings.conduct().share().of(asked.unitBytes()));
+        Share share = settings.conduct().share();
+        return asked.within(share.memory(asked.unitBytes()), share.workers(asked.imageBuilders()));
     }
 
     /** For the Writer of the replication's own stream. */

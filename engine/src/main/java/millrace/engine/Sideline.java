@@ -161,8 +161,9 @@ final class Sideline {
     private Position catchUp(
             Source source, Ownership ownership, List<Destination> destinations, ChangeStream stream, Position since) {
         Log log = source.log(term.id());
-        ApplySettings settings =
-                run.apply().within(run.apply().unitBytes() / SHARE).at(Pace.ONE_WRITER);
+        ApplySettings settings = run.apply()
+                .within(run.apply().unitBytes() / SHARE, run.apply().imageBuilders())
+                .at(Pace.ONE_WRITER);
         Flow flow = new Flow(
                 run.settings.queue(),
                 Flow.UNBOUNDED,

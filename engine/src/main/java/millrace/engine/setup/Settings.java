@@ -129,10 +129,10 @@ public record Settings(
     public Filling filling(Scripting scripting, Pace pace) {
         // The execute events come one at a time anyway, and each connection would have a queue of its own.
         boolean executes = scripts().executes();
-        int connections = executes ? 1 : Math.min(conduct.share().connections(loadConnections), pace.writers());
+        int connections = executes ? 1 : Math.min(conduct.share().workers(loadConnections), pace.writers());
         return new Filling(
                 connections,
-                conduct.share().of(apply.unitBytes()) / connections,
+                conduct.share().memory(apply.unitBytes()) / connections,
                 executes ? queue() : Flow.UNBOUNDED,
                 conduct.share(),
                 scripting);

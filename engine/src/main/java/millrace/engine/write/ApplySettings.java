@@ -44,9 +44,9 @@ public record ApplySettings(
                 strategy, 3, strategy.condenses() ? CONDENSING_THRESHOLD : ORDERED_THRESHOLD, 4, 1_000, UNIT_BYTES);
     }
 
-    /** For a Writer that has only a part of the process's memory. */
-    public ApplySettings within(long bytes) {
-        return new ApplySettings(strategy, connections, threshold, imageBuilders, maxPercent, bytes);
+    /** For a Writer that has only a part of the process's memory and threads. */
+    public ApplySettings within(long bytes, int builders) {
+        return new ApplySettings(strategy, connections, threshold, builders, maxPercent, bytes);
     }
 
     /** With every change, in source order. */

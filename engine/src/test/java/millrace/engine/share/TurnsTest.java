@@ -51,8 +51,8 @@ class TurnsTest {
     @Test
     void memoryIsSlicedByPriority() {
         assertThat(Share.divide(List.of(Priority.HIGH, Priority.NORMAL, Priority.LOW, Priority.LOW)))
-                .extracting(share -> share.of(800))
-                .containsExactly(400L, 200L, 100L, 100L);
+                .extracting(share -> share.memory(800))
+                .containsExactly(315L, 157L, 78L, 78L);
     }
 
     /** Each seat writes units of random lengths for ten simulated seconds. Returns how long each wrote. */
