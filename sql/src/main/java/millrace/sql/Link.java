@@ -40,12 +40,21 @@ public final class Link {
         }
     }
 
-    /** Works in a transaction of its own. */
+    /** Works in a transaction of its own. A failure ends that too, since storing the error would wait for its locks. */
     public synchronized <T extends @Nullable Object> T transact(String doing, Work<T> work) {
         return get(doing, () -> {
-            T result = work.run();
-            connection.commit();
-            return result;
+            try {
+                T result = work.run();
+                connection.commit();
+                return result;
+            } catch (SQLException | RuntimeException e) {
+                try {
+                    connection.rollback();
+                } catch (SQLException lost) {
+                    e.addSuppressed(lost);
+                }
+                throw e;
+            }
         });
     }
 
