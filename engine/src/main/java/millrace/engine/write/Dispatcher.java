@@ -1,5 +1,6 @@
 package millrace.engine.write;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -18,6 +19,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Applies each unit as planned, and falls back to one connection in source order. One thread at a time uses it. */
 final class Dispatcher implements AutoCloseable {
+    /** A target may not show its waits to every user. This ends one before the server's own limit fails the unit ahead. */
+    private static final long LONGEST_WAIT_NANOS = Duration.ofSeconds(10).toNanos();
+
     private final Applier applier;
     private final Lanes lanes;
     private final Committer committer;
@@ -98,10 +102,11 @@ final class Dispatcher implements AutoCloseable {
         return null;
     }
 
-    /** Returns false if the unit ahead needs a lock that this one holds, which the server would not see as a deadlock. */
+    /** Returns false if the unit ahead may need a lock that this one holds, which the server would not see as a deadlock. */
     private boolean outwaits(Future<?> unitAhead) {
+        long began = System.nanoTime();
         while (!Threads.ends(unitAhead, Lanes.ASK_EVERY)) {
-            if (applier.holdsUpSibling()) {
+            if (applier.holdsUpSibling() || System.nanoTime() - began > LONGEST_WAIT_NANOS) {
                 return false;
             }
         }
