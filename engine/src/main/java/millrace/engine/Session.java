@@ -403,6 +403,12 @@ final class Session {
                 ready.destinations(),
                 table -> log.position(requireNonNull(states.apply(table).since())),
                 table -> states.apply(table).lineage());
+        if (run.settings.scripts().executes()) {
+            // An execute event may ask for any old value that the source logs.
+            interests = new HashMap<>(interests);
+            interests.replaceAll((table, interest) ->
+                    table.fullBeforeImages() ? new Interest(interest.since(), interest.lineage(), true) : interest);
+        }
         ChangeStream stream = fence == null
                 ? log.follow(ready.position(), interests)
                 : fence.around(log.followUpTo(

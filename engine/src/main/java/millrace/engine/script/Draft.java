@@ -69,6 +69,12 @@ public final class Draft implements Change {
         return this;
     }
 
+    /** Whether the log left out a new value, which a script may have fetched. */
+    boolean mayFetch() {
+        Row logged = given.after();
+        return logged != null && logged.hasAbsentCell();
+    }
+
     void mayKeepRow() {
         mayKeepRow = true;
     }

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 final class Execution {
     private final Scripting scripting;
     private final Scripts scripts;
+    private final Scripts mapping;
     private final Layout layout;
     private final UnaryOperator<Row> completion;
 
@@ -43,16 +44,31 @@ final class Execution {
 
         /** On the Writer's thread. */
         void before() {
-            scripts.give(Hook.BEFORE_EXECUTE, draft, script -> script.onBeforeExecute(draft));
+            give(() -> scripts.give(Hook.BEFORE_EXECUTE, draft, script -> script.onBeforeExecute(draft)));
         }
 
         /** On the Writer's thread. */
         void after() {
             if (written) {
                 draft.seal();
-                scripts.all()
-                        .forEach(each -> each.call(Hook.AFTER_EXECUTE, draft, script -> script.onAfterExecute(draft)));
+                give(() -> scripts.all()
+                        .forEach(each -> each.call(Hook.AFTER_EXECUTE, draft, script -> script.onAfterExecute(draft))));
             }
+        }
+
+        /**
+         * A fetch gives the mapping events. Its turn at those is taken beforehand, since the script may by then hold a lock of its own
+         * that the Reader's event is waiting for.
+         */
+        private void give(Runnable events) {
+            if (mapping.isEmpty() || !draft.mayFetch()) {
+                events.run();
+                return;
+            }
+            mapping.asReader(() -> {
+                events.run();
+                return true;
+            });
         }
 
         /**
@@ -64,8 +80,8 @@ final class Execution {
             ReplicationException cause = first;
             for (int attempts = 1; cause != null; attempts++) {
                 Refusal refusal = new Refusal(draft, cause, attempts);
-                scripting.asWriter(
-                        () -> scripts.give(Hook.EXECUTE_ERROR, draft, script -> script.onExecuteError(refusal)));
+                scripting.asWriter(() ->
+                        give(() -> scripts.give(Hook.EXECUTE_ERROR, draft, script -> script.onExecuteError(refusal))));
                 if (isAborted()) {
                     scripting.outlived(cause);
                     return true;
@@ -85,6 +101,7 @@ final class Execution {
     Execution(Scripting scripting, Destination destination, UnaryOperator<Row> completion) {
         this.scripting = scripting;
         this.scripts = scripting.of(destination.table());
+        this.mapping = scripts.mapping();
         this.layout = Layout.of(destination);
         this.completion = completion;
     }

@@ -61,7 +61,9 @@ public final class Script {
         synchronized (hook.isOfReader() ? readerSide : writerSide) {
             try {
                 call.on(script.instance());
-            } catch (Exception | AssertionError | LinkageError | StackOverflowError e) {
+            } catch (OutOfMemoryError e) {
+                throw e;
+            } catch (Throwable e) {
                 // Fetching a value for the script may fail as any other work at the source does.
                 throw e instanceof ReplicationException own && own.kind() != ReplicationException.Kind.REJECTED
                         ? own

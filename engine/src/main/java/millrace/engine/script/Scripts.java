@@ -4,7 +4,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import millrace.api.data.RowChange;
 import millrace.engine.report.Reporter;
 import org.jspecify.annotations.Nullable;
 
@@ -68,9 +67,16 @@ public record Scripts(List<Script> all) {
      * Keeps one change's mapping events together while several threads load. The last script is the one that most tables share, so its lock is
      * always taken first.
      */
-    public @Nullable RowChange asReader(Supplier<@Nullable RowChange> events) {
-        synchronized (all.get(all.size() - 1).readerSide) {
+    public <T extends @Nullable Object> T asReader(Supplier<T> events) {
+        return holding(all.size(), events);
+    }
+
+    private <T extends @Nullable Object> T holding(int scripts, Supplier<T> events) {
+        if (scripts == 0) {
             return events.get();
+        }
+        synchronized (all.get(scripts - 1).readerSide) {
+            return holding(scripts - 1, events);
         }
     }
 

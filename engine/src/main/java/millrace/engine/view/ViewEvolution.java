@@ -46,6 +46,9 @@ final class ViewEvolution {
     private Evolution apply(Evolution ofOrigin, Table table, Set<String> read) {
         differing(former.computed(), recipe.computed()).forEach(column -> edits.add(new Edit.DropColumn(column)));
         ofOrigin.edits().forEach(edit -> take(edit, table));
+        if (ofOrigin.loss() != null) {
+            refuseUnseenRename(ofOrigin.edits(), table);
+        }
         recipe.hidden().stream()
                 .filter(column -> !hidden.contains(column))
                 .sorted()
@@ -80,10 +83,10 @@ final class ViewEvolution {
         if (edit instanceof Edit.DropColumn drop) {
             shows = !hidden.remove(drop.name());
         } else if (edit instanceof Edit.RenameColumn rename && hidden.remove(rename.from())) {
-            if (excluded.contains(rename.from()) && !excluded.contains(rename.to())) {
+            if (isKeptBack(rename.from()) && !isKeptBack(rename.to())) {
                 throw ReplicationException.stop(new Problem(
                         table.name(),
-                        "its excluded column " + rename.from() + " was renamed to " + rename.to(),
+                        "its " + nameOf(rename.from()) + " was renamed to " + rename.to(),
                         "add the new name to `exclude`. Nothing is lost"));
             }
             hidden.add(rename.to());
@@ -99,6 +102,35 @@ final class ViewEvolution {
         if (shows) {
             edits.add(edit);
         }
+    }
+
+    /** Where the log cannot tell, a rename looks like a drop and an add. */
+    private void refuseUnseenRename(List<Edit> ofOrigin, Table table) {
+        List<String> added = ofOrigin.stream()
+                .flatMap(edit -> edit instanceof Edit.AddColumn add ? Stream.of(add.name()) : Stream.empty())
+                .toList();
+        // One that the file keeps back is taken for the new name.
+        if (added.isEmpty() || added.stream().anyMatch(this::isKeptBack)) {
+            return;
+        }
+        for (Edit edit : ofOrigin) {
+            if (edit instanceof Edit.DropColumn drop && isKeptBack(drop.name())) {
+                throw ReplicationException.stop(new Problem(
+                        table.name(),
+                        "its " + nameOf(drop.name()) + " is gone, and may have been renamed to "
+                                + String.join(" or ", added),
+                        "add the new name to `exclude`, if only for one run. Nothing is lost"));
+            }
+        }
+    }
+
+    /** Whether the file keeps the values of a source's column with this name from the copy. */
+    private boolean isKeptBack(String column) {
+        return excluded.contains(column) || recipe.computed().containsKey(column);
+    }
+
+    private String nameOf(String keptBack) {
+        return (excluded.contains(keptBack) ? "excluded" : "replaced") + " column " + keptBack;
     }
 
     private boolean stays(String column) {

@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Collectors;
 import millrace.api.connector.Problem;
 import millrace.api.data.Bookmark;
@@ -77,7 +76,7 @@ record ViewLog(Log inner, Views views, IdentityHashMap<Evolution, Evolution> ofO
     /** The view of a table as it once was, if it can have one. Whether the log has old rows shows as it is read. */
     private Optional<Table> recall(Table origin) {
         List<Problem> problems = new ArrayList<>();
-        Table table = views.of(origin, Set.of(), problems::add);
+        Table table = views.of(origin, List.of(), problems::add);
         return problems.stream().allMatch(problem -> problem.fix() != null) ? Optional.of(table) : Optional.empty();
     }
 

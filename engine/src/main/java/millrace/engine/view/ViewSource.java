@@ -41,13 +41,12 @@ public final class ViewSource implements Source {
     @Override
     public Survey survey(TableFilter wanted, @Nullable String id) {
         Survey survey = source.survey(wanted, id);
-        Set<TableName> parents = survey.tables().stream()
+        Map<TableName, List<Reference>> byParent = survey.tables().stream()
                 .flatMap(table -> table.references().stream())
-                .map(Reference::parent)
-                .collect(Collectors.toSet());
+                .collect(Collectors.groupingBy(Reference::parent));
         Set<Problem> problems = new LinkedHashSet<>(survey.captureProblems());
         List<Table> tables = survey.tables().stream()
-                .map(table -> views.of(table, parents, problems::add))
+                .map(table -> views.of(table, byParent.getOrDefault(table.name(), List.of()), problems::add))
                 .toList();
         return new Survey(survey.defaultSchema(), tables, List.copyOf(problems), survey.loadProblems());
     }

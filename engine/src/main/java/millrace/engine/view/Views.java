@@ -6,12 +6,10 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Consumer;
 import millrace.api.connector.Problem;
 import millrace.api.data.Reference;
 import millrace.api.data.Table;
-import millrace.api.data.TableName;
 import millrace.api.source.Source;
 import millrace.engine.script.Scripts;
 import millrace.engine.setup.Mappings;
@@ -29,9 +27,9 @@ record Views(Source source, Settings settings, boolean prefiltered) {
     /**
      * The table as its first mapping sees it, which is the table itself if no mapping does anything to its rows.
      *
-     * @param parents the tables from which cascades lead
+     * @param onward the foreign keys through which cascades lead from it
      */
-    Table of(Table origin, Set<TableName> parents, Consumer<Problem> found) {
+    Table of(Table origin, List<Reference> onward, Consumer<Problem> found) {
         TableSelection selection = settings.tables();
         if (!selection.hasRowOptions() && settings.scripts().mapping().isEmpty()) {
             return origin;
@@ -57,7 +55,10 @@ record Views(Source source, Settings settings, boolean prefiltered) {
             Scripts scripts = settings.scriptsOf(options).mapping();
             plain &= rules.recipe().equals(Recipe.NONE) && scripts.isEmpty();
             checkOldRows(rules, options, problems);
-            checkCascades(rules, parents, problems);
+            checkCascades(rules, onward, problems);
+            if (selection.isStaged()) {
+                checkStagedCascades(rules, onward, problems);
+            }
             if (siblings.isEmpty() || !selection.isStaged()) {
                 siblings.put(mapping.getKey(), new View(rules, options, scripts, source, siblings).table);
             }
@@ -84,14 +85,28 @@ record Views(Source source, Settings settings, boolean prefiltered) {
         }
     }
 
+    /** A stage tells its subscribers of a cascade by the columns that it starts from. */
+    private static void checkStagedCascades(Rules rules, List<Reference> onward, Consumer<Problem> problems) {
+        for (Reference reference : onward) {
+            if (rules.placesOf(reference.parentColumns()).contains(-1)) {
+                problems.accept(new Problem(
+                        null,
+                        "the source does not log its cascades into " + reference.child() + ", and a stage needs "
+                                + String.join(", ", rules.origin().namesOf(reference.parentColumns()))
+                                + " to carry them",
+                        "take that out of `exclude` and `computed`"));
+            }
+        }
+    }
+
     /** The target works out a cascade's rows from the copy, and cannot filter or compute them anew. */
-    private static void checkCascades(Rules rules, Set<TableName> parents, Consumer<Problem> problems) {
+    private static void checkCascades(Rules rules, List<Reference> onward, Consumer<Problem> problems) {
         Table origin = rules.origin();
         for (Reference reference : origin.references()) {
             List<String> columns = origin.namesOf(reference.columns());
             boolean setsColumns =
                     reference.onDelete() == Reference.Action.SET_NULL || reference.onUpdate() != Reference.Action.NONE;
-            boolean passesOn = parents.contains(origin.name())
+            boolean passesOn = !onward.isEmpty()
                     && (rules.where() != null || !rules.recipe().hidden().isEmpty());
             if (passesOn
                     || rules.placesOf(reference.columns()).contains(-1)

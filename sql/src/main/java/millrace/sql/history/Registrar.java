@@ -103,7 +103,8 @@ public final class Registrar {
             listed.entrySet().stream()
                     .filter(parent -> parent.getKey().base().name().equals(reference.parent())
                             && parent.getValue().cd() != null)
-                    .forEach(parent -> ties.add(Tie.of(reference, feed, parent.getValue())));
+                    .forEach(parent -> ties.add(Tie.of(
+                            reference, feed, parent.getValue(), parent.getKey().base())));
         }
         return feed.with(feed.description().with(ties, feed.description().eras()));
     }

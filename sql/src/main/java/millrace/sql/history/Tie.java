@@ -2,6 +2,7 @@ package millrace.sql.history;
 
 import java.util.List;
 import millrace.api.data.Reference;
+import millrace.api.data.Table;
 import millrace.sql.shape.Facts;
 
 /**
@@ -16,11 +17,13 @@ public record Tie(
         List<Integer> parentColumns,
         Reference.Action onDelete,
         Reference.Action onUpdate) {
-    static Tie of(Reference reference, Feed child, Feed parent) {
+    /** {@code staged} is the parent as the stage has it, which may lack some of the source's columns. */
+    static Tie of(Reference reference, Feed child, Feed parent, Table staged) {
+        List<String> names = staged.origin().namesOf(reference.parentColumns());
         return new Tie(
                 child.description().idsAt(reference.columns()),
                 parent.id(),
-                parent.description().idsAt(reference.parentColumns()),
+                parent.description().idsAt(staged.indexesOf(names)),
                 reference.onDelete(),
                 reference.onUpdate());
     }
