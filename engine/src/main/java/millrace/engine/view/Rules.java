@@ -60,6 +60,7 @@ record Rules(
             problems.accept(new Problem(
                     origin.name(), "`exclude` leaves it no column", "write `skip: true` to leave the table out"));
         }
+        checkSpelling(origin, names, options.excluded(), problems);
         Binder binder = new Binder(origin, options.excluded(), problems);
         Formula where = options.where() == null ? null : binder.bind("`where`", options.where());
         if (where != null && where.bound.type().kind() != ValueType.Kind.BOOLEAN) {
@@ -87,6 +88,20 @@ record Rules(
                 computed,
                 options.excluded(),
                 new Recipe(options.where() == null ? "" : options.where().text(), hidden, texts));
+    }
+
+    /** A pattern's list need not name a table's columns, so a name in another case would let the values through unnoticed. */
+    private static void checkSpelling(
+            Table origin, List<String> names, List<String> excluded, Consumer<Problem> problems) {
+        for (String name : names) {
+            if (!excluded.contains(name)
+                    && excluded.stream().anyMatch(other -> other.equalsIgnoreCase(name) && !names.contains(other))) {
+                problems.accept(new Problem(
+                        origin.name(),
+                        "`exclude` has its column " + name + " only in another case",
+                        "add that spelling, or exclude the other one table by table"));
+            }
+        }
     }
 
     private record Binder(Table origin, List<String> excluded, Consumer<Problem> problems) {
