@@ -148,6 +148,7 @@ class StagesTest {
             String first = target.sql("SELECT count(*) FROM ledger WHERE substr(ibmsnap_commitseq, 9) <> " + NO_LOAD)
                     .get(0);
             product.must("refresh", FILES.get(0), "ledger");
+            product.must("refresh", FILES.get(0), "--all");
             source.sql("ALTER TABLE ledger DROP note");
             running.awaitOutput("note was dropped");
             bank.stop();

@@ -145,6 +145,11 @@ record StageLog(Link link, String name, String id, AtomicBoolean opened) impleme
     }
 
     @Override
+    public boolean drainsTables() {
+        return true;
+    }
+
+    @Override
     public ChangeStream follow(Position from, Map<Table, Interest> tables) {
         return new StageStream(link, id, (Synchpoints) from, null, tables);
     }

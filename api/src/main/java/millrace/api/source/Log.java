@@ -48,6 +48,11 @@ public interface Log {
         return Optional.empty();
     }
 
+    /** Whether a table that is gone stays in a survey until its last changes are applied. */
+    default boolean drainsTables() {
+        return false;
+    }
+
     /** Starts reading after {@code from}. A replication has one such stream at a time. */
     ChangeStream follow(Position from, Map<Table, Interest> tables);
 
@@ -92,6 +97,11 @@ public interface Log {
         @Override
         default List<Problem> check(@Nullable Bookmark resume) {
             return inner().check(resume);
+        }
+
+        @Override
+        default boolean drainsTables() {
+            return inner().drainsTables();
         }
 
         @Override

@@ -11,6 +11,7 @@ import java.util.concurrent.Callable;
 import millrace.api.connector.Problem;
 import millrace.api.connector.ReplicationException;
 import millrace.api.data.Table;
+import millrace.api.data.TableKind;
 import millrace.api.data.TableName;
 import millrace.api.source.Source;
 import millrace.api.target.Pause;
@@ -45,7 +46,7 @@ public final class RefreshCommand implements Callable<Integer> {
 
     @Option(
             names = "--all",
-            description = "Start from the end of the source's log, and load every table again. Mends a gap in the log.")
+            description = "Load every table again. Mends a gap in the source's log, by going on from its end.")
     boolean all;
 
     @Option(
@@ -93,13 +94,24 @@ public final class RefreshCommand implements Callable<Integer> {
             console.print("It has none of these tables.");
             return 0;
         }
-        // The log is about to be opened anew, and a history would lack the changes that wait in it.
-        if (all && !skipChanges && spec.settings().tables().derives() && !Reloading.catchUpIfPossible(spec, console)) {
-            return 1;
+        if (all && !skipChanges && spec.settings().tables().derives()) {
+            boolean logGoesOn = true;
+            try {
+                if (!Reloading.catchUp(spec, console)) {
+                    return 1;
+                }
+            } catch (ReplicationException e) {
+                // That may be the very reason for this command.
+                console.warn("The changes that wait could not be applied first: " + e.getMessage());
+                logGoesOn = !String.valueOf(e.getMessage()).contains(Problem.RELOAD_ALL);
+            }
+            if (logGoesOn) {
+                tables = spec.endpoints().withBoth((source, target) -> allIfOneKeepsChanges(spec, source, target));
+            }
         }
         if (!Reloading.carryOut(
                 spec,
-                all
+                tables.isEmpty()
                         ? new Requests(Map.of(), true)
                         : Reloading.of(tables, skipChanges ? Phase.SKIPPING : Phase.RELOADING),
                 console)) {
@@ -140,13 +152,8 @@ public final class RefreshCommand implements Callable<Integer> {
         List<Table> named = names.stream()
                 .flatMap(name -> tables.stream().filter(table -> isNamed(table, name)))
                 .toList();
-        if (progress.pause() != Pause.NONE
-                && !skipChanges
-                && named.stream().anyMatch(spec.settings().tables()::keepsChanges)) {
-            throw ReplicationException.stop(new Problem(
-                    null,
-                    "a history gets the changes that wait before it is loaded, and the replication is paused",
-                    "`millrace resume` first"));
+        if (!skipChanges && named.stream().anyMatch(spec.settings().tables()::keepsChanges)) {
+            refuseIfPaused(progress);
         }
         List<TableName> found = named.stream().map(Table::name).toList();
         for (TableName table : found) {
@@ -158,6 +165,29 @@ public final class RefreshCommand implements Callable<Integer> {
             }
         }
         return found;
+    }
+
+    /** To open the log anew would cost a history the changes that are made meanwhile, so the tables are asked for by name instead. */
+    private static List<TableName> allIfOneKeepsChanges(ReplicationSpec spec, Source source, Target target) {
+        Progress progress = progressOf(target);
+        List<Table> tables = tablesOf(spec, source, target).stream()
+                .filter(table -> progress.tables().containsKey(table.name())
+                        && !table.kind().equals(TableKind.Plain.UOW))
+                .toList();
+        if (!source.hasLog() || tables.stream().noneMatch(spec.settings().tables()::keepsChanges)) {
+            return List.of();
+        }
+        refuseIfPaused(progress);
+        return tables.stream().map(Table::name).toList();
+    }
+
+    private static void refuseIfPaused(Progress progress) {
+        if (progress.pause() != Pause.NONE) {
+            throw ReplicationException.stop(new Problem(
+                    null,
+                    "a history gets the changes that wait before it is loaded, and the replication is paused",
+                    "`millrace resume` first"));
+        }
     }
 
     /** A table's name stands for all of its mappings, and what follows a mapping's arrow for that one. */

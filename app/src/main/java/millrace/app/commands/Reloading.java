@@ -3,7 +3,6 @@ package millrace.app.commands;
 import java.util.Collection;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import millrace.api.connector.ReplicationException;
 import millrace.api.data.TableName;
 import millrace.api.target.Requests;
 import millrace.api.target.TableProgress;
@@ -37,16 +36,6 @@ final class Reloading {
             console.info("Stopped waiting. Nothing has been asked of the replication.");
         }
         return done;
-    }
-
-    /** The same, but a failure may be the very reason for the request that follows. */
-    static boolean catchUpIfPossible(ReplicationSpec spec, Console console) {
-        try {
-            return catchUp(spec, console);
-        } catch (ReplicationException e) {
-            console.warn("The changes that wait could not be applied first: " + e.getMessage());
-            return true;
-        }
     }
 
     private static Replication guarded(ReplicationSpec spec, Console console) {

@@ -95,7 +95,11 @@ final class AgendaDraft {
                 agenda.lineages().put(destination.table(), evolution.lineage());
             }
         }
-        absent.forEach(name -> placeAbsent(name, survey));
+        Set<TableName> renamed = evolutions.values().stream()
+                .filter(Evolution::isRenamed)
+                .map(Evolution::former)
+                .collect(Collectors.toSet());
+        absent.forEach(name -> placeAbsent(name, survey, renamed.contains(name)));
         agenda.problems()
                 .addAll(LoadOrder.of(agenda.fresh().stream()
                                 .filter(destination -> settings.loadOf(destination.table()) != LoadMode.NONE)
@@ -301,10 +305,13 @@ final class AgendaDraft {
                 && faults.ofFollowing().isEmpty();
     }
 
-    private void placeAbsent(TableName name, Survey survey) {
+    private void placeAbsent(TableName name, Survey survey, boolean renamed) {
         TableProgress state = requireNonNull(stored.get(name));
         if (!state.hasCopy() || !isWanted(name, survey)) {
             agenda.forgotten().add(name);
+        } else if (follows() && !renamed && isOwedLastChanges(name, state, survey)) {
+            agenda.problems()
+                    .add(Arrears.lostWithTable(name, state, hints.stale().get(name)));
         } else if (state.phase() != Phase.DROPPED && follows()) {
             agenda.dropped().add(name);
         } else if (state.phase() != Phase.DROPPED) {
@@ -315,6 +322,16 @@ final class AgendaDraft {
                                     "it was dropped or renamed at the source, and `schema-changes` is `stop`",
                                     "leave it out under `tables`, as with `skip: true`, or run once with `schema-changes: follow`. Its copy stays"));
         }
+    }
+
+    /** One that has lost its place in the log, or whose whole replication starts over, is owed none. */
+    private boolean isOwedLastChanges(TableName name, TableProgress state, Survey survey) {
+        return source.hasLog()
+                && (hasItsRows(state) || state.phase().isReload())
+                && state.since() != null
+                && requireNonNull(progress).bookmark() != null
+                && !source.log(progress.id()).drainsTables()
+                && settings.tables().keepsChanges(name, name.schema().equals(survey.defaultSchema()));
     }
 
     private static boolean hasItsRows(TableProgress state) {

@@ -1,9 +1,13 @@
 package millrace.engine.setup;
 
+import static java.util.Objects.requireNonNullElse;
+
 import millrace.api.connector.Problem;
 import millrace.api.data.Table;
+import millrace.api.data.TableName;
 import millrace.api.target.Destination;
 import millrace.api.target.TableProgress;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The changes that a history is owed before it is loaded again. A load passes over all that its snapshot holds, so such a table goes
@@ -20,6 +24,15 @@ final class Arrears {
         return state.phase().isReload()
                 && state.since() != null
                 && settings.tables().keepsChanges(table);
+    }
+
+    /** For a table that is gone, and so cannot be loaded. {@code stale} is why a stream could not follow it, if one tried. */
+    static Problem lostWithTable(TableName name, TableProgress state, @Nullable String stale) {
+        return new Problem(
+                name,
+                "it was dropped or renamed at the source, and " + state.copy() + " has to get its last changes, but "
+                        + requireNonNullElse(stale, "any that the log has cannot be read without the table"),
+                "go on without them, by giving the table `skip: true` under `tables`. Its history stays");
     }
 
     /** For when they cannot be had. */

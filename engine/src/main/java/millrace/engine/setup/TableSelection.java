@@ -197,12 +197,22 @@ public final class TableSelection implements TableFilter {
 
     /** Whether a mapping's table must get every change. The CD of a list of targets need not, unless one of those must. */
     public boolean keepsChanges(Table table) {
-        Table base = table.base();
-        return table.kind().recordsChanges()
+        return keepsChanges(table.kind(), table.base().name(), table.base().inDefaultSchema());
+    }
+
+    /** The same for a mapping that it {@link #wants}, and whose table the source may no longer have. */
+    boolean keepsChanges(TableName mapping, boolean inDefaultSchema) {
+        MappingName name = MappingName.parse(mapping);
+        TableOptions options = mappingsOf(name.table(), inDefaultSchema).get(name.label());
+        return options != null && keepsChanges(options.kindOrCopy(), name.table(), inDefaultSchema);
+    }
+
+    private boolean keepsChanges(TableKind kind, TableName table, boolean inDefaultSchema) {
+        return kind.recordsChanges()
                 && (subscribers.isEmpty()
                         || isNeededBySubscriber(
-                                base.name(),
-                                base.inDefaultSchema(),
+                                table,
+                                inDefaultSchema,
                                 options -> options.kindOrCopy().recordsChanges()));
     }
 

@@ -108,7 +108,9 @@ final class Replay {
                         new Truncation(List.of(new Truncation.Emptied(table.table, List.of())), group.transaction()));
             } else if (effect.alters() && !table.lineage.accountsFor(group.end())) {
                 throw table.lineage.departed()
-                        ? ReplicationException.stale(table.table.name(), "it was altered or dropped")
+                        ? ReplicationException.stale(
+                                table.table.name(),
+                                "it was altered first, and any later rows are in columns that are not known")
                         : ReplicationException.changed(table.table.name());
             }
         }

@@ -59,10 +59,13 @@ final class Evolver {
         }
         vanished.forEach((name, past) -> {
             Lineage lineage = Lineage.parse(past.lineage());
+            List<DdlHistory.Entry> statements = ahead.on(name, lineage, past.since());
+            // No row can follow the statement that took it away, so a stream has no cause to fail at that one.
+            BinlogPosition accounted =
+                    statements.size() == 1 ? statements.get(0).end() : lineage.accounted();
             (past.since() == null ? Optional.<Table>empty() : recall.apply(name, Shape.parse(past.shape())))
                     .ifPresent(table -> evolutions.add(Evolution.ofDeparted(
-                            table,
-                            new Lineage(lineage.accounted(), lineage.steps(), true, lineage.lossy()).toString())));
+                            table, new Lineage(accounted, lineage.steps(), true, lineage.lossy()).toString())));
         });
         return evolutions;
     }

@@ -97,11 +97,25 @@ final class PgoutputDecoder {
             at = tuples.end();
             // A large key, or any large value under full identity, is sent in the old row alone.
             after = before == null ? after : after.filledFrom(before);
+            requireNeeded(relation, after);
         }
         if (at != message.length || (operation == Operation.DELETE ? before : after) == null) {
             throw unreadable("a malformed change to " + relation.table());
         }
         return new RowChange(relation.table(), operation, before, after, open());
+    }
+
+    private static void requireNeeded(RelationMap relation, Row row) {
+        for (int at = 0; at < relation.needed().size(); at++) {
+            int column = relation.needed().get(at);
+            if (row.length(row.cell(column)) == Row.ABSENT) {
+                throw ReplicationException.stale(
+                        relation.table().name(),
+                        "the log leaves out a large value of "
+                                + relation.table().columns().get(column).name()
+                                + ", which a rewrite of the table may have changed");
+            }
+        }
     }
 
     private @Nullable Event relation(ByteBuffer message) {

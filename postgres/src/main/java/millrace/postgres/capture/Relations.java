@@ -17,6 +17,7 @@ import millrace.api.source.Interest;
 import millrace.postgres.catalog.Layout;
 import millrace.postgres.catalog.Relation;
 import millrace.postgres.catalog.Visibility;
+import millrace.postgres.schema.Doubts;
 import millrace.postgres.schema.Lineage;
 import millrace.postgres.values.PostgresType;
 import org.jspecify.annotations.Nullable;
@@ -50,9 +51,17 @@ final class Relations {
             this.lineage = Lineage.parse(interest.lineage());
             this.lossless = interest.lossless();
         }
+
+        Doubts doubts() {
+            return lossless && lineage != null ? lineage.doubts() : Doubts.NONE;
+        }
     }
 
     private final Map<Integer, Followed> followed = new HashMap<>();
+
+    /** By the numbers of their {@linkplain Doubts#gone former leaves}. */
+    private final Map<Integer, Followed> successors = new HashMap<>();
+
     private final LiveCatalog catalog;
 
     Relations(Map<Table, Interest> tables, Function<Table, Layout> layouts, LiveCatalog catalog) {
@@ -67,6 +76,8 @@ final class Relations {
                         (one, other) -> one.layout.seen() == null ? other : one);
             }
         });
+        followed.values()
+                .forEach(relation -> relation.doubts().gone().forEach(oid -> successors.put(oid.intValue(), relation)));
     }
 
     void describe(int oid, List<RelationMap.LoggedColumn> columns, boolean fullIdentity) {
@@ -81,6 +92,12 @@ final class Relations {
     @Nullable
     RelationMap toApply(int oid, long commitOffset, long transaction) {
         Followed relation = wanted(oid, commitOffset);
+        Followed successor = relation == null ? successors.get(oid) : null;
+        if (successor != null && commitOffset >= successor.since) {
+            throw ReplicationException.stale(
+                    successor.table.name(),
+                    "the log has rows of a table or a partition that has been dropped, in columns that are not known");
+        }
         if (relation != null && relation.map == null) {
             relation.map = map(relation, commitOffset, transaction);
         }
@@ -112,13 +129,17 @@ final class Relations {
                 table,
                 new int[table.columns().size()],
                 new byte[description.columns().size()],
-                new HashMap<>());
+                new HashMap<>(),
+                new ArrayList<>());
         Arrays.fill(map.sources(), -1);
         places.forEach((slot, place) -> {
             PostgresType type = (PostgresType) table.columns().get(slot.index()).type();
             map.sources()[slot.index()] = place;
             if (place >= 0) {
                 map.forms()[place] = (byte) (type.asText() ? 't' : 'b');
+                if (relation.doubts().rewritten().contains((long) slot.column().number())) {
+                    map.needed().add(slot.index());
+                }
             } else {
                 String fill = requireNonNull(lineage).fillOf(slot.column());
                 map.fills().put(slot.index(), fill == null ? NULL_CELL : catalog.cellOf(type, fill));

@@ -113,14 +113,33 @@ public final class Evolver {
         List<Edit> edits = now.editsFrom(then);
         String loss = now.lossSince(then);
         loss = loss != null ? loss : lossOfRows(table, then);
-        if (loss != null || past.since() == null) {
+        if (past.since() == null) {
             return new Evolution(former, table, edits, loss, "", false);
+        }
+        if (loss != null) {
+            Lineage doubtful = Lineage.of(now)
+                    .with((pending == null ? Doubts.NONE : pending.doubts())
+                            .and(now.rewrittenSince(then), goneLeaves(then, now)));
+            return new Evolution(former, table, edits, loss, doubtful == null ? "" : doubtful.toString(), false);
         }
         if (now.slots() == then.slots() && now.versions().equals(then.versions())) {
             return new Evolution(former, table, edits, null, kept, false);
         }
-        Lineage base = requireNonNullElse(pending, new Lineage(end, then.slots(), then.versions(), Map.of(), Map.of()));
+        Lineage base = requireNonNullElse(pending, Lineage.of(then));
         return withLineage(new Evolution(former, table, edits, null, "", false), then, base);
+    }
+
+    /** One that lives on elsewhere may have changes that are no longer this table's. */
+    private List<Long> goneLeaves(Shape then, Shape now) throws SQLException {
+        List<Long> gone = new ArrayList<>();
+        Set<Long> present = Set.copyOf(now.leaves());
+        for (long leaf : then.leaves()) {
+            if (!present.contains(leaf)
+                    && !Sql.holds(connection, "SELECT true FROM pg_class WHERE oid = ?::int8::oid", leaf)) {
+                gone.add(leaf);
+            }
+        }
+        return gone;
     }
 
     /** What the catalog shows beyond the two shapes. */
@@ -173,7 +192,8 @@ public final class Evolver {
         Map<String, String> dropped = new HashMap<>(base.dropped());
         then.attributes().forEach((number, column) -> dropped.put(String.valueOf(number), column.get("name")));
         columns.forEach(column -> dropped.remove(String.valueOf(column.number())));
-        return plain.withLineage(new Lineage(end, base.slots(), base.versions(), texts, dropped).toString(), fills);
+        return plain.withLineage(
+                new Lineage(end, base.slots(), base.versions(), texts, dropped, base.doubts()).toString(), fills);
     }
 
     /** What the leaves that were there before hold in a new column. */
@@ -190,7 +210,9 @@ public final class Evolver {
 
     private @Nullable Lineage pending(Past past) {
         Lineage lineage = Lineage.parse(past.lineage());
-        return lineage == null || applied >= lineage.until() ? null : lineage;
+        return lineage == null || applied < lineage.until()
+                ? lineage
+                : Lineage.of(Shape.parse(past.shape())).with(lineage.doubts());
     }
 
     private Layout layout(Table table) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -42,7 +43,7 @@ record Interim(Shape shape, @Nullable Lineage lineage, Map<String, Edit.Fill> fi
         /** It reads up to the first drop or new type, and so a transaction that fills a new column from an old one and drops that. */
         private Interim withAdditions(Shape now) {
             if (whole.loss() != null || !now.hasAllColumnsAfter(then.slots())) {
-                return new Interim(then.widenedBy(now, false), pending, Map.of());
+                return new Interim(then.widenedBy(now, false), lineageOf(then, now), Map.of());
             }
             Map<String, Edit.Fill> fills = new HashMap<>();
             for (Edit edit : whole.edits()) {
@@ -66,8 +67,19 @@ record Interim(Shape shape, @Nullable Lineage lineage, Map<String, Edit.Fill> fi
             Set<Integer> first = drops.firstEntry().getValue();
             Shape next = then.without(first);
             return next.hasKey() && !couldPassForLater(first, next)
-                    ? Optional.of(new Interim(next, pending, Map.of()))
+                    ? Optional.of(new Interim(next, lineageOf(next, now), Map.of()))
                     : Optional.empty();
+        }
+
+        /** Where a rewrite kept a column's type, the rows after it pass for those before it. */
+        private @Nullable Lineage lineageOf(Shape interim, Shape now) {
+            Lineage lineage = pending == null ? Lineage.of(interim) : pending;
+            return lineage.with(lineage.doubts()
+                    .and(
+                            now.rewrittenSince(then).stream()
+                                    .filter(column -> now.typesAlike(then, column))
+                                    .toList(),
+                            List.of()));
         }
 
         /** Columns that came later are known by their types alone, since they may have had other names. */

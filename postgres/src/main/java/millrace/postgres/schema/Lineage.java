@@ -13,9 +13,15 @@ import org.jspecify.annotations.Nullable;
  * @param versions of those that it had, by their numbers
  * @param fills by number, the text that older rows hold in each later column, unless that is NULL
  * @param dropped by number, the last name of each column that the copy had and the table has lost since
+ * @param doubts these outlast {@code until}
  */
 public record Lineage(
-        long until, int slots, Map<String, String> versions, Map<String, String> fills, Map<String, String> dropped) {
+        long until,
+        int slots,
+        Map<String, String> versions,
+        Map<String, String> fills,
+        Map<String, String> dropped,
+        Doubts doubts) {
     /** Null for the empty text. */
     public static @Nullable Lineage parse(String stored) {
         Facts facts = Facts.parse(stored);
@@ -26,12 +32,26 @@ public record Lineage(
                         (int) facts.number("slots"),
                         facts.ofKind("version"),
                         facts.ofKind("fill"),
-                        facts.ofKind("dropped"));
+                        facts.ofKind("dropped"),
+                        Doubts.in(facts));
+    }
+
+    /** For a table whose logged rows all have this shape. */
+    static Lineage of(Shape shape) {
+        return new Lineage(0, shape.slots(), shape.versions(), Map.of(), Map.of(), Doubts.NONE);
+    }
+
+    /** Null if that leaves nothing to say. */
+    @Nullable
+    Lineage with(Doubts others) {
+        return until == 0 && others.equals(Doubts.NONE)
+                ? null
+                : new Lineage(until, slots, versions, fills, dropped, others);
     }
 
     /** The same for a table that still has all of its columns. */
     Lineage withoutDrops() {
-        return new Lineage(until, slots, versions, fills, Map.of());
+        return new Lineage(until, slots, versions, fills, Map.of(), doubts);
     }
 
     /** Whether older rows may lack the column. */
@@ -64,6 +84,7 @@ public record Lineage(
         versions.forEach((number, version) -> facts.put("version:" + number, version));
         fills.forEach((number, fill) -> facts.put("fill:" + number, fill));
         dropped.forEach((number, name) -> facts.put("dropped:" + number, name));
+        doubts.addTo(facts);
         return facts.toString();
     }
 }

@@ -237,10 +237,7 @@ public final class Shape {
         if (!facts.get("options").equals(former.facts.get("options"))) {
             return "the publication was altered, so changes to it may be missing from the log";
         }
-        // ALTER COLUMN TYPE ... USING can change every value and keep the type. These two traces are all that it
-        // leaves.
-        if (!changed(former, "file").isEmpty()
-                && !former.versions().entrySet().containsAll(versions().entrySet())) {
+        if (!rewrittenSince(former).isEmpty()) {
             return "a column was altered and the table was rewritten, which can change values with no trace in the log";
         }
         boolean unlogged = former.facts.flag("unproven")
@@ -249,6 +246,26 @@ public final class Shape {
                 || outline().swapsNames(former.outline())
                 || outline().editsFrom(former.outline()).stream().anyMatch(Edit.Rekey.class::isInstance);
         return unlogged ? "the log's older rows cannot be fitted to it" : null;
+    }
+
+    /** ALTER COLUMN TYPE ... USING can change every value and keep the type. A new file and a new version are all that it leaves. */
+    List<Long> rewrittenSince(Shape former) {
+        Map<String, String> then = former.versions();
+        return changed(former, "file").isEmpty()
+                ? List.of()
+                : versions().entrySet().stream()
+                        .filter(version -> !version.getValue().equals(then.get(version.getKey())))
+                        .map(version -> Long.valueOf(version.getKey()))
+                        .toList();
+    }
+
+    /** Whether the log describes a column's type alike in both. */
+    boolean typesAlike(Shape other, long column) {
+        String name = "attribute:" + column;
+        return Stream.of("type", "modifier")
+                .allMatch(fact -> Facts.parse(facts.get(name))
+                        .get(fact)
+                        .equals(Facts.parse(other.facts.get(name)).get(fact)));
     }
 
     /** A generated column with another expression is another column. */
