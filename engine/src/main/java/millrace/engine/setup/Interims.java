@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import millrace.api.data.Bookmark;
@@ -62,11 +63,28 @@ record Interims(
                 found.put(table, interim.get());
             }
         }
-        List<Table> bases = found.values().stream()
+        return found.values().stream()
                 .map(interim -> interim.table().origin())
                 .distinct()
-                .toList();
-        return bases.size() == 1 && keepsCascades(mappings.get(0).origin(), bases.get(0)) ? found : Map.of();
+                .filter(base -> keepsCascades(mappings.get(0).origin(), base))
+                .map(base -> allOn(base, found, applied))
+                .filter(level -> level.size() == found.size())
+                .findFirst()
+                .orElse(Map.of());
+    }
+
+    /** Those that have this base now or next. Mappings are altered in turn, so a kill may have left some of them a step behind. */
+    private Map<Table, Evolution> allOn(Table base, Map<Table, Evolution> found, Position applied) {
+        Predicate<Evolution> isOn = interim -> interim.table().origin().equals(base);
+        Map<Table, Evolution> level = new HashMap<>();
+        found.forEach((table, interim) -> {
+            Evolution whole = requireNonNull(evolutions.get(table));
+            Optional.of(interim)
+                    .filter(isOn)
+                    .or(() -> log.interim(whole, pastOf(whole), applied, true).filter(isOn))
+                    .ifPresent(step -> level.put(table, step));
+        });
+        return level;
     }
 
     /** An aggregate has no use for a column that can be dropped. */
