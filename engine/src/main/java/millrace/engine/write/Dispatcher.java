@@ -1,38 +1,31 @@
 package millrace.engine.write;
 
-import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.Future;
 import java.util.function.Supplier;
 import millrace.api.connector.ReplicationException;
 import millrace.api.data.Table;
 import millrace.api.target.Applier;
 import millrace.api.target.Outcome;
-import millrace.api.target.Step;
 import millrace.api.target.Tally;
 import millrace.engine.parallel.Lanes;
-import millrace.engine.plan.Overlap;
-import millrace.engine.threads.Threads;
+import millrace.engine.plan.TableRules;
 import org.jspecify.annotations.Nullable;
 
 /** Applies each unit as planned, and falls back to one connection in source order. One thread at a time uses it. */
 final class Dispatcher implements AutoCloseable {
-    /** A target may not show its waits to every user. This ends one before the server's own limit fails the unit ahead. */
-    private static final long LONGEST_WAIT_NANOS = Duration.ofSeconds(10).toNanos();
-
     private final Applier applier;
     private final Lanes lanes;
     private final Committer committer;
     private final Backoff dividing = new Backoff();
     private final Backoff reordering = new Backoff();
-    private final Backoff headStarts = new Backoff();
+    private final HeadStart headStart;
 
-    Dispatcher(Applier applier, Committer committer) {
+    Dispatcher(Map<Table, TableRules> rules, Applier applier, Committer committer) {
         this.applier = applier;
         this.lanes = new Lanes(applier);
         this.committer = committer;
+        this.headStart = new HeadStart(rules, applier);
     }
 
     void apply(Plan plan) {
@@ -49,8 +42,15 @@ final class Dispatcher implements AutoCloseable {
     }
 
     /** Applies a unit while the one ahead of it is under way on a sibling. The committer is that one's until it has ended. */
-    void applyAfter(Future<?> unitAhead, Plan.Reordered plan, @Nullable Overlap parts) {
-        orLetGo(() -> applyInTurn(unitAhead, plan, parts));
+    void applyAfter(HeadStart.Ahead ahead, Plan.Reordered plan) {
+        orLetGo(() -> {
+            Map<Table, Tally> compensations = headStart.apply(ahead, plan.whole());
+            if (compensations == null) {
+                applyReordered(plan);
+            } else {
+                committer.add(applier, plan.whole(), compensations);
+            }
+        });
     }
 
     /** The run ends only when the unit after a failed one has, and that may be waiting for one of its locks. */
@@ -67,70 +67,14 @@ final class Dispatcher implements AutoCloseable {
         }
     }
 
-    private void applyInTurn(Future<?> unitAhead, Plan.Reordered plan, @Nullable Overlap parts) {
-        Overlap overlap = null;
-        try {
-            overlap = parts != null && headStarts.allowsTry() ? headStart(parts, unitAhead) : null;
-        } finally {
-            Threads.await(unitAhead::get);
-        }
-        if (overlap == null) {
-            applyReordered(plan);
-            return;
-        }
-        Map<Table, Tally> compensations = applyUnlessRefused(checked(overlap.late()));
-        if (compensations == null) {
-            applier.rollBack();
-            headStarts.failed();
-            applyReordered(plan);
-        } else {
-            headStarts.succeeded();
-            committer.add(applier, plan.whole(), compensations);
-        }
-    }
-
-    /** Returns null, with nothing applied, unless the early rows are written and the unit ahead has ended. */
-    private @Nullable Overlap headStart(Overlap overlap, Future<?> unitAhead) {
-        if (overlap.early().isEmpty()) {
-            return null;
-        }
-        if (applier.applyIfAgreed(overlap.early()) && outwaits(unitAhead)) {
-            return overlap;
-        }
-        applier.rollBack();
-        headStarts.failed();
-        return null;
-    }
-
-    /** Returns false if the unit ahead may need a lock that this one holds, which the server would not see as a deadlock. */
-    private boolean outwaits(Future<?> unitAhead) {
-        long began = System.nanoTime();
-        while (!Threads.ends(unitAhead, Lanes.ASK_EVERY)) {
-            if (applier.holdsUpSibling() || System.nanoTime() - began > LONGEST_WAIT_NANOS) {
-                return false;
-            }
-        }
-        return true;
-    }
-
-    private @Nullable Map<Table, Tally> applyUnlessRefused(List<Step> steps) {
-        try {
-            return applier.apply(steps);
-        } catch (ReplicationException e) {
-            if (e.kind() != ReplicationException.Kind.REJECTED) {
-                throw e;
-            }
-            return null;
-        }
-    }
-
     private void applyDivided(Plan.Divided plan) {
         if (!dividing.allowsTry()) {
             applyReordered(new Plan.Reordered(plan.whole(), plan.inSourceOrder(), Outcome.AFTER_FAILURE));
             return;
         }
-        Lanes.Result result = lanes.apply(
-                plan.shares().stream().map(share -> checked(share.steps())).toList());
+        Lanes.Result result = lanes.apply(plan.shares().stream()
+                .map(share -> Slice.checked(share.steps()))
+                .toList());
         if (result instanceof Lanes.Applied applied) {
             dividing.succeeded();
             committer.commitShares(lanes, plan, applied.compensations());
@@ -150,15 +94,11 @@ final class Dispatcher implements AutoCloseable {
             fallBack(Outcome.AFTER_FAILURE, "", plan.inSourceOrder());
             return;
         }
-        Map<Table, Tally> compensations;
-        try {
-            compensations = applier.apply(stepsOf(whole));
-        } catch (ReplicationException e) {
-            if (e.kind() != ReplicationException.Kind.REJECTED) {
-                throw e;
-            }
+        Attempt attempt = Attempt.of(applier, whole.stepsToApply());
+        Map<Table, Tally> compensations = attempt.compensations();
+        if (compensations == null) {
             reordering.failed();
-            fallBack(Outcome.REFUSED, String.valueOf(e.getMessage()), plan.inSourceOrder());
+            fallBack(Outcome.REFUSED, attempt.refusal(), plan.inSourceOrder());
             return;
         }
         reordering.succeeded();
@@ -173,24 +113,13 @@ final class Dispatcher implements AutoCloseable {
 
     private void applyInOrder(Slice slice) {
         boolean idle = slice.steps().isEmpty() && !committer.holdsChanges();
-        committer.add(applier, slice, idle ? Map.of() : applier.applyOrExplain(stepsOf(slice)));
+        committer.add(applier, slice, idle ? Map.of() : applier.applyOrExplain(slice.stepsToApply()));
     }
 
     private void note(@Nullable Outcome outcome) {
         if (outcome != null) {
             committer.note(outcome, "");
         }
-    }
-
-    private static List<Step> stepsOf(Slice slice) {
-        return slice.end() == null ? slice.steps() : checked(slice.steps());
-    }
-
-    private static List<Step> checked(List<Step> steps) {
-        List<Step> all = new ArrayList<>(steps.size() + 1);
-        all.addAll(steps);
-        all.add(new Step.Check());
-        return all;
     }
 
     @Override

@@ -28,6 +28,18 @@ record Slice(
     /** A commit after the first so many of a unit's events. */
     record End(int events, Commit commit) {}
 
+    /** Deferred constraints are checked before a commit. */
+    List<Step> stepsToApply() {
+        return end == null ? steps : checked(steps);
+    }
+
+    static List<Step> checked(List<Step> steps) {
+        List<Step> all = new ArrayList<>(steps.size() + 1);
+        all.addAll(steps);
+        all.add(new Step.Check());
+        return all;
+    }
+
     static Slice inSourceOrder(Map<Table, TableRules> rules, List<Event> events, @Nullable Commit end) {
         Planner planner = new SourceOrder(rules);
         ChangeCounter counter = new ChangeCounter();

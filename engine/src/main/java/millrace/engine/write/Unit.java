@@ -45,6 +45,7 @@ final class Unit {
 
     private static final int SLICE_EVENTS = 10_000;
 
+    private final Tables tables;
     private final Map<Table, TableRules> rules;
     private final ApplySettings settings;
     private final Planner planner;
@@ -52,8 +53,6 @@ final class Unit {
     private final List<Slice.End> sliceEnds = new ArrayList<>();
     private final ChangeCounter counter = new ChangeCounter();
     private final OptionalLong begun;
-    private final boolean someKeepOrder;
-    private final boolean allStandAlone;
     private long bytes;
     private int uncondensed;
     private boolean onlyInserts = true;
@@ -65,26 +64,25 @@ final class Unit {
     private @Nullable Commit end;
     private @Nullable Commit afterLastChange;
 
+    /** The rules, and what a unit asks of them all. */
+    private record Tables(Map<Table, TableRules> rules, boolean someKeepOrder, boolean allStandAlone) {
+        Tables(Map<Table, TableRules> rules) {
+            this(
+                    rules,
+                    rules.values().stream().anyMatch(TableRules::keepsSourceOrder),
+                    rules.values().stream().allMatch(TableRules::standsAlone));
+        }
+    }
+
     /** The first unit of a run. If it is the rest of a parallel one, it ends at its first commit and is not divided. */
     Unit(Map<Table, TableRules> rules, ApplySettings settings, boolean isRest) {
-        this(
-                rules,
-                rules.values().stream().anyMatch(TableRules::keepsSourceOrder),
-                rules.values().stream().allMatch(TableRules::standsAlone),
-                settings,
-                isRest ? OptionalLong.of(0) : OptionalLong.empty());
+        this(new Tables(rules), settings, isRest ? OptionalLong.of(0) : OptionalLong.empty());
     }
 
     /** If it goes on with a transaction that is begun, {@code begun} counts that one's changes in earlier units. */
-    private Unit(
-            Map<Table, TableRules> rules,
-            boolean someKeepOrder,
-            boolean allStandAlone,
-            ApplySettings settings,
-            OptionalLong begun) {
-        this.someKeepOrder = someKeepOrder;
-        this.allStandAlone = allStandAlone;
-        this.rules = rules;
+    private Unit(Tables tables, ApplySettings settings, OptionalLong begun) {
+        this.tables = tables;
+        this.rules = tables.rules();
         this.settings = settings;
         this.planner = settings.strategy().planner(rules);
         this.begun = begun;
@@ -104,7 +102,7 @@ final class Unit {
             counter.add(change);
             if (change.operation() != Operation.INSERT && !change.table().kind().appends()) {
                 onlyInserts = false;
-                uncondensed += someKeepOrder
+                uncondensed += tables.someKeepOrder()
                                 && requireNonNull(rules.get(change.table())).keepsSourceOrder()
                         ? 1
                         : 0;
@@ -166,7 +164,7 @@ final class Unit {
     }
 
     private boolean mayOverlap() {
-        return allStandAlone
+        return tables.allStandAlone()
                 && settings.strategy() == Strategy.NET_EFFECT
                 && settings.connections() > 1
                 && end != null
@@ -195,9 +193,7 @@ final class Unit {
     /** The unit that comes after it. */
     Unit next() {
         return new Unit(
-                rules,
-                someKeepOrder,
-                allStandAlone,
+                tables,
                 settings,
                 end == null ? OptionalLong.of(begun.orElse(0) + events.size()) : OptionalLong.empty());
     }

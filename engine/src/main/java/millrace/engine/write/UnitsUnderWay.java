@@ -54,7 +54,7 @@ final class UnitsUnderWay implements AutoCloseable {
         this.applier = applier;
         this.committer = committer;
         this.ended = ended;
-        this.first = new Dispatcher(applier, committer);
+        this.first = new Dispatcher(rules, applier, committer);
     }
 
     boolean isEmpty() {
@@ -101,20 +101,8 @@ final class UnitsUnderWay implements AutoCloseable {
     void startBeside(Plan.Overlapping plan, Consumer<Runnable> overseer) {
         latestIsOnSecond = !latestIsOnSecond;
         Dispatcher free = latestIsOnSecond ? requireNonNull(second) : first;
-        Future<?> unitAhead = latest;
-        // The task outlives the unit ahead, whose rows it must not keep in memory.
-        AtomicReference<Plan.@Nullable Overlapping> ahead = new AtomicReference<>(overlappable.get());
-        start(plan, overseer, () -> free.applyAfter(unitAhead, plan.alone(), overlap(ahead.getAndSet(null), plan)));
-    }
-
-    private @Nullable Overlap overlap(Plan.@Nullable Overlapping ahead, Plan.Overlapping plan) {
-        return ahead == null
-                ? null
-                : Overlap.of(
-                        rules,
-                        ahead.events(),
-                        ahead.alone().whole().changes(),
-                        plan.alone().whole().steps());
+        HeadStart.Ahead ahead = new HeadStart.Ahead(latest, new AtomicReference<>(overlappable.get()));
+        start(plan, overseer, () -> free.applyAfter(ahead, plan.alone()));
     }
 
     private void start(Plan plan, Consumer<Runnable> overseer, Runnable work) {
@@ -134,7 +122,7 @@ final class UnitsUnderWay implements AutoCloseable {
     private boolean openSecond() {
         if (second == null) {
             try {
-                second = new Dispatcher(applier.sibling(), committer);
+                second = new Dispatcher(rules, applier.sibling(), committer);
             } catch (ReplicationException e) {
                 secondIsRefused = true;
             }
