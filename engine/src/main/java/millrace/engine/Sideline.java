@@ -142,7 +142,7 @@ final class Sideline {
             }
             destinations = creation.inspect(destinations);
             since = snapshot.position();
-            stream = log.branch(snapshot, Session.interests(destinations, table -> since, table -> ""));
+            stream = log.branch(snapshot, Pursuit.interests(destinations, table -> since, table -> ""));
         }
         try (stream) {
             String reached =
