@@ -24,8 +24,8 @@ import millrace.sql.history.PortableRows;
  * Tables as their original source has them, at the place in the stage that stands for the same moment. The capture is first taken
  * past the snapshot, and the UOW table then says which of its transactions the snapshot holds.
  */
-record OriginSnapshot(Snapshot snapshot, Position position, Map<Table, Table> own, Runnable endTurn)
-        implements Snapshot {
+record OriginSnapshot(Snapshot inner, Position position, Map<Table, Table> own, Runnable endTurn)
+        implements Snapshot.Filter {
     private record Share(Table table, Part part) implements Part {
         @Override
         public long estimatedRows() {
@@ -94,33 +94,22 @@ record OriginSnapshot(Snapshot snapshot, Position position, Map<Table, Table> ow
 
     @Override
     public List<Part> split(Table table, int atMost) {
-        return snapshot.split(requireNonNull(own.get(table)), atMost).stream()
+        return inner.split(requireNonNull(own.get(table)), atMost).stream()
                 .<Part>map(part -> new Share(table, part))
                 .toList();
     }
 
     @Override
-    public PartReader reader() {
-        PartReader reader = snapshot.reader();
+    public boolean read(Part share, PartReader ofInner, Consumer<Row> rows) {
         Bytes cells = new Bytes(256);
         Slabs slabs = new Slabs();
-        return new PartReader() {
-            @Override
-            public boolean read(Part share, Consumer<Row> rows) {
-                Part part = ((Share) share).part();
-                return reader.read(part, row -> rows.accept(OriginTables.portable(part.table(), row, cells, slabs)));
-            }
-
-            @Override
-            public void close() {
-                reader.close();
-            }
-        };
+        Part part = ((Share) share).part();
+        return ofInner.read(part, row -> rows.accept(OriginTables.portable(part.table(), row, cells, slabs)));
     }
 
     @Override
     public void close() {
-        snapshot.close();
+        inner.close();
         endTurn.run();
     }
 }

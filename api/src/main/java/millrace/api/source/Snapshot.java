@@ -45,4 +45,38 @@ public interface Snapshot extends AutoCloseable {
         @Override
         void close();
     }
+
+    /** One that shows another's rows in its own way, through one of that one's readers for each of its own. */
+    interface Filter extends Snapshot {
+        Snapshot inner();
+
+        /** See {@link PartReader#read}. Several threads call this, each with its own reader. */
+        boolean read(Part part, PartReader ofInner, Consumer<Row> rows);
+
+        @Override
+        default Position position() {
+            return inner().position();
+        }
+
+        @Override
+        default PartReader reader() {
+            PartReader ofInner = inner().reader();
+            return new PartReader() {
+                @Override
+                public boolean read(Part part, Consumer<Row> rows) {
+                    return Filter.this.read(part, ofInner, rows);
+                }
+
+                @Override
+                public void close() {
+                    ofInner.close();
+                }
+            };
+        }
+
+        @Override
+        default void close() {
+            inner().close();
+        }
+    }
 }

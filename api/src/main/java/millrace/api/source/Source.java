@@ -58,4 +58,28 @@ public interface Source extends AutoCloseable {
     /** Ends all work at once. Any thread may call this, and calls that are under way then fail. */
     @Override
     void close();
+
+    /** One that shows another's tables in its own way, and leaves all that concerns no table to that one. */
+    abstract class Filter implements Source {
+        protected final Source source;
+
+        protected Filter(Source source) {
+            this.source = source;
+        }
+
+        @Override
+        public String identity() {
+            return source.identity();
+        }
+
+        @Override
+        public boolean hasLog() {
+            return source.hasLog();
+        }
+
+        @Override
+        public void close() {
+            source.close();
+        }
+    }
 }

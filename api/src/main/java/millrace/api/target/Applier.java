@@ -54,4 +54,47 @@ public interface Applier extends AutoCloseable {
     /** Undoes the open transaction, and ends the siblings' connections. The ownership can then start another applier. */
     @Override
     void close();
+
+    /** One that works on the steps before another applies them. It has to see them all, so it takes no share of a unit. */
+    abstract class Filter implements Applier {
+        protected final Applier applier;
+
+        protected Filter(Applier applier) {
+            this.applier = applier;
+        }
+
+        @Override
+        public void commit(Commit reached, Ledger ledger, boolean durable) {
+            applier.commit(reached, ledger, durable);
+        }
+
+        @Override
+        public void commitShare(Mark mark, Ledger ledger) {
+            throw undivided();
+        }
+
+        @Override
+        public void rollBack() {
+            applier.rollBack();
+        }
+
+        @Override
+        public Applier sibling() {
+            throw undivided();
+        }
+
+        private IllegalStateException undivided() {
+            return new IllegalStateException("a unit that passes " + getClass().getSimpleName() + " is never divided");
+        }
+
+        @Override
+        public boolean holdsUpSibling() {
+            return false;
+        }
+
+        @Override
+        public void close() {
+            applier.close();
+        }
+    }
 }

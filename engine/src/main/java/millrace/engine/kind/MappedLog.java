@@ -66,7 +66,7 @@ record MappedLog(Log log, Forms forms, Supplier<Progress> progress, Evolutions e
 
     @Override
     public ChangeStream branch(Snapshot snapshot, Map<Table, Interest> tables) {
-        return mapped(tables, bases -> log.branch(((MappedSnapshot) snapshot).snapshot(), bases));
+        return mapped(tables, bases -> log.branch(((MappedSnapshot) snapshot).inner(), bases));
     }
 
     private ChangeStream mapped(Map<Table, Interest> tables, Function<Map<Table, Interest>, ChangeStream> open) {

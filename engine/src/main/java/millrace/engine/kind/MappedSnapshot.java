@@ -3,7 +3,6 @@ package millrace.engine.kind;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
-import millrace.api.data.Position;
 import millrace.api.data.Row;
 import millrace.api.data.Table;
 import millrace.api.data.TableKind;
@@ -11,7 +10,7 @@ import millrace.api.source.Snapshot;
 import org.jspecify.annotations.Nullable;
 
 /** A snapshot as the mappings show it. It is stamped when it is first divided, since changes may be applied after it is taken. */
-final class MappedSnapshot implements Snapshot {
+final class MappedSnapshot implements Snapshot.Filter {
     private final Snapshot snapshot;
     private final Supplier<Stamp> stamping;
     private @Nullable Stamp stamp;
@@ -21,7 +20,8 @@ final class MappedSnapshot implements Snapshot {
         this.stamping = stamping;
     }
 
-    Snapshot snapshot() {
+    @Override
+    public Snapshot inner() {
         return snapshot;
     }
 
@@ -44,11 +44,6 @@ final class MappedSnapshot implements Snapshot {
     }
 
     @Override
-    public Position position() {
-        return snapshot.position();
-    }
-
-    @Override
     public List<Part> split(Table table, int atMost) {
         stamp();
         if (!table.kind().loadsRows()) {
@@ -66,31 +61,12 @@ final class MappedSnapshot implements Snapshot {
     }
 
     @Override
-    public PartReader reader() {
-        PartReader reader = snapshot.reader();
-        return new PartReader() {
-            @Override
-            public boolean read(Part part, Consumer<Row> rows) {
-                if (!(part instanceof Parts parts)) {
-                    return reader.read(part, rows);
-                }
-                return !(parts.table().derivation() instanceof Form form
-                                && form.kind().loadsRows())
-                        || form.load(
-                                ofBase -> parts.ofBase().stream().allMatch(each -> reader.read(each, ofBase)),
-                                stamp(),
-                                rows);
-            }
-
-            @Override
-            public void close() {
-                reader.close();
-            }
-        };
-    }
-
-    @Override
-    public void close() {
-        snapshot.close();
+    public boolean read(Part part, PartReader ofInner, Consumer<Row> rows) {
+        if (!(part instanceof Parts parts)) {
+            return ofInner.read(part, rows);
+        }
+        return !(parts.table().derivation() instanceof Form form && form.kind().loadsRows())
+                || form.load(
+                        ofBase -> parts.ofBase().stream().allMatch(each -> ofInner.read(each, ofBase)), stamp(), rows);
     }
 }

@@ -30,13 +30,12 @@ import millrace.engine.setup.TableSelection;
 import org.jspecify.annotations.Nullable;
 
 /** A source as its mappings show it. It reads the target's stored state, whose time is the clock of all sequences. */
-public final class MappedSource implements Source {
-    private final Source source;
+public final class MappedSource extends Source.Filter {
     private final Forms forms;
     private final Supplier<Progress> progress;
 
     private MappedSource(Source source, TableSelection selection, Supplier<Progress> progress) {
-        this.source = source;
+        super(source);
         this.forms = new Forms(source, selection);
         this.progress = progress;
     }
@@ -144,20 +143,5 @@ public final class MappedSource implements Source {
     @Override
     public Log log(String id) {
         return new MappedLog(source.log(id), forms, progress);
-    }
-
-    @Override
-    public String identity() {
-        return source.identity();
-    }
-
-    @Override
-    public boolean hasLog() {
-        return source.hasLog();
-    }
-
-    @Override
-    public void close() {
-        source.close();
     }
 }

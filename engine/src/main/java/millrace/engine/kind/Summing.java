@@ -12,7 +12,6 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import millrace.api.connector.Problem;
 import millrace.api.connector.ReplicationException;
-import millrace.api.data.Commit;
 import millrace.api.data.Operation;
 import millrace.api.data.Row;
 import millrace.api.data.RowChange;
@@ -21,8 +20,6 @@ import millrace.api.data.TableKind;
 import millrace.api.data.Transaction;
 import millrace.api.target.Applier;
 import millrace.api.target.Destination;
-import millrace.api.target.Ledger;
-import millrace.api.target.Mark;
 import millrace.api.target.Step;
 import millrace.api.target.Tally;
 import millrace.api.target.Target;
@@ -31,18 +28,17 @@ import millrace.api.target.Target;
  * An applier that sums the changes to aggregates, and appends their rows ahead of each commit, in its transaction. So a base
  * aggregate's newest rows always stand at the stored position, and a new run goes on from those.
  */
-public final class Summing implements Applier {
+public final class Summing extends Applier.Filter {
     /** The least time between two cycles of a replication that has an aggregate. */
     public static final Duration CYCLE = Duration.ofSeconds(1);
 
-    private final Applier applier;
     private Map<Table, Sums> totals = new HashMap<>();
 
     /** Of the open transaction's earlier steps. */
     private Map<Table, Sums> waiting = Map.of();
 
     private Summing(Applier applier) {
-        this.applier = applier;
+        super(applier);
     }
 
     public static boolean isNeeded(List<Destination> destinations) {
@@ -129,36 +125,7 @@ public final class Summing implements Applier {
     }
 
     @Override
-    public void commit(Commit reached, Ledger ledger, boolean durable) {
-        applier.commit(reached, ledger, durable);
-    }
-
-    @Override
-    public void commitShare(Mark mark, Ledger ledger) {
-        throw onOneConnection();
-    }
-
-    @Override
     public void rollBack() {
-        throw onOneConnection();
-    }
-
-    @Override
-    public Applier sibling() {
-        throw onOneConnection();
-    }
-
-    private static IllegalStateException onOneConnection() {
-        return new IllegalStateException("a unit with aggregates is never divided");
-    }
-
-    @Override
-    public boolean holdsUpSibling() {
-        return false;
-    }
-
-    @Override
-    public void close() {
-        applier.close();
+        throw new IllegalStateException("sums that are appended cannot be taken back");
     }
 }

@@ -9,13 +9,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import millrace.api.connector.ReplicationException;
-import millrace.api.data.Commit;
 import millrace.api.data.RowChange;
 import millrace.api.data.Table;
 import millrace.api.target.Applier;
 import millrace.api.target.Destination;
-import millrace.api.target.Ledger;
-import millrace.api.target.Mark;
 import millrace.api.target.RowFetcher;
 import millrace.api.target.Step;
 import millrace.api.target.Tally;
@@ -25,8 +22,7 @@ import org.jspecify.annotations.Nullable;
  * An applier that gives the execute events. It takes steps in source order, each once, and does all replays itself, so that no event
  * comes twice. Steps that are refused are halved until the one change is found.
  */
-public final class ScriptedApplier implements Applier {
-    private final Applier applier;
+public final class ScriptedApplier extends Applier.Filter {
     private final Scripting scripting;
     private final Map<Table, Execution> executions = new HashMap<>();
 
@@ -34,7 +30,7 @@ public final class ScriptedApplier implements Applier {
     private record Item(Step step, Execution.@Nullable Pending change) {}
 
     private ScriptedApplier(Applier applier, Scripting scripting) {
-        this.applier = applier;
+        super(applier);
         this.scripting = scripting;
     }
 
@@ -138,35 +134,5 @@ public final class ScriptedApplier implements Applier {
             last = item.step();
         }
         return steps;
-    }
-
-    @Override
-    public void commit(Commit reached, Ledger ledger, boolean durable) {
-        applier.commit(reached, ledger, durable);
-    }
-
-    @Override
-    public void commitShare(Mark mark, Ledger ledger) {
-        applier.commitShare(mark, ledger);
-    }
-
-    @Override
-    public void rollBack() {
-        applier.rollBack();
-    }
-
-    @Override
-    public Applier sibling() {
-        throw new IllegalStateException("changes with execute events are never divided");
-    }
-
-    @Override
-    public boolean holdsUpSibling() {
-        return false;
-    }
-
-    @Override
-    public void close() {
-        applier.close();
     }
 }

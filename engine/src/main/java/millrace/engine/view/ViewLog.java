@@ -92,7 +92,7 @@ record ViewLog(Log inner, Views views, IdentityHashMap<Evolution, Evolution> ofO
 
     @Override
     public ChangeStream branch(Snapshot snapshot, Map<Table, Interest> tables) {
-        return ViewStream.of(inner.branch(((ViewSnapshot) snapshot).snapshot(), interestsIn(tables)), tables);
+        return ViewStream.of(inner.branch(((ViewSnapshot) snapshot).inner(), interestsIn(tables)), tables);
     }
 
     private static Map<Table, Interest> interestsIn(Map<Table, Interest> tables) {

@@ -28,13 +28,12 @@ import millrace.engine.setup.Settings;
 import org.jspecify.annotations.Nullable;
 
 /** A source whose tables are seen through their views. A table that has none, and its rows, pass as they are. */
-public final class ViewSource implements Source {
-    private final Source source;
+public final class ViewSource extends Source.Filter {
     private final Views views;
 
     /** See {@link Views} for {@code prefiltered}. */
     public ViewSource(Source source, Settings settings, boolean prefiltered) {
-        this.source = source;
+        super(source);
         this.views = new Views(source, settings, prefiltered);
     }
 
@@ -152,20 +151,5 @@ public final class ViewSource implements Source {
     @Override
     public Log log(String id) {
         return new ViewLog(source.log(id), views);
-    }
-
-    @Override
-    public String identity() {
-        return source.identity();
-    }
-
-    @Override
-    public boolean hasLog() {
-        return source.hasLog();
-    }
-
-    @Override
-    public void close() {
-        source.close();
     }
 }
