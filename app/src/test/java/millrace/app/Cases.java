@@ -27,7 +27,7 @@ final class Cases {
 
     /** A process has a time zone, a working folder and a standard error of its own. {@code -Dprocesses} gives every command one. */
     private static final Pattern NEEDS_PROCESS =
-            Pattern.compile("(?i)== wrote|global-script|password|zone|dates|sqlite:[\\w.]+db");
+            Pattern.compile("(?i)== wrote|global-script \\w|password|zone|dates|sqlite:[\\w.]+db");
 
     private static final Set<Engine> SHARE_A_JVM =
             Set.of(Engine.POSTGRESQL, Engine.MARIADB, Engine.MYSQL, Engine.SQLITE);

@@ -9,7 +9,9 @@ import millrace.api.source.Source;
 import millrace.api.target.Destination;
 import millrace.api.target.Ownership;
 import millrace.api.target.Pause;
+import millrace.api.target.Progress;
 import millrace.api.target.Target;
+import millrace.engine.script.GlobalScript;
 import millrace.engine.setup.Preparation;
 import org.jspecify.annotations.Nullable;
 
@@ -47,6 +49,9 @@ final class Session {
                 !run.ends()
                         && target.pace().writers() > 1
                         && !run.settings.scripts().watchesLoads())) {
+            if (!agreesOnGlobalScript(ownership)) {
+                return false;
+            }
             if (run.owesRefresh() && !WithoutLog.markForRefresh(run, source, ownership)) {
                 return true;
             }
@@ -66,6 +71,18 @@ final class Session {
             }
             throw e;
         }
+    }
+
+    /** Returns false if the run has only now learned of its global script, and has to connect again. */
+    private boolean agreesOnGlobalScript(Ownership ownership) {
+        GlobalScript global = run.settings.conduct().global();
+        Progress progress = ownership.progress();
+        if (global.recall(progress, run.reporter)) {
+            run.scripting.replace(run.settings.scripts());
+            return false;
+        }
+        global.store(ownership, progress, run.reporter);
+        return true;
     }
 
     private boolean round(Ownership ownership, Sidelines sidelines) {

@@ -13,7 +13,10 @@ final class ControlFormat {
     /** The first with a quarantine and requests. */
     static final int UPKEEP = 3;
 
-    static final int CURRENT = 4;
+    /** The first that remembers a global script. */
+    static final int SCRIPTED = 5;
+
+    static final int CURRENT = 5;
 
     private static final String TABLE =
             "replication {name} NOT NULL, source_schema {name} NOT NULL, source_table {name} NOT NULL";
@@ -40,6 +43,7 @@ final class ControlFormat {
     private static final List<String> OF_TABLE = List.of("lineage {text}", "asked {word}");
 
     private static final String ROW_KEYS = "row_keys {text}";
+    private static final String GLOBAL_SCRIPT = "global_script {text}";
 
     /** In the order in which they are created. The format comes last, since DDL may commit by itself. */
     private static final List<Map.Entry<String, String>> LAYOUT = List.of(
@@ -47,7 +51,8 @@ final class ControlFormat {
                     "replications",
                     "name {name} NOT NULL, id {word} NOT NULL, epoch {count} NOT NULL, dropped {flag} NOT NULL,"
                             + " log_origin {text}, log_position {text}, current_as_of_micros {count}, error {text}, "
-                            + PAUSE + ", " + String.join(", ", OF_REPLICATION) + ", PRIMARY KEY (name)"),
+                            + PAUSE + ", " + String.join(", ", OF_REPLICATION) + ", " + GLOBAL_SCRIPT
+                            + ", PRIMARY KEY (name)"),
             Map.entry(
                     "tables",
                     TABLE + ", phase {word} NOT NULL, created {flag} NOT NULL, shape {text} NOT NULL,"
@@ -138,11 +143,16 @@ final class ControlFormat {
             add(connection, replications, OF_REPLICATION);
             add(connection, tables, OF_TABLE);
         }
-        // Where DDL commits by itself, a kill may have come between this and the new version.
-        if (!Sql.columnsOf(connection, quarantine).contains("row_keys")) {
-            add(connection, quarantine, List.of(ROW_KEYS));
-        }
+        addIfMissing(connection, quarantine, ROW_KEYS);
+        addIfMissing(connection, replications, GLOBAL_SCRIPT);
         Sql.update(connection, "INSERT INTO " + format + " VALUES (?)", CURRENT);
+    }
+
+    /** Where DDL commits by itself, a kill may have come between this and the new version. */
+    private void addIfMissing(Connection connection, String table, String column) throws SQLException {
+        if (!Sql.columnsOf(connection, table).contains(column.split(" ", 2)[0])) {
+            add(connection, table, List.of(column));
+        }
     }
 
     private void add(Connection connection, String table, List<String> columns) throws SQLException {

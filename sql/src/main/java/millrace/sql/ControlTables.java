@@ -210,6 +210,14 @@ final class ControlTables {
         tables.reloadAll(connection);
     }
 
+    void saveGlobalScript(Connection connection, @Nullable String location) throws SQLException {
+        if (location == null) {
+            Sql.update(connection, update("global_script = NULL"), name);
+        } else {
+            Sql.update(connection, update("global_script = ?"), location, name);
+        }
+    }
+
     void recordVerified(Connection connection, boolean equal) throws SQLException {
         Sql.update(connection, update("verified = ?"), equal ? 1 : 0, name);
     }

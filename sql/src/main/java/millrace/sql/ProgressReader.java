@@ -34,6 +34,7 @@ final class ProgressReader {
     private final String name;
     private final boolean firstFormat;
     private final boolean hasUpkeep;
+    private final boolean hasGlobalScript;
     private final Map<TableName, TableProgress.Phase> asked = new TreeMap<>();
     private final Map<TableName, Long> quarantined = new TreeMap<>();
     private final Map<TableName, TableProgress> tables = new TreeMap<>();
@@ -48,6 +49,7 @@ final class ProgressReader {
         this.name = name;
         this.firstFormat = version == 1;
         this.hasUpkeep = version >= ControlFormat.UPKEEP;
+        this.hasGlobalScript = version >= ControlFormat.SCRIPTED;
     }
 
     @Nullable
@@ -90,7 +92,8 @@ final class ProgressReader {
                 outcomes,
                 new Requests(asked, hasUpkeep && row.getInt("starts_over") == 1),
                 quarantined,
-                hasUpkeep && row.getInt("verified") == 1);
+                hasUpkeep && row.getInt("verified") == 1,
+                hasGlobalScript ? row.getString("global_script") : null);
     }
 
     private void readTable(ResultSet row) throws SQLException {

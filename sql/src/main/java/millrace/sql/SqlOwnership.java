@@ -21,6 +21,7 @@ import millrace.api.target.RefusedRows;
 import millrace.api.target.RowFetcher;
 import millrace.api.target.TableProgress;
 import millrace.api.target.Term;
+import org.jspecify.annotations.Nullable;
 
 /** The owner's writes. They share the connection that holds the lock, so they end when the lock does. */
 final class SqlOwnership implements Ownership {
@@ -101,6 +102,11 @@ final class SqlOwnership implements Ownership {
                 control.tables.start(link.connection, starts);
             });
         }
+    }
+
+    @Override
+    public void saveGlobalScript(@Nullable String location) {
+        store(() -> control.saveGlobalScript(link.connection, location));
     }
 
     @Override

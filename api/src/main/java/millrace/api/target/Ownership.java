@@ -5,6 +5,7 @@ import java.util.Map;
 import java.util.Set;
 import millrace.api.data.Bookmark;
 import millrace.api.data.TableName;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The right to write a replication's tables and state. Each claim starts a new epoch, and every commit made through an
@@ -26,6 +27,9 @@ public interface Ownership {
 
     /** The same, and in one commit with it, records that some of them start over. */
     void save(Map<TableName, TableProgress> tables, Map<TableName, History.Start> starts);
+
+    /** See {@link Progress#globalScript}. */
+    void saveGlobalScript(@Nullable String location);
 
     void forget(Set<TableName> tables);
 

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param error why the last run stopped, if it did not end cleanly
  * @param quarantined how many changes are set aside, for each table that has some
  * @param verified whether the copy was found equal in preparation for a cutover
+ * @param globalScript where the one is that its rows have to pass through
  */
 public record Progress(
         String id,
@@ -32,7 +33,8 @@ public record Progress(
         Map<Outcome, Outcome.Count> outcomes,
         Requests requests,
         Map<TableName, Long> quarantined,
-        boolean verified) {
+        boolean verified,
+        @Nullable String globalScript) {
 
     public Counts countsOf(TableName table) {
         return counts.getOrDefault(table, Counts.NONE);
@@ -76,6 +78,7 @@ public record Progress(
                 outcomes,
                 others,
                 quarantined,
-                verified);
+                verified,
+                globalScript);
     }
 }

@@ -55,6 +55,7 @@ public final class CheckCommand implements Callable<Integer> {
     }
 
     private int call(ReplicationSpec spec) {
+        spec.settings().conduct().global().recall(spec.endpoints(), console);
         return spec.endpoints().withBoth((source, target) -> {
             Checkup checkup = Checkup.of(source, target, spec.settings());
             if (fix) {

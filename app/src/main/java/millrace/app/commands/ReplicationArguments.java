@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNullElse;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import millrace.app.file.Connectors;
 import millrace.app.file.Place;
 import millrace.app.file.ReplicationFile;
@@ -13,6 +15,9 @@ import millrace.app.file.ReplicationFiles;
 import millrace.app.file.ReplicationSpec;
 import millrace.app.file.Topology;
 import millrace.app.file.WrongInputException;
+import millrace.app.script.ScriptFile;
+import millrace.engine.script.GlobalScript;
+import millrace.engine.script.Script;
 import millrace.engine.setup.TableSelection;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -20,6 +25,8 @@ import picocli.CommandLine.Parameters;
 
 /** How every command is told which replication is meant. */
 final class ReplicationArguments {
+    private final Map<String, Script> globalScripts = new ConcurrentHashMap<>();
+
     @Parameters(
             arity = "1..*",
             paramLabel = "FILE | SOURCE TARGET",
@@ -47,7 +54,9 @@ final class ReplicationArguments {
             return List.of(read());
         }
         refuseOptions();
-        return ReplicationFiles.read(words.stream().map(Path::of).toList(), System.getenv());
+        return ReplicationFiles.read(words.stream().map(Path::of).toList(), System.getenv()).stream()
+                .map(this::remembering)
+                .toList();
     }
 
     /** Takes off the words that follow the file or the two addresses. */
@@ -66,6 +75,20 @@ final class ReplicationArguments {
     }
 
     Topology read() {
+        return remembering(readOne());
+    }
+
+    private Topology remembering(Topology topology) {
+        return topology.with(() -> GlobalScript.remembered(this::globalScript));
+    }
+
+    /** Replications that name the same one share its instance. */
+    Script globalScript(String location) {
+        return globalScripts.computeIfAbsent(
+                location, text -> ScriptFile.parse(text, Path.of("")).script());
+    }
+
+    private Topology readOne() {
         if (words.size() > 2) {
             throw new WrongInputException(
                     "too many arguments; give one replication file, or a source's and a target's address");

@@ -1,11 +1,12 @@
 package millrace.app.commands;
 
-import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.Callable;
 import millrace.app.console.Console;
+import millrace.app.file.Topology;
 import millrace.app.file.WrongInputException;
 import millrace.app.running.Jobs;
-import millrace.app.script.ScriptFile;
+import millrace.engine.script.GlobalScript;
 import millrace.engine.script.Script;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -33,9 +34,13 @@ public final class RunCommand implements Callable<Integer> {
     @Option(
             names = "--global-script",
             paramLabel = "FILE",
-            description = "A script that gets every replication's events, after that one's own.")
+            description = "A script that gets every replication's events, after that one's own."
+                    + " One that can change rows is remembered for later commands.")
     @Nullable
     String globalScript;
+
+    @Option(names = "--no-global-script", description = "Go on without the global script that is remembered.")
+    boolean noGlobalScript;
 
     public RunCommand(Console console) {
         this.console = console;
@@ -43,12 +48,23 @@ public final class RunCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        return new Jobs(arguments.readAll(), globalScript == null ? null : script(globalScript), console, once).run();
+        if (globalScript != null && noGlobalScript) {
+            throw new WrongInputException("give --global-script or --no-global-script, but not both");
+        }
+        List<Topology> topologies = arguments.readAll();
+        if (globalScript != null || noGlobalScript) {
+            GlobalScript global = globalScript == null ? GlobalScript.NONE : started(globalScript);
+            topologies =
+                    topologies.stream().map(each -> each.with(() -> global)).toList();
+        }
+        return new Jobs(topologies, console, once).run();
     }
 
-    private static Script script(String text) {
+    private GlobalScript started(String location) {
         try {
-            return ScriptFile.parse(text, Path.of("")).script();
+            Script script = arguments.globalScript(location);
+            script.logTo(console::info);
+            return GlobalScript.of(script);
         } catch (IllegalArgumentException e) {
             throw new WrongInputException("--global-script: " + e.getMessage());
         }

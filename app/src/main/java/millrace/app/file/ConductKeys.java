@@ -2,6 +2,7 @@ package millrace.app.file;
 
 import java.time.ZoneId;
 import java.util.List;
+import millrace.engine.script.GlobalScript;
 import millrace.engine.setup.Conduct;
 import millrace.engine.share.Priority;
 import millrace.engine.share.Share;
@@ -34,7 +35,7 @@ final class ConductKeys {
                         .orElse(Conduct.DEFAULT.priority()),
                 keys.get("queue", queue -> queue.number(1, LONGEST_QUEUE)).orElse(null),
                 rows.script(keys),
-                null,
+                GlobalScript.NONE,
                 Share.WHOLE);
     }
 

@@ -10,10 +10,8 @@ import millrace.app.console.Console;
 import millrace.app.console.Shutdown;
 import millrace.app.file.ReplicationSpec;
 import millrace.app.file.Topology;
-import millrace.engine.script.Script;
 import millrace.engine.setup.Conduct;
 import millrace.engine.share.Share;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Runs replications side by side. One that reads a stage starts after those that fill it: once they are under way, or in a run to
@@ -23,21 +21,15 @@ public final class Jobs {
     private final List<Job> jobs = new ArrayList<>();
     private final boolean once;
 
-    /** The {@code global} script gets the events of each replication but a list's capture, whose targets give them. */
-    public Jobs(List<Topology> topologies, @Nullable Script global, Console console, boolean once) {
+    public Jobs(List<Topology> topologies, Console console, boolean once) {
         this.once = once;
-        if (global != null) {
-            global.logTo(console::info);
-        }
         List<Share> shares = Share.divide(topologies.stream()
                 .flatMap(topology -> topology.all().stream())
                 .map(spec -> spec.settings().conduct().priority())
                 .toList());
         for (Topology topology : topologies) {
             for (ReplicationSpec spec : topology.all()) {
-                Conduct conduct = spec.settings()
-                        .conduct()
-                        .within(spec.equals(topology.capture()) ? null : global, shares.get(jobs.size()));
+                Conduct conduct = spec.settings().conduct().within(shares.get(jobs.size()));
                 String label =
                         topology.all().size() == 1 ? spec.name() : spec.target().toString();
                 jobs.add(new Job(

@@ -39,7 +39,10 @@ public record ScriptFile(Path path, @Nullable String jarredClass) {
 
     /** One instance, which is made when it is first needed. */
     public Script script() {
-        return new Script(jarredClass != null ? jarredClass : path.getFileName().toString(), this::instantiate);
+        return new Script(
+                jarredClass != null ? jarredClass : path.getFileName().toString(),
+                path.toAbsolutePath().normalize() + (jarredClass != null ? "#" + jarredClass : ""),
+                this::instantiate);
     }
 
     private ReplicationScript instantiate() {

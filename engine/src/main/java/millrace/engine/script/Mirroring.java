@@ -64,14 +64,14 @@ public final class Mirroring {
 
     /** Says in which of the log's files the run sets out. */
     public void startsIn(Supplier<String> file) {
-        if (logFile == null && scripting.all.overrides(Hook.RECEIVER_CHANGED)) {
+        if (logFile == null && scripting.all().overrides(Hook.RECEIVER_CHANGED)) {
             logFile = file.get();
         }
     }
 
     /** The stream, with the Reader's event where a continuous run needs it. */
     public ChangeStream around(ChangeStream stream) {
-        return continuous && scripting.all.overrides(Hook.PREPARE_MIRRORING)
+        return continuous && scripting.all().overrides(Hook.PREPARE_MIRRORING)
                 ? new PreparedStream(stream, this::prepare)
                 : stream;
     }
@@ -93,7 +93,7 @@ public final class Mirroring {
 
     private Occasion give(Hook hook, Function<Cycle, Script.Call> event) {
         Occasion cycle = new Occasion(List.of());
-        scripting.all.all().forEach(script -> scripting.call(script, hook, event.apply(cycle)));
+        scripting.all().all().forEach(script -> scripting.call(script, hook, event.apply(cycle)));
         return cycle;
     }
 }

@@ -31,7 +31,7 @@ public final class Refreshing {
 
     public Refreshing(Scripting scripting, List<Destination> loaded) {
         this.scripting = scripting;
-        scripting.all.all().forEach(script -> tables.put(script, new ArrayList<>()));
+        scripting.all().all().forEach(script -> tables.put(script, new ArrayList<>()));
         for (Destination destination : loaded) {
             Scripts scripts = scripting.of(destination.table());
             scripts.all().forEach(script -> requireNonNull(tables.get(script)).add(destination.table()));

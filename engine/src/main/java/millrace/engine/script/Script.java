@@ -19,6 +19,9 @@ import org.jspecify.annotations.Nullable;
 public final class Script {
     final Object readerSide = new Object();
 
+    /** Where any process on this machine finds it. */
+    final String location;
+
     private final String name;
     private final AtomicBoolean logs = new AtomicBoolean();
     private final Supplier<ReplicationScript> maker;
@@ -35,8 +38,9 @@ public final class Script {
     }
 
     /** The name is for messages. */
-    public Script(String name, Supplier<ReplicationScript> maker) {
+    public Script(String name, String location, Supplier<ReplicationScript> maker) {
         this.name = name;
+        this.location = location;
         this.maker = maker;
     }
 

@@ -37,7 +37,7 @@ public final class ScriptedApplier extends Applier.Filter {
     /** With no execute event, that is the applier itself. */
     public static Applier around(
             Applier applier, Scripting scripting, List<Destination> destinations, RowFetcher source) {
-        if (!scripting.all.executes()) {
+        if (!scripting.all().executes()) {
             return applier;
         }
         ScriptedApplier scripted = new ScriptedApplier(applier, scripting);

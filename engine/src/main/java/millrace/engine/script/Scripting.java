@@ -18,18 +18,28 @@ import millrace.engine.threads.Threads;
  * so that they are apart from the Reader's even in a load, where one thread reads and writes.
  */
 public final class Scripting implements AutoCloseable {
-    final Scripts all;
 
     private final Function<Table, Scripts> byTable;
     private final Reporter reporter;
     private final BooleanSupplier stopping;
     private final ExecutorService writerThread = Executors.newSingleThreadExecutor(Daemons.named("script-writer"));
 
+    private volatile Scripts all;
+
     public Scripting(Scripts all, Function<Table, Scripts> byTable, Reporter reporter, BooleanSupplier stopping) {
         this.all = all;
         this.byTable = byTable;
         this.reporter = reporter;
         this.stopping = stopping;
+    }
+
+    Scripts all() {
+        return all;
+    }
+
+    /** For when the global script has changed, between two sessions. */
+    public void replace(Scripts others) {
+        all = others;
     }
 
     /** A stage's row for a transaction is no change of the user's. */

@@ -2,6 +2,7 @@ package millrace.engine.setup;
 
 import java.time.Duration;
 import java.time.Instant;
+import millrace.engine.script.GlobalScript;
 import millrace.engine.script.Script;
 import millrace.engine.share.Priority;
 import millrace.engine.share.Share;
@@ -22,10 +23,10 @@ public record Conduct(
         Priority priority,
         @Nullable Integer queue,
         @Nullable Script script,
-        @Nullable Script global,
+        GlobalScript global,
         Share share) {
     public static final Conduct DEFAULT =
-            new Conduct(Mode.MIRROR, null, Priority.NORMAL, null, null, null, Share.WHOLE);
+            new Conduct(Mode.MIRROR, null, Priority.NORMAL, null, null, GlobalScript.NONE, Share.WHOLE);
 
     /** Where changes come from. */
     public enum Mode {
@@ -58,8 +59,12 @@ public record Conduct(
     }
 
     /** As one of a process's replications. */
-    public Conduct within(@Nullable Script ofProcess, Share part) {
-        return new Conduct(mode, timetable, priority, queue, script, ofProcess, part);
+    public Conduct within(Share part) {
+        return new Conduct(mode, timetable, priority, queue, script, global, part);
+    }
+
+    public Conduct with(GlobalScript ofProcess) {
+        return new Conduct(mode, timetable, priority, queue, script, ofProcess, share);
     }
 
     public Conduct at(Priority other) {

@@ -108,7 +108,7 @@ public record Settings(
     public Scripts scripts() {
         return Scripts.of(Stream.concat(
                 tables.rowOptions().stream().<@Nullable Script>map(RowOptions::script),
-                Stream.of(conduct.script(), conduct.global())));
+                Stream.of(conduct.script(), conduct.global().script())));
     }
 
     public Scripts scriptsOf(Table table) {
@@ -117,7 +117,8 @@ public record Settings(
 
     public Scripts scriptsOf(TableOptions mapping) {
         Script own = mapping.rows().script();
-        return Scripts.of(Stream.of(own != null ? own : conduct.script(), conduct.global()));
+        return Scripts.of(
+                Stream.of(own != null ? own : conduct.script(), conduct.global().script()));
     }
 
     /** Whether an expression or a script may read the source's values. Compiles nothing. */

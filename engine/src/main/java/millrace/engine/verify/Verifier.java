@@ -58,6 +58,7 @@ public final class Verifier {
     }
 
     private List<Finding> run(Endpoints given, Predicate<TableName> wanted) {
+        settings.conduct().global().recall(given, reporter);
         Endpoints endpoints = given;
         for (int failures = 0; ; ) {
             try {
