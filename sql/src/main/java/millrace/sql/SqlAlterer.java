@@ -44,12 +44,15 @@ final class SqlAlterer implements Alterer {
     @Override
     public void rename(String formerName, Destination destination) {
         Naming naming = tables.grammar().naming();
-        execute(
-                "rename " + formerName,
-                tables.grammar()
-                        .renameTable(
-                                naming.quote(new TableName(destination.name().schema(), formerName)),
-                                naming.quote(destination.name().name())));
+        if (!destination.exists()) {
+            execute(
+                    "rename " + formerName,
+                    tables.grammar()
+                            .renameTable(
+                                    naming.quote(
+                                            new TableName(destination.name().schema(), formerName)),
+                                    naming.quote(destination.name().name())));
+        }
         if (control.lists(destination.table())) {
             link.run(
                     "rename " + formerName,

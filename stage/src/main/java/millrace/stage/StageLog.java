@@ -145,6 +145,13 @@ record StageLog(Link link, String name, String id, AtomicBoolean opened) impleme
     }
 
     @Override
+    public Optional<TableName> presentName(TableName former, Past past, Position applied) {
+        Listing listing = Listing.read(link, id);
+        return Optional.ofNullable(listing.feed(Shape.parse(past.shape()).feed()))
+                .map(new FeedTables(listing)::nameOf);
+    }
+
+    @Override
     public boolean drainsTables() {
         return true;
     }

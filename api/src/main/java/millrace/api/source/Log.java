@@ -53,6 +53,11 @@ public interface Log {
         return false;
     }
 
+    /** The name that a table has now, which a survey lacks under its former one. Empty if it has none. */
+    default Optional<TableName> presentName(TableName former, Past past, Position applied) {
+        return Optional.empty();
+    }
+
     /** Starts reading after {@code from}. A replication has one such stream at a time. */
     ChangeStream follow(Position from, Map<Table, Interest> tables);
 
@@ -88,6 +93,14 @@ public interface Log {
     /** One that shows another's tables in its own way, and leaves all that concerns no table to that one. */
     interface Filter extends Log {
         Log inner();
+
+        /** The past of the table that one of its own is made from. */
+        Past inInner(Past past);
+
+        @Override
+        default Optional<TableName> presentName(TableName former, Past past, Position applied) {
+            return inner().presentName(former, inInner(past), applied);
+        }
 
         @Override
         default Position position(String stored) {

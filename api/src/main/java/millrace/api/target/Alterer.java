@@ -13,7 +13,7 @@ public interface Alterer extends AutoCloseable {
     /** Creates and alters the named types that the table needs, and commits. Returns a note on each that was refused. */
     List<String> prepareTypes(Definition definition, List<Edit> edits);
 
-    /** Gives the copy, which has this name in the same schema, the destination's. */
+    /** Gives the copy, which has this name in the same schema, the destination's. If that exists, an earlier try has done so. */
     void rename(String formerName, Destination destination);
 
     /** Whether {@link #alter} could leave every row right. Changes nothing. */

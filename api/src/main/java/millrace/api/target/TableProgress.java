@@ -80,4 +80,8 @@ public record TableProgress(
         return new TableProgress(
                 phase, created, shape, lineage, destination.name().toString(), destination.incarnation(), since);
     }
+
+    public TableProgress withIncarnation(String other) {
+        return new TableProgress(phase, created, shape, lineage, copy, other, since);
+    }
 }

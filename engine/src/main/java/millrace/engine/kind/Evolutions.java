@@ -5,11 +5,13 @@ import static java.util.Objects.requireNonNull;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import millrace.api.connector.Problem;
 import millrace.api.connector.ReplicationException;
@@ -51,13 +53,41 @@ final class Evolutions {
                 evolutions.add(new Evolution(table.name(), table, List.of(), null, "", false));
             }
         }
+        boolean partly = isAnyPartlyKnown(tables, pasts.keySet());
+        Map<Boolean, List<MappingName>> series = left.stream()
+                .map(MappingName::parse)
+                .collect(Collectors.partitioningBy(name -> partly && !byName.containsKey(name.whole())));
+        series.values().forEach(names -> evolutions.addAll(inTurns(names, tables, pasts, applied, doubt)));
+        return evolutions;
+    }
+
+    /**
+     * Whether some table has a past in only some of its mappings. Those are renamed in turn, so a kill may have left the others under a
+     * former name, which the source sets beside the present one only if that has no past in the same turn.
+     */
+    private static boolean isAnyPartlyKnown(List<Table> tables, Set<TableName> known) {
+        Set<TableName> bases =
+                known.stream().map(name -> MappingName.parse(name).table()).collect(Collectors.toSet());
+        return tables.stream()
+                .anyMatch(table ->
+                        bases.contains(MappingName.parse(table.name()).table()) && !known.contains(table.name()));
+    }
+
+    private List<Evolution> inTurns(
+            List<MappingName> names,
+            List<Table> tables,
+            Map<TableName, Past> pasts,
+            @Nullable Position applied,
+            boolean doubt) {
+        List<Evolution> evolutions = new ArrayList<>();
+        Set<MappingName> left = new LinkedHashSet<>(names);
         while (!left.isEmpty()) {
             Map<TableName, MappingName> turn = new HashMap<>();
-            left.stream().map(MappingName::parse).forEach(name -> turn.putIfAbsent(name.table(), name));
+            left.forEach(name -> turn.putIfAbsent(name.table(), name));
             Map<TableName, Past> basePasts = new HashMap<>();
             turn.forEach((base, name) -> {
                 basePasts.put(base, ofBase(requireNonNull(pasts.get(name.whole()))));
-                left.remove(name.whole());
+                left.remove(name);
             });
             for (Evolution ofBase : log.evolve(Forms.basesOf(tables), basePasts, applied, doubt)) {
                 MappingName former = requireNonNull(turn.get(ofBase.former()));
@@ -65,14 +95,47 @@ final class Evolutions {
                     forms.recall(ofBase.table()).forEach(table -> byName.put(table.name(), table));
                 }
                 Table table = byName.get(new MappingName(ofBase.table().name(), former.label()).whole());
+                table = table == null && ofBase.isRenamed() ? relabelled(former, ofBase.table(), pasts) : table;
                 // Where mappings see a table in different ways, the source answers for each.
-                if (table != null && (ofBase.departed() || table.base().equals(ofBase.table()))) {
+                if (table != null
+                        && (ofBase.departed() || table.base().equals(ofBase.table()))
+                        && goesOnAs(former, table, pasts)) {
                     ofBases.put(former.whole(), ofBase);
                     evolutions.add(of(table, ofBase, former, requireNonNull(pasts.get(former.whole()))));
                 }
             }
         }
         return evolutions;
+    }
+
+    /** A mapping's label is its `as`, which may have changed with its table's name. Then it is the only new one of its kind. */
+    private @Nullable Table relabelled(MappingName former, Table base, Map<TableName, Past> pasts) {
+        String kind = Forms.kindIn(requireNonNull(pasts.get(former.whole())).shape());
+        List<Table> fitting = byName.values().stream()
+                .filter(table -> table.kind().recordsChanges()
+                        && Forms.kindIn(table.shape()).equals(kind)
+                        && MappingName.parse(table.name()).table().equals(base.name())
+                        && !pasts.containsKey(new MappingName(
+                                        former.table(),
+                                        MappingName.parse(table.name()).label())
+                                .whole()))
+                .toList();
+        return fitting.size() == 1 ? fitting.get(0) : null;
+    }
+
+    /** A mapping that the file no longer has goes on only under a new name, and in the same kind. */
+    private boolean goesOnAs(MappingName former, Table table, Map<TableName, Past> pasts) {
+        boolean renamed = !former.whole().equals(table.name());
+        if (renamed && pasts.containsKey(table.name())) {
+            return false;
+        }
+        boolean inDefaultSchema = table.base().inDefaultSchema()
+                && former.table().schema().equals(table.name().schema());
+        return forms.selection().wants(former.whole(), inDefaultSchema)
+                || (renamed
+                        && Forms.kindIn(requireNonNull(pasts.get(former.whole()))
+                                        .shape())
+                                .equals(Forms.kindIn(table.shape())));
     }
 
     /** See {@link Log#interim}. It takes what {@link #of} has given. */
@@ -91,7 +154,7 @@ final class Evolutions {
                         .findAny());
     }
 
-    private static Past ofBase(Past past) {
+    static Past ofBase(Past past) {
         return new Past(Forms.baseShapeIn(past.shape()), past.lineage(), past.since());
     }
 

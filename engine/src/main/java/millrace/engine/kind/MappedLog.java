@@ -111,4 +111,9 @@ record MappedLog(Log log, Forms forms, Supplier<Progress> progress, Evolutions e
     public Log inner() {
         return log;
     }
+
+    @Override
+    public Past inInner(Past past) {
+        return Evolutions.ofBase(past);
+    }
 }

@@ -5,14 +5,12 @@ import static java.util.Objects.requireNonNull;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import millrace.api.connector.Problem;
-import millrace.api.data.Bookmark;
 import millrace.api.data.Table;
 import millrace.api.data.TableName;
 import millrace.api.source.Evolution;
@@ -54,9 +52,11 @@ final class AgendaDraft {
     }
 
     Agenda draw() {
-        Survey survey = survey();
+        Lookback lookback = new Lookback(settings, source, progress);
+        Survey survey = lookback.survey;
+        agenda.problems().addAll(lookback.misspelt());
         Set<TableName> absent = new TreeSet<>(stored.keySet());
-        Map<Table, Evolution> evolutions = evolve(survey);
+        Map<Table, Evolution> evolutions = evolve(lookback);
         List<Table> tables = new ArrayList<>(survey.tables());
         tables.removeAll(agenda.postponed());
         tables.addAll(agenda.interims().keySet());
@@ -82,7 +82,7 @@ final class AgendaDraft {
                 if (!placeInterim(destination, evolution, faults)) {
                     return drawWithout(destination.table());
                 }
-            } else if (evolution == null || (evolution.isRenamed() && !canRename(destination, evolution))) {
+            } else if (evolution == null || (evolution.isRenamed() && !canRename(destination, evolution, lookback))) {
                 absent.remove(name);
                 placeNew(destination, faults);
             } else if (!evolution.departed()) {
@@ -99,7 +99,7 @@ final class AgendaDraft {
                 .filter(Evolution::isRenamed)
                 .map(Evolution::former)
                 .collect(Collectors.toSet());
-        absent.forEach(name -> placeAbsent(name, survey, renamed.contains(name)));
+        absent.forEach(name -> placeAbsent(name, lookback, renamed.contains(name)));
         agenda.problems()
                 .addAll(LoadOrder.of(agenda.fresh().stream()
                                 .filter(destination -> settings.loadOf(destination.table()) != LoadMode.NONE)
@@ -157,42 +157,15 @@ final class AgendaDraft {
         }
     }
 
-    private Survey survey() {
-        Map<TableName, Boolean> all = new HashMap<>();
-        Survey survey = source.survey(
-                (table, inDefaultSchema) -> {
-                    all.put(table, inDefaultSchema);
-                    return settings.tables().wants(table, inDefaultSchema);
-                },
-                progress == null ? null : progress.id());
-        stored.keySet().forEach(table -> all.putIfAbsent(table, table.schema().equals(survey.defaultSchema())));
-        agenda.problems().addAll(settings.tables().misspelt(all));
-        return survey;
-    }
-
-    private Map<Table, Evolution> evolve(Survey survey) {
+    private Map<Table, Evolution> evolve(Lookback lookback) {
         if (progress == null || stored.isEmpty()) {
             return Map.of();
         }
+        Survey survey = lookback.survey;
         Log log = source.log(progress.id());
-        Map<TableName, Table> present = survey.tables().stream().collect(Collectors.toMap(Table::name, table -> table));
-        Map<TableName, Past> pasts = new HashMap<>();
-        stored.forEach((name, state) -> {
-            Table table = present.get(name);
-            boolean follows = hasItsRows(state) || (table != null && Arrears.areOwed(settings, table, state));
-            if (state.hasCopy() && (table != null || (state.phase() != Phase.DROPPED && isWanted(name, survey)))) {
-                pasts.put(
-                        name,
-                        new Past(
-                                state.shape(),
-                                state.lineage(),
-                                follows ? log.position(requireNonNull(state.since())) : null));
-            }
-        });
-        Bookmark bookmark = progress.bookmark();
-        Map<Table, Evolution> evolutions = new LinkedHashMap<>();
-        log.evolve(survey.tables(), pasts, bookmark == null ? null : log.position(bookmark.position()), hints.doubt())
-                .forEach(evolution -> evolutions.put(evolution.table(), evolution));
+        Map<TableName, Past> pasts = lookback.pasts(log);
+        Map<Table, Evolution> evolutions = lookback.evolutions(log, pasts, hints.doubt());
+        agenda.problems().addAll(lookback.historiesLeftBehind(log, pasts));
         Set<TableName> outgrown = hints.outgrown();
         if (outgrown != null) {
             new Interims(settings, progress, log, survey, evolutions, pasts)
@@ -287,12 +260,11 @@ final class AgendaDraft {
         }
     }
 
-    private boolean canRename(Destination destination, Evolution evolution) {
-        TableProgress state = requireNonNull(stored.get(evolution.former()));
-        return state.copy().equals(destination.name().toString())
-                || (hasItsRows(state)
-                        && !destination.exists()
-                        && state.copy().startsWith(destination.name().schema() + "."));
+    private boolean canRename(Destination destination, Evolution evolution, Lookback lookback) {
+        Renaming renaming =
+                new Renaming(settings, destination, evolution, requireNonNull(stored.get(evolution.former())));
+        renaming.loss(lookback.isWanted(evolution.former())).ifPresent(agenda.problems()::add);
+        return renaming.isPossible();
     }
 
     private boolean canFinish(Destination destination, Faults faults) {
@@ -305,11 +277,14 @@ final class AgendaDraft {
                 && faults.ofFollowing().isEmpty();
     }
 
-    private void placeAbsent(TableName name, Survey survey, boolean renamed) {
+    private void placeAbsent(TableName name, Lookback lookback, boolean renamed) {
         TableProgress state = requireNonNull(stored.get(name));
-        if (!state.hasCopy() || !isWanted(name, survey)) {
+        if (!state.hasCopy() || !lookback.isWanted(name)) {
             agenda.forgotten().add(name);
-        } else if (follows() && !renamed && isOwedLastChanges(name, state, survey)) {
+        } else if (follows()
+                && !renamed
+                && lookback.isOwedLastChanges(name)
+                && !source.log(requireNonNull(progress).id()).drainsTables()) {
             agenda.problems()
                     .add(Arrears.lostWithTable(name, state, hints.stale().get(name)));
         } else if (state.phase() != Phase.DROPPED && follows()) {
@@ -324,26 +299,8 @@ final class AgendaDraft {
         }
     }
 
-    /** One that has lost its place in the log, or whose whole replication starts over, is owed none. */
-    private boolean isOwedLastChanges(TableName name, TableProgress state, Survey survey) {
-        return source.hasLog()
-                && (hasItsRows(state) || state.phase().isReload())
-                && state.since() != null
-                && requireNonNull(progress).bookmark() != null
-                && !source.log(progress.id()).drainsTables()
-                && settings.tables().keepsChanges(name, name.schema().equals(survey.defaultSchema()));
-    }
-
-    private static boolean hasItsRows(TableProgress state) {
-        return state.phase() == Phase.FOLLOWING || state.phase() == Phase.INDEXING;
-    }
-
     private boolean follows() {
         return settings.schemaChanges() == Settings.SchemaChanges.FOLLOW;
-    }
-
-    private boolean isWanted(TableName name, Survey survey) {
-        return settings.tables().wants(name, name.schema().equals(survey.defaultSchema()));
     }
 
     /** Problems of no one table go straight to those that stop the run. */

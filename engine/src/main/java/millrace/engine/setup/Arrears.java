@@ -32,7 +32,8 @@ final class Arrears {
                 name,
                 "it was dropped or renamed at the source, and " + state.copy() + " has to get its last changes, but "
                         + requireNonNullElse(stale, "any that the log has cannot be read without the table"),
-                "go on without them, by giving the table `skip: true` under `tables`. Its history stays");
+                "if it was renamed, give the new name the same options under `tables`. Or go on without them, by giving the"
+                        + " table `skip: true` there. Its history stays");
     }
 
     /** For when they cannot be had. */

@@ -58,7 +58,9 @@ record Reviser(Agenda agenda, Source source, Target target, Ownership ownership,
         TableName name = destination.table().name();
         TableProgress stored = revision.stored();
         TableProgress moved = new TableProgress(
-                revision.phase() == Phase.FOLLOWING ? stored.phase() : Phase.RELOADING,
+                revision.phase() == Phase.FOLLOWING || stored.phase() == Phase.BLOCKED
+                        ? stored.phase()
+                        : Phase.RELOADING,
                 stored.created(),
                 stored.shape(),
                 stored.lineage(),
@@ -67,15 +69,14 @@ record Reviser(Agenda agenda, Source source, Target target, Ownership ownership,
                 stored.since());
         try (Alterer alterer = ownership.alterer()) {
             boolean renames = !stored.copy().equals(moved.copy());
-            boolean marksFirst = renames && !alterer.undoesDdl();
-            if (marksFirst) {
-                alterer.commit(former, name, moved.in(unfinished(revision)));
+            if (renames && !alterer.undoesDdl()) {
+                alterer.commit(former, former, stored.withIncarnation(Renaming.markOf(destination)));
             }
             if (renames) {
                 alterer.rename(
                         stored.copy().substring(destination.name().schema().length() + 1), destination);
             }
-            alterer.commit(marksFirst ? name : former, name, moved);
+            alterer.commit(former, name, moved);
         }
         ownership.save(Map.of(name, moved.at(inspect(revision))));
     }

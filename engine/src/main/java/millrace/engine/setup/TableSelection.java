@@ -137,6 +137,14 @@ public final class TableSelection implements TableFilter {
                         && mappingsOf(name.table(), inDefaultSchema).containsKey(name.label()));
     }
 
+    /** Whether it, or a subscriber, skips a table in so many words. */
+    boolean skips(TableName table, boolean inDefaultSchema) {
+        return skipByName.getOrDefault(table.toString(), false)
+                || (inDefaultSchema && skipByName.getOrDefault(table.name(), false))
+                || patterns.stream().anyMatch(pattern -> pattern.skip() && pattern.matches(table, inDefaultSchema))
+                || subscribers.stream().anyMatch(subscriber -> subscriber.skips(table, inDefaultSchema));
+    }
+
     private boolean wantsTable(TableName table, boolean inDefaultSchema) {
         if (!subscribers.isEmpty()) {
             return subscribers.stream().anyMatch(subscriber -> subscriber.wantsTable(table, inDefaultSchema));

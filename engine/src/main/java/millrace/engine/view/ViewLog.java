@@ -39,7 +39,7 @@ record ViewLog(Log inner, Views views, IdentityHashMap<Evolution, Evolution> ofO
     public List<Evolution> evolve(
             List<Table> tables, Map<TableName, Past> pasts, @Nullable Position applied, boolean doubt) {
         Map<TableName, Past> originPasts = new HashMap<>();
-        pasts.forEach((name, past) -> originPasts.put(name, ofOrigin(past)));
+        pasts.forEach((name, past) -> originPasts.put(name, inInner(past)));
         Map<Table, List<Table>> byOrigin = tables.stream().collect(Collectors.groupingBy(Table::origin));
         List<Evolution> evolutions = new ArrayList<>();
         for (Evolution ofOrigin : inner.evolve(View.originsOf(tables), originPasts, applied, doubt)) {
@@ -62,14 +62,15 @@ record ViewLog(Log inner, Views views, IdentityHashMap<Evolution, Evolution> ofO
     @Override
     public Optional<Evolution> interim(Evolution whole, Past past, Position applied, boolean outgrown) {
         View view = View.of(whole.table());
-        return inner.interim(requireNonNull(ofOrigins.get(whole)), ofOrigin(past), applied, outgrown)
+        return inner.interim(requireNonNull(ofOrigins.get(whole)), inInner(past), applied, outgrown)
                 .flatMap(ofOrigin -> recall(ofOrigin.table())
                         .map(table -> table.seenBy(view == null ? "" : view.label()))
                         .map(table -> ViewEvolution.of(ofOrigin, table, past.shape(), views.excludedFrom(table)))
                         .filter(interim -> Objects.equals(interim.loss(), ofOrigin.loss())));
     }
 
-    private static Past ofOrigin(Past past) {
+    @Override
+    public Past inInner(Past past) {
         return new Past(Recipe.originIn(past.shape()), past.lineage(), past.since());
     }
 

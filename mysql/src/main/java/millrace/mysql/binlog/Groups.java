@@ -162,7 +162,7 @@ final class Groups implements AutoCloseable {
             case Events.XID -> end(open(), event);
             case Events.XA_PREPARE -> prepare(event);
             case Events.TABLE_MAP -> {
-                if (tables.describe(event) != null) {
+                if (tables.describe(event) != null || tables.heirOf(event) != null) {
                     open().add(event);
                 }
             }

@@ -1,12 +1,16 @@
 package millrace.mysql.binlog;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 import millrace.api.data.Position;
 import millrace.api.data.Row;
+import millrace.api.data.TableName;
 import millrace.sql.match.Naming;
 import millrace.sql.shape.Facts;
 import org.jspecify.annotations.Nullable;
@@ -17,12 +21,14 @@ import org.jspecify.annotations.Nullable;
  * @param accounted all DDL up to here has been looked at
  * @param departed whether the table is gone, so that the next DDL on it is the end of its changes
  * @param lossy rows up to here may have values that the table has no place for
+ * @param formerTables names that the table had, each up to a position. Rows under those cannot be read.
  */
 public record Lineage(
         @Nullable BinlogPosition accounted,
         List<Step> steps,
         boolean departed,
-        @Nullable BinlogPosition lossy) {
+        @Nullable BinlogPosition lossy,
+        Map<TableName, BinlogPosition> formerTables) {
     /**
      * One statement. Columns go by the names that it left them with, in lower case.
      *
@@ -48,7 +54,11 @@ public record Lineage(
                                 Set.copyOf(step.list("widened"))))
                         .toList(),
                 facts.flag("departed"),
-                facts.has("lossy") ? BinlogPosition.parse(facts.get("lossy")) : null);
+                facts.has("lossy") ? BinlogPosition.parse(facts.get("lossy")) : null,
+                facts.numbered("table").values().stream()
+                        .collect(Collectors.toMap(
+                                table -> new TableName(table.get("schema"), table.get("name")),
+                                table -> BinlogPosition.parse(table.get("until")))));
     }
 
     /** Without what only the log up to here needed. */
@@ -57,7 +67,10 @@ public record Lineage(
                 accounted == null || applied.covers(accounted) ? null : accounted,
                 steps.stream().filter(step -> !applied.covers(step.end())).toList(),
                 departed,
-                lossy == null || applied.covers(lossy) ? null : lossy);
+                lossy == null || applied.covers(lossy) ? null : lossy,
+                formerTables.entrySet().stream()
+                        .filter(table -> !applied.covers(table.getValue()))
+                        .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)));
     }
 
     boolean losesValuesAt(BinlogPosition end) {
@@ -110,6 +123,15 @@ public record Lineage(
             step.formerNames().forEach((name, former) -> ofStep.put("was:" + name, former));
             step.fills().forEach((name, fill) -> ofStep.put("fill:" + name, fill));
             facts.put("step:" + number, ofStep);
+        }
+        int place = 0;
+        for (TableName table : new TreeSet<>(formerTables.keySet())) {
+            facts.put(
+                    "table:" + place++,
+                    new Facts()
+                            .put("schema", table.schema())
+                            .put("name", table.name())
+                            .put("until", requireNonNull(formerTables.get(table))));
         }
         return (departed ? facts.put("departed", true) : facts).toString();
     }

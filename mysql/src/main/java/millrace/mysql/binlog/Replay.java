@@ -35,6 +35,13 @@ final class Replay {
         int type = Events.type(event);
         if (type == Events.TABLE_MAP) {
             tables.describe(event);
+            TableMaps.Heir heir = tables.heirOf(event);
+            if (heir != null
+                    && heir.until().covers(group.end())
+                    && !heir.table().holds(group.end())) {
+                throw ReplicationException.stale(
+                        heir.table().table.name(), "the log has rows under its former name, which cannot be read");
+            }
         } else if (Events.operation(type) != null || type == Events.PARTIAL_UPDATE) {
             rows(event, requireNonNull(tables.find(Events.tableId(event))), group, events);
         } else if (type == Events.QUERY || type == Events.COMPRESSED_QUERY) {

@@ -19,6 +19,7 @@ final class TableMaps {
     private static final int FIXED_BYTES = Events.HEADER_BYTES + 8;
 
     private final Map<TableName, Followed> byName = new HashMap<>();
+    private final Map<TableName, Heir> byFormerName = new HashMap<>();
     private final boolean ignoresCase;
     private final Map<Long, Described> byNumber = new LinkedHashMap<>(16, 0.75f, true) {
         @Override
@@ -30,9 +31,17 @@ final class TableMaps {
     @SuppressWarnings("ArrayRecordComponent") // never compared
     private record Described(byte[] event, @Nullable TableMap map) {}
 
+    /** A table that must get every change, and had another name up to a position. */
+    record Heir(Followed table, BinlogPosition until) {}
+
     TableMaps(List<Followed> followed, boolean ignoresCase) {
         this.ignoresCase = ignoresCase;
         followed.forEach(table -> byName.put(fold(table.table.name()), table));
+        followed.stream()
+                .filter(table -> table.lossless)
+                .forEach(table -> table.lineage
+                        .formerTables()
+                        .forEach((name, until) -> byFormerName.put(fold(name), new Heir(table, until))));
     }
 
     Collection<Followed> all() {
@@ -63,6 +72,16 @@ final class TableMaps {
             byNumber.put(number, known);
         }
         return known.map();
+    }
+
+    /** The one that once had the name in this description, if any. */
+    @Nullable
+    Heir heirOf(byte[] event) {
+        if (byFormerName.isEmpty()) {
+            return null;
+        }
+        Cursor body = new Cursor(event, FIXED_BYTES);
+        return byFormerName.get(fold(new TableName(name(body), name(body))));
     }
 
     /** Null for a table that is not followed. */

@@ -39,6 +39,7 @@ final class Descent {
     private final Shape then;
     private final Shape now;
     private final List<Lineage.Step> steps;
+    private final Map<TableName, BinlogPosition> formerTables;
     private Map<String, Line> lines = new HashMap<>();
     private @Nullable String loss;
     private @Nullable BinlogPosition lossy;
@@ -67,9 +68,15 @@ final class Descent {
         this.now = Shape.parse(table.shape());
         this.steps = new ArrayList<>(pending.steps());
         this.lossy = pending.lossy();
+        this.formerTables = new HashMap<>(pending.formerTables());
         then.columns()
                 .forEach(column -> lines.put(
                         Naming.ignoringCase(column.name()), new Line("was " + column.name(), column.name(), column)));
+    }
+
+    /** See {@link Lineage#formerTables}. */
+    void wasOnce(Map<TableName, BinlogPosition> names) {
+        formerTables.putAll(names);
     }
 
     void play(DdlHistory.Entry statement) {
@@ -149,7 +156,8 @@ final class Descent {
                 accounted,
                 List.of(),
                 false,
-                steps.isEmpty() ? lossy : steps.get(steps.size() - 1).end());
+                steps.isEmpty() ? lossy : steps.get(steps.size() - 1).end(),
+                formerTables);
         return found.withLineage(later.toString(), Map.of());
     }
 
@@ -176,7 +184,7 @@ final class Descent {
             return new Evolution(former, table, edits, loss, "", false);
         }
         return new Evolution(former, table, edits, null, "", false)
-                .withLineage(new Lineage(accounted, steps, false, lossy).toString(), fills);
+                .withLineage(new Lineage(accounted, steps, false, lossy, formerTables).toString(), fills);
     }
 
     private void judge(int index, IntFunction<Row> defaults, Map<String, Edit.Fill> fills) {

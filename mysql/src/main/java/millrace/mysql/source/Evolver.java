@@ -20,6 +20,7 @@ import millrace.mysql.binlog.BinlogStream;
 import millrace.mysql.binlog.DdlHistory;
 import millrace.mysql.binlog.Lineage;
 import millrace.mysql.catalog.Attribute;
+import millrace.mysql.statement.Effect;
 import org.jspecify.annotations.Nullable;
 
 /** Sets each table beside its stored shape. The log is read ahead for its DDL only if something is known to have changed. */
@@ -65,9 +66,16 @@ final class Evolver {
                     statements.size() == 1 ? statements.get(0).end() : lineage.accounted();
             (past.since() == null ? Optional.<Table>empty() : recall.apply(name, Shape.parse(past.shape())))
                     .ifPresent(table -> evolutions.add(Evolution.ofDeparted(
-                            table, new Lineage(accounted, lineage.steps(), true, lineage.lossy()).toString())));
+                            table,
+                            new Lineage(accounted, lineage.steps(), true, lineage.lossy(), lineage.formerTables())
+                                    .toString())));
         });
         return evolutions;
+    }
+
+    TableName lastNameOf(TableName table, BinlogPosition applied) {
+        BinlogStream.Context now = context.get();
+        return new Ahead(history.after(applied, now), now).lastNameOf(table);
     }
 
     /** The table as it was, and once that is outgrown, as the next statement left it. */
@@ -141,6 +149,7 @@ final class Evolver {
         }
         Descent descent = new Descent(table, Shape.parse(past.shape()), pending);
         statements.forEach(descent::play);
+        statements.stream().findFirst().ifPresent(first -> descent.wasOnce(ahead.namesBefore(former, first)));
         BinlogStream.Context now = ahead.context();
         return now == null
                 ? descent.concludeUnread(former)
@@ -175,6 +184,27 @@ final class Evolver {
                 }
             }
             return name;
+        }
+
+        /**
+         * A table's earlier names, each with the end of the statement that took it away. It has some only if its first statement gives
+         * it its name, and does not take that from another table first.
+         */
+        Map<TableName, BinlogPosition> namesBefore(TableName table, DdlHistory.Entry first) {
+            Map<TableName, BinlogPosition> names = new HashMap<>();
+            List<TableName> named = first.effect().tables();
+            int place = named.stream().map(each -> isSame(each, table)).toList().indexOf(true);
+            TableName name = table;
+            for (int at = place % 2 == 1 ? entries.indexOf(first) : -1; at >= 0; at--) {
+                Effect effect = entries.get(at).effect();
+                for (int to = effect.renames() ? effect.tables().size() - 1 : 0; to > 0; to -= 2) {
+                    if (isSame(effect.tables().get(to), name)) {
+                        name = effect.tables().get(to - 1);
+                        names.putIfAbsent(name, entries.get(at).end());
+                    }
+                }
+            }
+            return names;
         }
 
         private boolean isSame(TableName one, TableName other) {

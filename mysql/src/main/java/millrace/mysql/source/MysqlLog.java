@@ -99,6 +99,11 @@ final class MysqlLog implements Log {
         return evolver().interim(whole, past, (BinlogPosition) applied, outgrown);
     }
 
+    @Override
+    public Optional<TableName> presentName(TableName former, Past past, Position applied) {
+        return Optional.of(evolver().lastNameOf(former, (BinlogPosition) applied));
+    }
+
     private Evolver evolver() {
         return new Evolver(
                 history,

@@ -192,6 +192,12 @@ public final class PostgresLog implements Log {
                 "read the catalog", connection -> evolver(connection, applied).interim(whole, past, outgrown));
     }
 
+    @Override
+    public Optional<TableName> presentName(TableName former, Past past, Position applied) {
+        return catalog.get(
+                "read the catalog", connection -> evolver(connection, null).presentName(past));
+    }
+
     private Evolver evolver(Connection connection, @Nullable Position applied) throws SQLException {
         return new Evolver(
                 connection,

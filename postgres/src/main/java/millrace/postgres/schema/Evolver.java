@@ -102,6 +102,17 @@ public final class Evolver {
                         .map(table -> interim.get().from(then, table));
     }
 
+    public Optional<TableName> presentName(Past past) throws SQLException {
+        return Sql.list(
+                        connection,
+                        "SELECT nspname, relname FROM pg_class JOIN pg_namespace n ON n.oid = relnamespace"
+                                + " WHERE pg_class.oid = ?::int8::oid",
+                        row -> new TableName(row.getString(1), row.getString(2)),
+                        Shape.parse(past.shape()).table())
+                .stream()
+                .findAny();
+    }
+
     private Evolution evolve(TableName former, Table table, Past past) throws SQLException {
         Lineage pending = pending(past);
         String kept = pending == null ? "" : past.lineage();

@@ -6,12 +6,16 @@ import static java.util.Objects.requireNonNullElse;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import millrace.api.connector.Problem;
 import millrace.api.connector.ReplicationException;
 import millrace.api.data.Edit;
@@ -50,10 +54,11 @@ public final class Registrar {
     /** Lists these tables as they stand. Returns the feed that each serves, if it does. */
     public Map<Table, String> publish(List<Destination> destinations, Progress progress) throws SQLException {
         stage.create(connection);
+        List<Feed> feeds = stage.feeds(connection);
         Map<TableName, Destination> cds = new HashMap<>();
         Map<TableName, Destination> serving = new LinkedHashMap<>();
         Map<Table, TableName> staged = new HashMap<>();
-        for (Destination destination : destinations) {
+        for (Destination destination : inOrder(destinations, feeds)) {
             Table table = destination.table();
             if (table.kind() instanceof TableKind.Cd) {
                 TableName name = nameInStage(destination);
@@ -68,7 +73,6 @@ public final class Registrar {
                 }
             }
         }
-        List<Feed> feeds = stage.feeds(connection);
         Function<Feed, Feed.State> states = stage.states(connection);
         Predicate<Feed> othersOwn = feed -> states.apply(feed) != Feed.State.ENDED && !isOwn(feed);
         if (!cds.isEmpty() && feeds.stream().anyMatch(othersOwn.and(feed -> feed.cd() != null))) {
@@ -79,6 +83,9 @@ public final class Registrar {
         Map<Table, @Nullable Feed> formers = new HashMap<>();
         for (Map.Entry<TableName, Destination> each : serving.entrySet()) {
             Feed former = former(feeds, othersOwn, each.getKey(), each.getValue());
+            if (former != null && awaitsItsCcd(former, destinations, progress)) {
+                continue;
+            }
             formers.put(each.getValue().table(), former);
             listed.put(
                     each.getValue().table(),
@@ -93,6 +100,30 @@ public final class Registrar {
             served.put(table, feed.id());
         }
         return served;
+    }
+
+    /** CDs come first, and then the CCDs that are internal already, so that a feed keeps the table that serves it. */
+    private List<Destination> inOrder(List<Destination> destinations, List<Feed> feeds) {
+        Set<TableName> internal = feeds.stream()
+                .filter(feed -> isOwn(feed) && feed.cd() != null)
+                .flatMap(feed -> Stream.ofNullable(feed.ccd()))
+                .collect(Collectors.toSet());
+        return destinations.stream()
+                .sorted(Comparator.comparing(
+                                (Destination each) -> !(each.table().kind() instanceof TableKind.Cd))
+                        .thenComparing(each -> !internal.contains(each.name())))
+                .toList();
+    }
+
+    /** Whether its CCD is only left out for now, to be loaded once its CD has come through a former shape. */
+    private boolean awaitsItsCcd(Feed feed, List<Destination> destinations, Progress progress) {
+        TableName ccd = feed.ccd();
+        return ccd != null
+                && isOwn(feed)
+                && destinations.stream().noneMatch(each -> each.name().equals(ccd))
+                && progress.tables().values().stream()
+                        .anyMatch(state ->
+                                state.phase().isReload() && state.copy().equals(ccd.toString()));
     }
 
     /** A table's feed with its cascades. A subscriber's stage may lack a parent, which it then has no use for. */

@@ -1,0 +1,149 @@
+package millrace.engine.setup;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import millrace.api.connector.Problem;
+import millrace.api.data.Bookmark;
+import millrace.api.data.Position;
+import millrace.api.data.Table;
+import millrace.api.data.TableName;
+import millrace.api.source.Evolution;
+import millrace.api.source.Log;
+import millrace.api.source.Past;
+import millrace.api.source.Source;
+import millrace.api.source.Survey;
+import millrace.api.target.Progress;
+import millrace.api.target.TableProgress;
+import millrace.api.target.TableProgress.Phase;
+import org.jspecify.annotations.Nullable;
+
+/** Surveys the source, and finds what has become of each table that has a stored state. */
+final class Lookback {
+    final Survey survey;
+    private final Settings settings;
+    private final Source source;
+    private final Map<TableName, TableProgress> stored;
+    private final @Nullable Progress progress;
+
+    /** Each table that the source has, wanted or not, and whether it is in the default schema. */
+    private final Map<TableName, Boolean> atSource;
+
+    Lookback(Settings settings, Source source, @Nullable Progress progress) {
+        this.settings = settings;
+        this.source = source;
+        this.progress = progress;
+        this.stored = progress == null ? Map.of() : progress.tables();
+        Map<TableName, Boolean> all = new HashMap<>();
+        this.survey = source.survey(
+                (table, inDefaultSchema) -> {
+                    all.put(table, inDefaultSchema);
+                    return settings.tables().wants(table, inDefaultSchema);
+                },
+                progress == null ? null : progress.id());
+        this.atSource = all;
+    }
+
+    List<Problem> misspelt() {
+        Map<TableName, Boolean> all = new HashMap<>(atSource);
+        stored.keySet().forEach(table -> all.putIfAbsent(table, isInDefaultSchema(table)));
+        return settings.tables().misspelt(all);
+    }
+
+    Map<TableName, Past> pasts(Log log) {
+        Map<TableName, Table> present = survey.tables().stream().collect(Collectors.toMap(Table::name, table -> table));
+        Map<TableName, Past> pasts = new HashMap<>();
+        stored.forEach((name, state) -> {
+            Table table = present.get(name);
+            boolean sought =
+                    table != null || (state.phase() != Phase.DROPPED && (isWanted(name) || mayHaveLeftTheFile(name)));
+            boolean follows = hasItsRows(state)
+                    || (table != null
+                            ? Arrears.areOwed(settings, table, state)
+                            : state.phase().isReload() && state.since() != null);
+            if (state.hasCopy() && sought) {
+                pasts.put(
+                        name,
+                        new Past(
+                                state.shape(),
+                                state.lineage(),
+                                follows ? log.position(requireNonNull(state.since())) : null));
+            }
+        });
+        return pasts;
+    }
+
+    /** Whether a table may have been renamed at the source and in the file alike. A history then has to follow it. */
+    private boolean mayHaveLeftTheFile(TableName mapping) {
+        TableName table = MappingName.parse(mapping).table();
+        return settings.tables().derives() && !atSource.containsKey(table) && !isSkipped(table);
+    }
+
+    /** A history in arrears is a cause for doubt too: it may have taken a new name that the log has yet to come to. */
+    Map<Table, Evolution> evolutions(Log log, Map<TableName, Past> pasts, boolean doubt) {
+        boolean inArrears = survey.tables().stream()
+                .anyMatch(table -> stored.containsKey(table.name())
+                        && Arrears.areOwed(settings, table, requireNonNull(stored.get(table.name()))));
+        Map<Table, Evolution> evolutions = new LinkedHashMap<>();
+        log.evolve(survey.tables(), pasts, applied(log), doubt || inArrears).stream()
+                .filter(evolution -> isWanted(evolution.former()) || hasHistory(evolution.table()))
+                .forEach(evolution -> evolutions.put(evolution.table(), evolution));
+        return evolutions;
+    }
+
+    private boolean hasHistory(Table table) {
+        return survey.tables().stream()
+                .anyMatch(mapping -> mapping.origin().equals(table.origin())
+                        && settings.tables().keepsChanges(mapping));
+    }
+
+    /** A table that is renamed to a name which the file does not cover would pass for dropped, and its history get no more. */
+    List<Problem> historiesLeftBehind(Log log, Map<TableName, Past> pasts) {
+        List<Problem> problems = new ArrayList<>();
+        pasts.forEach((mapping, past) -> {
+            TableName table = MappingName.parse(mapping).table();
+            if (!atSource.containsKey(table) && isWanted(mapping) && isOwedLastChanges(mapping)) {
+                log.presentName(table, past, requireNonNull(applied(log)))
+                        .filter(name -> atSource.containsKey(name) && !isWanted(name) && !isSkipped(name))
+                        .ifPresent(name -> problems.add(Renaming.outOfTheFile(mapping, name)));
+            }
+        });
+        return problems;
+    }
+
+    /** One that has lost its place in the log, or whose whole replication starts over, is owed none. */
+    boolean isOwedLastChanges(TableName name) {
+        TableProgress state = requireNonNull(stored.get(name));
+        return source.hasLog()
+                && (hasItsRows(state) || state.phase().isReload())
+                && state.since() != null
+                && requireNonNull(progress).bookmark() != null
+                && settings.tables().keepsChanges(name, isInDefaultSchema(name));
+    }
+
+    static boolean hasItsRows(TableProgress state) {
+        return state.phase() == Phase.FOLLOWING || state.phase() == Phase.INDEXING;
+    }
+
+    boolean isWanted(TableName name) {
+        return settings.tables().wants(name, isInDefaultSchema(name));
+    }
+
+    private boolean isSkipped(TableName name) {
+        return settings.tables().skips(name, isInDefaultSchema(name));
+    }
+
+    private boolean isInDefaultSchema(TableName name) {
+        return name.schema().equals(survey.defaultSchema());
+    }
+
+    private @Nullable Position applied(Log log) {
+        Bookmark bookmark = requireNonNull(progress).bookmark();
+        return bookmark == null ? null : log.position(bookmark.position());
+    }
+}
