@@ -42,6 +42,7 @@ public final class Failures {
             Map.entry(1317, Policy.PASSING), // the statement was killed
             Map.entry(1364, Policy.REFUSED_ROW), // a column has no default
             Map.entry(1366, Policy.REFUSED_ROW), // a value is not of the column's type or character set
+            Map.entry(1461, Policy.LACKING), // too many prepared statements
             Map.entry(1644, Policy.REFUSED_ROW), // a trigger's SIGNAL
             Map.entry(1927, Policy.PASSING), // the connection was killed
             Map.entry(3819, Policy.REFUSED_ROW)); // a CHECK

@@ -1,6 +1,7 @@
 package millrace.mysql.session;
 
 import static java.util.Objects.requireNonNull;
+import static org.mariadb.jdbc.util.constants.Capabilities.STMT_BULK_OPERATIONS;
 
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
@@ -31,9 +32,13 @@ public final class Server implements AutoCloseable {
 
     private static final String ON_MARIADB = ", max_statement_time = 0, idle_transaction_timeout = 0,"
             + " idle_readonly_transaction_timeout = 0, idle_write_transaction_timeout = 0";
+    /** The driver fills a bulk packet up to 16 MiB, for a statement that the server has prepared. */
+    private static final String SUITS_BULK =
+            "SELECT @@max_allowed_packet >= 16777216 AND @@max_prepared_stmt_count > 0";
+
     private static final String ON_MYSQL = ", max_execution_time = 0, information_schema_stats_expiry = 0";
 
-    /** The driver's own bulk protocol does not count each row. */
+    /** The bulk protocol does not count each row, so it serves for inserts alone. */
     private static final Map<String, String> DRIVER = Map.of(
             "tinyInt1isBit",
             "false",
@@ -41,7 +46,7 @@ public final class Server implements AutoCloseable {
             "false",
             "useBulkStmts",
             "false",
-            "useBulkStmtsForInserts",
+            "enableBulkUnitResult",
             "false",
             "allowPublicKeyRetrieval",
             "true",
@@ -63,11 +68,13 @@ public final class Server implements AutoCloseable {
     private volatile Login login;
     private volatile boolean mariaDb;
     private volatile int version;
+    private volatile boolean bulk;
 
     /** The role is what messages call it: the source or the target. */
     public Server(Address address, String role) {
         this.address = address;
         this.role = role;
+        this.bulk = role.equals("target");
         this.login = Login.of(address);
     }
 
@@ -83,8 +90,21 @@ public final class Server implements AutoCloseable {
             throw ReplicationException.stop(
                     new Problem(null, "the " + role + " is " + found, "use MySQL 8 or MariaDB 10.6, or a later one"));
         }
+        if (takesBulk() && !(offersBulk(connection) && Sql.holds(connection, SUITS_BULK))) {
+            bulk = false;
+            connection.close();
+            return connect();
+        }
         Sql.execute(connection, PINNED + (mariaDb ? ON_MARIADB : ON_MYSQL));
         return connection;
+    }
+
+    /** A proxy in between may not. */
+    private static boolean offersBulk(Connection connection) throws SQLException {
+        return connection
+                .unwrap(org.mariadb.jdbc.Connection.class)
+                .getContext()
+                .hasServerCapability(STMT_BULK_OPERATIONS);
     }
 
     private Connection logIn() throws SQLException {
@@ -104,6 +124,7 @@ public final class Server implements AutoCloseable {
     private Connection logIn(Login settled) throws SQLException {
         Properties settings = new Properties();
         settings.putAll(DRIVER);
+        settings.setProperty("useBulkStmtsForInserts", String.valueOf(bulk));
         settings.setProperty("database", settled.database());
         settings.setProperty("user", settled.user());
         settings.setProperty("password", settled.password());
@@ -125,6 +146,11 @@ public final class Server implements AutoCloseable {
     /** Known once a connection has been made. */
     public boolean isMariaDb() {
         return mariaDb;
+    }
+
+    /** Whether inserts can go by MariaDB's bulk protocol. Known once a connection has been made. */
+    public boolean takesBulk() {
+        return bulk && mariaDb;
     }
 
     /** As in 804 for 8.4. Known once a connection has been made. */

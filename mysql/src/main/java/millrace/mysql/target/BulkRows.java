@@ -8,7 +8,6 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.StringJoiner;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import millrace.api.data.Bytes;
@@ -38,6 +37,7 @@ final class BulkRows {
     private final List<RowChange> changes;
     private final Function<RowChange, Row> image;
     private final boolean numbered;
+    private final Bytes text = new Bytes(64);
 
     /** For each column, whether the source's cell is the field as it is. */
     private final boolean[] verbatim;
@@ -58,50 +58,43 @@ final class BulkRows {
         }
     }
 
-    int size() {
-        return changes.size();
+    /** The room to begin with, for their fields. */
+    int capacity() {
+        return (int) Math.min(4 << 20, (image.apply(changes.get(0)).size() + 16L) * changes.size());
     }
 
-    /** The end of a LOAD DATA for {@link #asLines}. The names are those of the columns, after that of the number if there is one. */
-    String fields(List<String> names) {
-        StringJoiner fields = new StringJoiner(", ", "(", ")");
-        StringJoiner conversions = new StringJoiner(", ", " SET ", "").setEmptyValue("");
-        int first = numbered ? 1 : 0;
-        names.subList(0, first).forEach(fields::add);
-        for (int place = 0; place < columns.size(); place++) {
-            String declaration = columns.get(place).column().declaration();
-            String variable = "@millrace_" + place;
-            String value = FROM_NUMBER.matcher(declaration).matches()
-                    ? "CAST(" + variable + " AS UNSIGNED)"
-                    : !verbatim[place] && FROM_UTF8.matcher(declaration).matches()
-                            ? "CONVERT(" + variable + " USING utf8mb4)"
-                            : null;
-            fields.add(value == null ? names.get(first + place) : variable);
-            if (value != null) {
-                conversions.add(names.get(first + place) + " = " + value);
-            }
-        }
-        return fields.toString() + conversions;
-    }
-
-    /** In LOAD DATA's default format. Null if a value cannot go that way. */
-    @Nullable
-    Bytes asLines() throws SQLException {
-        Bytes lines =
-                new Bytes((int) Math.min(4 << 20, (image.apply(changes.get(0)).size() + 16L) * changes.size()));
+    /** The names are those of the columns, after that of the number if there is one. Null if a row cannot go that way. */
+    Sql.@Nullable Action as(Fields fields, Connection connection, String table, List<String> names)
+            throws SQLException {
         for (int number = 0; number < changes.size(); number++) {
             if (numbered) {
-                lines.writeDigits(number, 1);
-                lines.writeByte('\t');
+                write(number, fields);
             }
-            if (!writeLine(changes.get(number), lines)) {
+            if (!writeRow(changes.get(number), fields)) {
                 return null;
             }
         }
-        return lines;
+        List<String> values = new ArrayList<>(numbered ? List.of("?") : List.of());
+        for (int place = 0; place < columns.size(); place++) {
+            values.add(expression(place));
+        }
+        return () -> {
+            long count = fields.send(connection, table, names, values);
+            if (count != changes.size()) {
+                throw new SQLException("the server took " + count + " of " + changes.size() + " rows", "22000");
+            }
+        };
     }
 
-    private boolean writeLine(RowChange change, Bytes out) throws SQLException {
+    private String expression(int place) {
+        String declaration = columns.get(place).column().declaration();
+        if (FROM_NUMBER.matcher(declaration).matches()) {
+            return "CAST(? AS UNSIGNED)";
+        }
+        return !verbatim[place] && FROM_UTF8.matcher(declaration).matches() ? "CONVERT(? USING utf8mb4)" : "?";
+    }
+
+    private boolean writeRow(RowChange change, Fields fields) throws SQLException {
         Row row = image.apply(change);
         for (int place = 0, index = 0, cell = row.start(); place < verbatim.length; place++) {
             Written column = columns.get(place);
@@ -109,39 +102,29 @@ final class BulkRows {
                 cell = row.next(cell);
             }
             if (verbatim[place] && row.length(cell) >= 0) {
-                writeEscaped(row.bytes(), cell + Row.HEADER, row.next(cell), out);
-            } else if (!write(column.value(change, row, cell), out)) {
+                fields.write(row.bytes(), cell + Row.HEADER, row.next(cell));
+                continue;
+            }
+            Object value = column.value(change, row, cell);
+            if (value == NoLabel.VALUE) {
                 return false;
             }
-            out.writeByte(place == verbatim.length - 1 ? '\n' : '\t');
+            write(value, fields);
         }
-        return true;
+        return fields.endRow();
     }
 
-    private static boolean write(@Nullable Object value, Bytes out) {
+    private void write(@Nullable Object value, Fields fields) {
         if (value == null) {
-            out.writeByte('\\');
-            out.writeByte('N');
+            fields.writeNull();
         } else if (value instanceof String || value instanceof byte[]) {
-            byte[] bytes = value instanceof String text ? text.getBytes(UTF_8) : (byte[]) value;
-            writeEscaped(bytes, 0, bytes.length, out);
+            byte[] bytes = value instanceof String whole ? whole.getBytes(UTF_8) : (byte[]) value;
+            fields.write(bytes, 0, bytes.length);
         } else {
-            Texts.write(out, value instanceof Boolean truth ? (Object) (truth ? 1L : 0L) : value);
+            text.clear();
+            Texts.write(text, value instanceof Boolean truth ? (Object) (truth ? 1L : 0L) : value);
+            fields.write(text.array(), 0, text.size());
         }
-        return value != NoLabel.VALUE;
-    }
-
-    private static void writeEscaped(byte[] bytes, int start, int end, Bytes out) {
-        int written = start;
-        for (int at = start; at < end; at++) {
-            byte next = bytes[at];
-            if (next == '\\' || next == '\t' || next == '\n') {
-                out.write(bytes, written, at - written);
-                out.writeByte('\\');
-                written = at;
-            }
-        }
-        out.write(bytes, written, end - written);
     }
 
     /** As INSERTs of many rows each. Null if a value cannot go that way. */

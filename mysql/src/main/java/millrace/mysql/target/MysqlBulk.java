@@ -2,24 +2,22 @@ package millrace.mysql.target;
 
 import static java.util.stream.Collectors.joining;
 
-import java.io.ByteArrayInputStream;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.regex.Pattern;
-import millrace.api.data.Bytes;
 import millrace.api.data.Row;
 import millrace.api.data.RowChange;
+import millrace.mysql.session.Server;
 import millrace.sql.Sql;
 import millrace.sql.match.Copy;
 import millrace.sql.match.Written;
 import millrace.sql.plain.Bulk;
 import org.jspecify.annotations.Nullable;
 
-/** Writes many rows by LOAD DATA from a stream, or by one INSERT of them all where the server takes no stream. */
+/** Writes many rows in the quickest form that the server takes: {@link Packets}, {@link Lines}, or one INSERT of them all. */
 final class MysqlBulk implements Bulk {
     /** A work table costs three statements of its own. */
     private static final int FEWEST_ROWS = 24;
@@ -31,13 +29,15 @@ final class MysqlBulk implements Bulk {
 
     private final Connection connection;
     private final boolean mariaDb;
+    private final boolean takesPackets;
     private final boolean takesStreams;
     private final boolean stages;
 
-    MysqlBulk(Connection connection, boolean mariaDb, boolean takesStreams, boolean stages) {
+    MysqlBulk(Connection connection, Server server, boolean takesStreams, boolean stages) {
         this.stages = stages;
         this.connection = connection;
-        this.mariaDb = mariaDb;
+        this.mariaDb = server.isMariaDb();
+        this.takesPackets = server.takesBulk();
         this.takesStreams = takesStreams;
     }
 
@@ -110,28 +110,12 @@ final class MysqlBulk implements Bulk {
     }
 
     private Sql.@Nullable Action fill(String table, List<String> names, BulkRows rows) throws SQLException {
-        if (!takesStreams) {
-            return rows.asInserts(connection, table, names);
+        Sql.Action inPackets = takesPackets ? rows.as(new Packets(rows.capacity()), connection, table, names) : null;
+        if (inPackets != null) {
+            return inPackets;
         }
-        Bytes lines = rows.asLines();
-        if (lines == null) {
-            return null;
-        }
-        String load =
-                "LOAD DATA LOCAL INFILE 'millrace' INTO TABLE " + table + " CHARACTER SET binary " + rows.fields(names);
-        return () -> {
-            try (Statement statement = connection.createStatement()) {
-                statement.setEscapeProcessing(false);
-                statement
-                        .unwrap(org.mariadb.jdbc.Statement.class)
-                        .setLocalInfileInputStream(new ByteArrayInputStream(lines.array(), 0, lines.size()));
-                int count = statement.executeUpdate(load);
-                // A duplicate key, too, is only a warning here.
-                Warnings.refuse(statement, 0);
-                if (count != rows.size()) {
-                    throw new SQLException("the server took " + count + " of " + rows.size() + " rows", "22000");
-                }
-            }
-        };
+        return takesStreams
+                ? rows.as(new Lines(rows.capacity()), connection, table, names)
+                : rows.asInserts(connection, table, names);
     }
 }

@@ -220,7 +220,7 @@ final class MysqlFlavor implements Flavor {
     public Optional<Bulk> bulk(Connection connection) {
         return Optional.of(new MysqlBulk(
                 connection,
-                server.isMariaDb(),
+                server,
                 requireNonNull(facts).takesStreams(),
                 requireNonNull(facts).stages()));
     }
