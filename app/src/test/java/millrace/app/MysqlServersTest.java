@@ -60,7 +60,7 @@ class MysqlServersTest {
     }
 
     @Test
-    void replicatesOverVerifiedTlsToAServerThatTakesNoStreams() throws Exception {
+    void replicatesOverVerifiedTlsToAServerThatTakesNeitherStreamsNorBulk() throws Exception {
         Certificates own = Certificates.create(folder, "server");
         Path trusted = Files.writeString(folder.resolve("server.crt"), own.certificate());
         Path stranger = Files.writeString(
@@ -72,7 +72,9 @@ class MysqlServersTest {
                 "ssl_key",
                 Files.writeString(folder.resolve("server.key"), own.key()).toString(),
                 "local_infile",
-                "OFF"))) {
+                "OFF",
+                "max_prepared_stmt_count",
+                "0"))) {
             TestDatabase source = Engine.database(server);
             TestDatabase target = Engine.database(server);
             source.sql(

@@ -15,6 +15,7 @@ import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Random;
 import java.util.UUID;
 import java.util.function.UnaryOperator;
@@ -23,10 +24,12 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import millrace.api.data.ValueType.Kind;
 import millrace.app.Samples.Sample;
+import millrace.sandbox.MysqlServer;
 import millrace.testkit.Engine;
 import millrace.testkit.Product;
 import millrace.testkit.TestDatabase;
 import org.assertj.core.api.SoftAssertions;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -54,10 +57,24 @@ class TypeMatrixTest {
     @ParameterizedTest
     @MethodSource("routes")
     void everyValueArrivesExactly(Engine from, Engine to) throws SQLException {
+        try (TestDatabase target = to.target()) {
+            sendAll(from, target);
+        }
+    }
+
+    /** As MySQL takes them, which cannot be had everywhere. */
+    @Test
+    void everyValueArrivesExactlyByLoadData() throws SQLException {
+        try (MysqlServer server = Engine.MARIADB.start(Map.of("max_allowed_packet", "4M"))) {
+            sendAll(Engine.POSTGRESQL, Engine.database(server));
+            sendAll(Engine.MARIADB, Engine.database(server));
+        }
+    }
+
+    private void sendAll(Engine from, TestDatabase target) throws SQLException {
         List<Sample> samples = Samples.of(from);
         boolean hasLog = from != Engine.H2 && from != Engine.DERBY;
         try (TestDatabase source = from.source();
-                TestDatabase target = to.target();
                 Product product = new Product(folder, source.address(), target.address())) {
             create(source, target, samples);
             product.must("run", "r.yaml", "--once");

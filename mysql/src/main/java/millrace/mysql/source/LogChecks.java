@@ -71,13 +71,10 @@ final class LogChecks {
                 && (Failures.isDenied(cause) || cause.getErrorCode() == 1045))) {
             throw failure;
         }
-        String user =
-                Sql.one(connection, "SELECT current_user()", row -> row.getString(1))
-                                .replaceFirst("^(.*)@", "'$1'@'") + "'";
         return new Problem(
                 null,
                 "the source's user may not read the log",
-                "GRANT REPLICATION SLAVE, REPLICATION CLIENT ON *.* TO " + user);
+                "GRANT REPLICATION SLAVE, REPLICATION CLIENT ON *.* TO " + Privileges.user(connection));
     }
 
     private List<Problem> settings() throws SQLException {

@@ -43,6 +43,7 @@ public final class MysqlSource implements Source, Unlogged {
     private final SourceLink catalog;
     private final SourceLink rows;
     private final CodePages characters = new CodePages();
+    private final Privileges privileges = new Privileges();
 
     /** Weak, since the catalog is surveyed again and again, and only some surveys' tables are kept. */
     private final Map<Table, Relation> relations = Collections.synchronizedMap(new WeakHashMap<>());
@@ -76,7 +77,8 @@ public final class MysqlSource implements Source, Unlogged {
     public Survey survey(TableFilter wanted, @Nullable String id) {
         return catalog.get(
                 "read the catalog",
-                connection -> new Surveyor(server, connection, characters, wanted, captures).survey(relations));
+                connection ->
+                        new Surveyor(server, connection, characters, wanted, captures).survey(relations, privileges));
     }
 
     @Override

@@ -1,5 +1,7 @@
 package millrace.mysql.source;
 
+import static java.util.Objects.requireNonNull;
+
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -96,7 +98,7 @@ final class Surveyor {
                 List.of()));
     }
 
-    Survey survey(Map<Table, Relation> found) throws SQLException {
+    Survey survey(Map<Table, Relation> found, Privileges privileges) throws SQLException {
         boolean fullImages = !captures || Sql.holds(connection, "SELECT @@global.binlog_row_image = 'FULL'");
         List<Table> tables = new ArrayList<>();
         for (Relation relation : relations.values()) {
@@ -105,7 +107,12 @@ final class Surveyor {
             tables.add(table);
         }
         checkCascadesThroughTimes(tables);
-        return new Survey(database, tables, problems, List.of());
+        List<Table> locked = tables.stream()
+                .filter(table -> captures
+                        && !(server.isMariaDb()
+                                && requireNonNull(found.get(table)).isInnoDb()))
+                .toList();
+        return new Survey(database, tables, problems, privileges.toLock(connection, locked));
     }
 
     private Table table(Relation relation, boolean fullImages) throws SQLException {
