@@ -26,8 +26,7 @@ final class Cases {
     private static final String BETWEEN_POSTGRESQL = "postgresql:postgresql";
 
     /** A process has a time zone, a working folder and a standard error of its own. {@code -Dprocesses} gives every command one. */
-    private static final Pattern NEEDS_PROCESS =
-            Pattern.compile("(?i)== wrote|global-script \\w|password|zone|dates|sqlite:[\\w.]+db");
+    private static final Pattern NEEDS_PROCESS = Pattern.compile("(?i)== wrote|password|zone|dates|sqlite:[\\w.]+db");
 
     private static final Set<Engine> SHARE_A_JVM =
             Set.of(Engine.POSTGRESQL, Engine.MARIADB, Engine.MYSQL, Engine.SQLITE);

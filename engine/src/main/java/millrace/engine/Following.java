@@ -1,11 +1,9 @@
 package millrace.engine;
 
 import java.time.Duration;
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
-import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import millrace.api.connector.Daemons;
 import millrace.api.data.Position;
@@ -13,6 +11,7 @@ import millrace.api.source.ChangeStream;
 import millrace.api.target.Pace;
 import millrace.engine.read.Reader;
 import millrace.engine.threads.Threads;
+import millrace.engine.threads.Watch;
 import millrace.engine.write.Writer;
 import org.jspecify.annotations.Nullable;
 
@@ -21,16 +20,13 @@ final class Following {
     private static final Duration CALLS_EVERY = Duration.ofMillis(500);
     private static final Duration WATCH_EVERY = Duration.ofSeconds(2);
 
-    /** A large catalog is looked at less often, so that watching takes at most this small a share of the time. */
-    private static final int WATCH_REST_FACTOR = 200;
-
     private final ChangeStream stream;
     private final Writer writer;
     private final Reader reader;
     private final BooleanSupplier changed;
     private final BooleanSupplier called;
     private final Duration callsEvery;
-    private final CountDownLatch over = new CountDownLatch(1);
+    private long lastAskedNanos = System.nanoTime();
 
     /** It ends once the source has {@code changed}, or it is {@code called} away. The latter is asked between the target's transactions. */
     Following(
@@ -49,54 +45,34 @@ final class Following {
     }
 
     /** Follows until the end, a stop, a call, a change in the catalog or a failure. Returns how many changes it applied. */
-    long run() {
-        ExecutorService threads = Executors.newCachedThreadPool(Daemons.named("read"));
+    long run(Executor watchers) {
+        Future<?> reading = CompletableFuture.runAsync(
+                reader, work -> Daemons.named("read").newThread(work).start());
+        Watch catalog = Watch.start(watchers, WATCH_EVERY, changed, writer::stop);
         try {
-            Future<?> reading = threads.submit(reader);
-            Future<Boolean> watching = threads.submit(this::watchCatalog);
-            Future<?> unused = threads.submit(this::watchForCalls);
-            long changes = writer.run();
+            long changes = writer.run(this::askIfCalled);
             reader.stop();
-            over.countDown();
+            catalog.cancel();
             Threads.await(reading::get);
             stream.acknowledge(writer.durable());
-            Threads.await(watching::get);
+            catalog.finish();
             return changes;
         } finally {
             reader.stop();
-            over.countDown();
-            threads.shutdown();
+            catalog.cancel();
+        }
+    }
+
+    private void askIfCalled() {
+        if (System.nanoTime() - lastAskedNanos >= callsEvery.toNanos()) {
+            if (called.getAsBoolean()) {
+                writer.stop();
+            }
+            lastAskedNanos = System.nanoTime();
         }
     }
 
     void stop() {
         writer.stop();
-    }
-
-    private void watchForCalls() {
-        Runnable look = () -> {
-            if (called.getAsBoolean()) {
-                writer.stop();
-            }
-        };
-        while (!Threads.await(() -> over.await(callsEvery.toMillis(), TimeUnit.MILLISECONDS))) {
-            writer.runBetweenUnits(look);
-        }
-    }
-
-    private boolean watchCatalog() throws InterruptedException {
-        try {
-            long restNanos = WATCH_EVERY.toNanos();
-            while (!over.await(restNanos, TimeUnit.NANOSECONDS)) {
-                long began = System.nanoTime();
-                if (changed.getAsBoolean()) {
-                    return true;
-                }
-                restNanos = Math.max(WATCH_EVERY.toNanos(), (System.nanoTime() - began) * WATCH_REST_FACTOR);
-            }
-            return false;
-        } finally {
-            writer.stop();
-        }
     }
 }

@@ -178,7 +178,7 @@ final class Pursuit {
             if (run.isStopping()) {
                 following.stop();
             }
-            return following.run();
+            return following.run(run.settings.conduct().share().watchers());
         }
     }
 

@@ -86,16 +86,16 @@ final class Run {
 
     /** For the Writer of the replication's own stream. */
     Flow flow(Log log) {
-        Share share = settings.conduct().share();
         // The Reader is to wait for a slow script, and not for the end of a large unit.
         return new Flow(
                 settings.queue(),
                 settings.scripts().executes() ? settings.queue() : Flow.UNBOUNDED,
-                (changes, behind, end, apply) -> {
+                settings.conduct().share(),
+                (changes, end, apply) -> {
                     if (changes) {
                         mirroring.beforeUnit();
                     }
-                    share.write(behind, apply);
+                    apply.run();
                     if (end != null) {
                         mirroring.afterCommit(() -> log.fileOf(end.position()));
                     }

@@ -33,6 +33,7 @@ import millrace.engine.load.Creation;
 import millrace.engine.load.Reload;
 import millrace.engine.script.Refreshing;
 import millrace.engine.setup.Mappings;
+import millrace.engine.share.Share;
 import millrace.engine.threads.Threads;
 import millrace.engine.write.ApplySettings;
 import millrace.engine.write.Flow;
@@ -164,10 +165,8 @@ final class Sideline {
         ApplySettings settings = run.apply()
                 .within(run.apply().unitBytes() / SHARE, run.apply().imageBuilders())
                 .at(Pace.ONE_WRITER);
-        Flow flow = new Flow(
-                run.settings.queue(),
-                Flow.UNBOUNDED,
-                (changes, behind, end, apply) -> run.settings.conduct().share().write(behind, apply));
+        Share share = run.settings.conduct().share();
+        Flow flow = new Flow(run.settings.queue(), Flow.UNBOUNDED, share, (changes, end, apply) -> apply.run());
         Compensation compensation = run.compensation(
                 destinations, ownership.progress(), source, since, () -> hasDrifted(source, survey(source)));
         Applier applier = ownership.applier(destinations, compensation.fetched(), settings.imageBuilders());
@@ -179,7 +178,7 @@ final class Sideline {
             if (!reached.covers(end)) {
                 Writer writer = new Writer(
                         applier, destinations, settings, compensation, new Writer.Start(reached, false), flow);
-                new Following(stream, writer, () -> false, () -> false, Pace.FREE, end).run();
+                new Following(stream, writer, () -> false, () -> false, Pace.FREE, end).run(share.watchers());
                 reached = writer.durable();
             }
             if (last != null) {

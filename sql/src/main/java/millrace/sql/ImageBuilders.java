@@ -8,27 +8,38 @@ import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import millrace.api.connector.Daemons;
 import millrace.api.target.Step;
 import millrace.sql.Pieces.Piece;
+import org.jspecify.annotations.Nullable;
 
 /** Threads that take pieces in turn and prepare them for the target, while earlier ones are sent. */
 final class ImageBuilders {
     /** A smaller piece is prepared sooner than it could be handed over. */
     private static final int WORTH_A_THREAD_BYTES = 256 << 10;
 
-    private final int builders;
-    private final ThreadPoolExecutor threads;
+    /** The whole process has these. A piece that none has begun when it is needed is prepared by its sender, so none waits for them. */
+    private static final Executor THREADS =
+            pool(Math.max(4, Runtime.getRuntime().availableProcessors()));
 
+    private final int builders;
+
+    /** At most so many of one sender's pieces are under way. */
     ImageBuilders(int builders) {
         this.builders = builders;
-        this.threads = new ThreadPoolExecutor(
-                builders, builders, 10, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), Daemons.named("image"));
+    }
+
+    private static Executor pool(int size) {
+        ThreadPoolExecutor threads = new ThreadPoolExecutor(
+                size, size, 10, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), Daemons.named("image"));
         threads.allowCoreThreadTimeOut(true);
+        return threads;
     }
 
     /** Sends the batches in order. Returns false, with some unsent, as soon as the target is known to disagree. */
@@ -62,10 +73,15 @@ final class ImageBuilders {
         if (!hasTime || piece.bytes() < WORTH_A_THREAD_BYTES) {
             return image;
         }
-        CompletableFuture<BatchWriter.Image> building = CompletableFuture.supplyAsync(image, threads);
+        AtomicBoolean begun = new AtomicBoolean();
+        CompletableFuture<BatchWriter.@Nullable Image> building =
+                CompletableFuture.supplyAsync(() -> begun.getAndSet(true) ? null : image.get(), THREADS);
         return () -> {
+            if (!begun.getAndSet(true)) {
+                return image.get();
+            }
             try {
-                return building.join();
+                return requireNonNull(building.join());
             } catch (CompletionException e) {
                 if (e.getCause() instanceof Error error) {
                     throw error;

@@ -16,11 +16,12 @@ public interface InProcess {
     /** Returns the exit status. */
     int run(PrintStream output, String... arguments);
 
-    /** See {@link Product.Running#awaitExit}. A replication file is looked for in the folder. */
+    /** See {@link Product.Running#awaitExit}. A replication file or a script is looked for in the folder. */
     default String awaitExit(Path folder, String[] arguments, Integer... statuses) {
         ByteArrayOutputStream output = new ByteArrayOutputStream();
         String[] placed = Stream.of(arguments)
-                .map(word -> word.endsWith(".yaml") ? folder.resolve(word).toString() : word)
+                .map(word ->
+                        word.matches(".*\\.(yaml|java)") ? folder.resolve(word).toString() : word)
                 .toArray(String[]::new);
         Integer status = CompletableFuture.supplyAsync(
                         () -> run(new PrintStream(output, true, UTF_8), placed),

@@ -44,7 +44,7 @@ public final class Jobs {
                 () -> jobs.forEach(job -> job.replication.stop()), () -> jobs.forEach(job -> job.replication.abort()));
         Map<Job, List<Job>> feeders = new LinkedHashMap<>();
         jobs.forEach(job -> feeders.put(job, feedersOf(job)));
-        feeders.forEach((job, first) -> new Thread(() -> run(job, first)).start());
+        feeders.forEach((job, first) -> new Thread(() -> run(job, first), "millrace-replication").start());
         int worst = jobs.stream().mapToInt(job -> job.status.join()).max().orElseThrow();
         if (once) {
             jobs.stream().filter(job -> job.status.join() == 0).forEach(job -> job.prune(false));

@@ -7,16 +7,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionService;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.ExecutorCompletionService;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
-import millrace.api.connector.Daemons;
 import millrace.api.connector.ReplicationException;
 import millrace.api.data.Position;
 import millrace.api.data.Table;
@@ -30,7 +28,7 @@ import millrace.engine.plan.Share;
 import millrace.engine.threads.Threads;
 
 /**
- * The connections of a parallel strategy.
+ * The connections of a parallel strategy, which end with the target.
  *
  * <p>They cannot share a commit, so none commits until all have applied their shares and checked their constraints. Then
  * each but the first commits its rows with a mark, and the first commits its rows with the position, which removes the
@@ -40,13 +38,12 @@ import millrace.engine.threads.Threads;
  * <p>A connection that has finished keeps its locks while it waits for the others. The server sees no deadlock if one of
  * them needs such a lock, so the finished ones are asked, and let go.
  */
-public final class Lanes implements AutoCloseable {
+public final class Lanes {
     /** How often a connection that waits for a sibling asks whether it holds that one up. */
     public static final Duration ASK_EVERY = Duration.ofMillis(100);
 
     private final Applier first;
     private final Map<Integer, Applier> appliers = new ConcurrentHashMap<>();
-    private final ExecutorService threads = Executors.newCachedThreadPool(Daemons.named("lane"));
 
     /** What came of applying the shares. */
     public sealed interface Result {}
@@ -64,7 +61,7 @@ public final class Lanes implements AutoCloseable {
 
     /** Applies each share's steps on a connection of its own. */
     public Result apply(List<List<Step>> shares) {
-        CompletionService<Integer> ended = new ExecutorCompletionService<>(threads);
+        CompletionService<Integer> ended = new ExecutorCompletionService<>(Threads.ON_DEMAND);
         Map<Integer, Map<Table, Tally>> compensations = new ConcurrentSkipListMap<>();
         AtomicReference<Failed> failure = new AtomicReference<>();
         for (int lane = 0; lane < shares.size(); lane++) {
@@ -108,7 +105,7 @@ public final class Lanes implements AutoCloseable {
             Applier applier = open(lane);
             Mark mark = new Mark(end.toString(), shares.get(lane).numbers());
             Ledger ledger = ledgers.get(lane);
-            commits.add(threads.submit(() -> applier.commitShare(mark, ledger)));
+            commits.add(CompletableFuture.runAsync(() -> applier.commitShare(mark, ledger), Threads.ON_DEMAND));
         }
         commits.forEach(commit -> Threads.await(commit::get));
     }
@@ -120,11 +117,5 @@ public final class Lanes implements AutoCloseable {
             appliers.put(lane, applier);
         }
         return applier;
-    }
-
-    /** The connections end with the target. */
-    @Override
-    public void close() {
-        threads.shutdown();
     }
 }

@@ -3,24 +3,26 @@ package millrace.engine.share;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.LongSupplier;
-import millrace.engine.threads.Threads;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Gives out turns at writing, a bounded number at once. Each seat has a clock that runs while it writes, the slower the higher its
+ * Decides whose turn it is, a bounded number at once. Each seat has a clock that runs during its turns, the slower the higher its
  * priority. The seat whose clock is earliest goes first, and none may pass the clock of a higher one that has a backlog. So seats that
- * compete write for times in proportion to their weights, and each gets on.
+ * compete work for times in proportion to their weights. A seat's own turns begin in the order in which it asked.
  *
  * <p>A turn may be waiting for a lock that another replication's open transaction holds. So one that lasts long stops counting against
- * the bound, and its clock runs on meanwhile.
+ * the bound, and its clock runs on meanwhile. That can put a clock far ahead, so a turn that has waited long goes first whatever they say.
+ *
+ * <p>It has no threads, and one at a time calls it.
  */
 final class Turns {
     private static final long LEASE_NANOS = Duration.ofSeconds(1).toNanos();
+    private static final long LONGEST_WAIT_NANOS = Duration.ofSeconds(5).toNanos();
 
     /** A seat still competes for this long after a turn, while it builds its next unit. */
     private static final long LINGER_NANOS = Duration.ofMillis(100).toNanos();
-
-    private static final long LOOK_AGAIN_MILLIS = 10;
 
     private final int most;
     private final LongSupplier time;
@@ -34,14 +36,14 @@ final class Turns {
         this.time = time;
     }
 
-    synchronized Seat seat(Priority priority) {
+    Seat seat(Priority priority) {
         Seat seat = new Seat(priority.weight, time.getAsLong() - LINGER_NANOS);
         seats.add(seat);
         return seat;
     }
 
     /** One replication's place. */
-    final class Seat {
+    static final class Seat {
         private final int weight;
         private long clock;
         private long leftAt;
@@ -53,32 +55,28 @@ final class Turns {
             this.leftAt = leftAt;
         }
 
-        void during(boolean behind, Runnable work) {
-            Turn turn = ask(this, behind);
-            try {
-                Threads.await(() -> await(turn));
-                work.run();
-            } finally {
-                end(turn);
-            }
-        }
-
         private boolean competes(long now) {
             return turns > 0 || now - leftAt < LINGER_NANOS;
         }
     }
 
-    /** One piece of writing. */
+    /** One piece of work. */
     static final class Turn {
         private final Seat seat;
-        private long began;
+        private final Consumer<Turn> begin;
 
-        private Turn(Seat seat) {
+        /** When it was asked for, and then when it began. */
+        private long since;
+
+        private Turn(Seat seat, Consumer<Turn> begin, long since) {
             this.seat = seat;
+            this.begin = begin;
+            this.since = since;
         }
     }
 
-    synchronized Turn ask(Seat seat, boolean backlog) {
+    /** {@code begin} is called by the {@link #grant} that gives it its turn. */
+    Turn ask(Seat seat, boolean backlog, Consumer<Turn> begin) {
         long now = time.getAsLong();
         if (!seat.competes(now)) {
             // Time that it let pass is neither saved up nor owed.
@@ -90,46 +88,50 @@ final class Turns {
         }
         seat.turns++;
         seat.backlog = backlog;
-        Turn turn = new Turn(seat);
+        Turn turn = new Turn(seat, begin, now);
         waiting.add(turn);
         return turn;
     }
 
-    /** Returns false if it has to wait. */
-    synchronized boolean begin(Turn turn) {
+    /** Begins the turns that are due. Returns whether others still wait, for which time alone may make room. */
+    boolean grant() {
         long now = time.getAsLong();
-        long free = most
-                - running.stream()
-                        .filter(other -> now - other.began < LEASE_NANOS)
-                        .count();
-        long earlier = waiting.stream()
-                .filter(other -> other.seat.clock < turn.seat.clock && !isHeldBack(other.seat, now))
-                .count();
-        if (earlier >= free || isHeldBack(turn.seat, now)) {
-            return false;
+        long counted =
+                running.stream().filter(turn -> now - turn.since < LEASE_NANOS).count();
+        for (; counted < most && !waiting.isEmpty(); counted++) {
+            Turn turn = next(now);
+            if (turn == null) {
+                break;
+            }
+            waiting.remove(turn);
+            turn.since = now;
+            running.add(turn);
+            turn.begin.accept(turn);
         }
-        waiting.remove(turn);
-        turn.began = now;
-        running.add(turn);
-        return true;
+        return !waiting.isEmpty();
     }
 
-    synchronized void end(Turn turn) {
+    void end(Turn turn) {
         Seat seat = turn.seat;
         seat.leftAt = time.getAsLong();
         seat.turns--;
         waiting.remove(turn);
         if (running.remove(turn)) {
-            seat.clock += (seat.leftAt - turn.began) / seat.weight;
+            seat.clock += (seat.leftAt - turn.since) / seat.weight;
         }
-        notifyAll();
     }
 
-    private synchronized boolean await(Turn turn) throws InterruptedException {
-        while (!begin(turn)) {
-            wait(LOOK_AGAIN_MILLIS);
+    private @Nullable Turn next(long now) {
+        if (now - waiting.get(0).since >= LONGEST_WAIT_NANOS) {
+            return waiting.get(0);
         }
-        return true;
+        Turn earliest = null;
+        for (Turn turn : waiting) {
+            if ((earliest == null || turn.seat.clock < earliest.seat.clock) && !isHeldBack(turn.seat, now)) {
+                earliest = turn;
+            }
+        }
+        return earliest;
     }
 
     private boolean isHeldBack(Seat seat, long now) {
@@ -144,7 +146,7 @@ final class Turns {
         return seat.clock
                 + running.stream()
                         .filter(turn -> turn.seat.equals(seat))
-                        .mapToLong(turn -> (now - turn.began) / seat.weight)
+                        .mapToLong(turn -> (now - turn.since) / seat.weight)
                         .sum();
     }
 }

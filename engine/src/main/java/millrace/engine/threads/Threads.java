@@ -2,14 +2,20 @@ package millrace.engine.threads;
 
 import java.time.Duration;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import millrace.api.connector.Daemons;
 import millrace.api.connector.ReplicationException;
 import org.jspecify.annotations.Nullable;
 
 /** The engine never interrupts its threads: it ends their work by closing what they wait on. */
 public final class Threads {
+    /** For work whose number its caller bounds. The whole process reuses these threads, so no replication keeps idle ones. */
+    public static final Executor ON_DEMAND = Executors.newCachedThreadPool(Daemons.named("work"));
+
     private Threads() {}
 
     /** Waits, and throws another thread's failure as if it were this one's. */

@@ -13,7 +13,7 @@ import millrace.engine.plan.TableRules;
 import org.jspecify.annotations.Nullable;
 
 /** Applies each unit as planned, and falls back to one connection in source order. One thread at a time uses it. */
-final class Dispatcher implements AutoCloseable {
+final class Dispatcher {
     private final Applier applier;
     private final Lanes lanes;
     private final Committer committer;
@@ -120,10 +120,5 @@ final class Dispatcher implements AutoCloseable {
         if (outcome != null) {
             committer.note(outcome, "");
         }
-    }
-
-    @Override
-    public void close() {
-        lanes.close();
     }
 }

@@ -1,6 +1,7 @@
 package millrace.engine.write;
 
 import millrace.api.data.Commit;
+import millrace.engine.share.Share;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -8,8 +9,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param queue the most events that wait for it
  * @param piece the most events in a unit, even inside a transaction
+ * @param share gives each unit its turn, and a thread
  */
-public record Flow(int queue, int piece, Supervisor supervisor) {
+public record Flow(int queue, int piece, Share share, Supervisor supervisor) {
     public static final int UNBOUNDED = Integer.MAX_VALUE;
 
     /** Has each unit applied, with whatever goes before and after. Units that overlap call it side by side. */
@@ -19,9 +21,8 @@ public record Flow(int queue, int piece, Supervisor supervisor) {
          * Runs {@code apply}, unless it fails first.
          *
          * @param changes whether the unit has any
-         * @param behind whether more are waiting
          * @param end the commit that it ends with, or null if it ends inside a transaction
          */
-        void oversee(boolean changes, boolean behind, @Nullable Commit end, Runnable apply);
+        void oversee(boolean changes, @Nullable Commit end, Runnable apply);
     }
 }

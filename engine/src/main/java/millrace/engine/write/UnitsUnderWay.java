@@ -5,13 +5,11 @@ import static java.util.Objects.requireNonNull;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
+import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
-import millrace.api.connector.Daemons;
 import millrace.api.connector.ReplicationException;
 import millrace.api.data.Table;
 import millrace.api.target.Applier;
@@ -29,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Only the Writer's thread calls this.
  */
-final class UnitsUnderWay implements AutoCloseable {
+final class UnitsUnderWay {
     private static final Duration LOOK_EVERY = Duration.ofMillis(5);
 
     private final Map<Table, TableRules> rules;
@@ -37,7 +35,6 @@ final class UnitsUnderWay implements AutoCloseable {
     private final Committer committer;
     private final Runnable ended;
     private final Dispatcher first;
-    private final ExecutorService threads = Executors.newCachedThreadPool(Daemons.named("apply"));
     /** The latest unit, while it is under way and another may overlap it. */
     private final AtomicReference<Plan.@Nullable Overlapping> overlappable = new AtomicReference<>();
 
@@ -72,9 +69,9 @@ final class UnitsUnderWay implements AutoCloseable {
     }
 
     /** Starts a unit. None is under way. */
-    void start(Plan plan, Consumer<Runnable> overseer) {
+    void start(Plan plan, Consumer<Runnable> overseer, Executor threads) {
         latestIsOnSecond = false;
-        start(plan, overseer, () -> first.apply(plan));
+        start(plan, overseer, threads, () -> first.apply(plan));
     }
 
     /** Whether a unit could be started beside the latest one now. */
@@ -98,14 +95,14 @@ final class UnitsUnderWay implements AutoCloseable {
     }
 
     /** Starts a unit on the connection that the latest one is not on. There was room. */
-    void startBeside(Plan.Overlapping plan, Consumer<Runnable> overseer) {
+    void startBeside(Plan.Overlapping plan, Consumer<Runnable> overseer, Executor threads) {
         latestIsOnSecond = !latestIsOnSecond;
         Dispatcher free = latestIsOnSecond ? requireNonNull(second) : first;
         HeadStart.Ahead ahead = new HeadStart.Ahead(latest, new AtomicReference<>(overlappable.get()));
-        start(plan, overseer, () -> free.applyAfter(ahead, plan.alone()));
+        start(plan, overseer, threads, () -> free.applyAfter(ahead, plan.alone()));
     }
 
-    private void start(Plan plan, Consumer<Runnable> overseer, Runnable work) {
+    private void start(Plan plan, Consumer<Runnable> overseer, Executor threads, Runnable work) {
         Plan.Overlapping unit = plan instanceof Plan.Overlapping overlapping ? overlapping : null;
         overlappable.set(unit);
         earlier = latest;
@@ -128,11 +125,5 @@ final class UnitsUnderWay implements AutoCloseable {
             }
         }
         return second != null;
-    }
-
-    @Override
-    public void close() {
-        first.close();
-        threads.shutdown();
     }
 }

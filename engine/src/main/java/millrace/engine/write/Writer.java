@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import millrace.api.data.Commit;
 import millrace.api.data.Event;
@@ -44,6 +45,7 @@ public final class Writer {
     private volatile boolean stopped;
     private boolean insideTransaction;
     private boolean behind;
+    private Runnable routine = () -> {};
     private Unit unit;
 
     /**
@@ -92,23 +94,22 @@ public final class Writer {
         queue.wake();
     }
 
-    /** Applies until stopped or the queue is exhausted, and returns how many changes it committed. */
-    public long run() {
-        try (underWay) {
-            while (!stopped && !queue.isExhausted()) {
-                Parcel parcel = queue.poll(PATIENCE);
-                if (parcel != null) {
-                    take(parcel);
-                }
-                if (underWay.isEmpty() && queue.isEmpty()) {
-                    useFreeTarget();
-                } else if (!behind && queue.isEmpty() && underWay.hasRoom() && unit.isWorthOverlapping()) {
-                    submit();
-                }
+    /** Applies until stopped or the queue is exhausted, and returns how many changes it committed. The {@code routine} is an errand for each pause between transactions. */
+    public long run(Runnable routine) {
+        this.routine = routine;
+        while (!stopped && !queue.isExhausted()) {
+            Parcel parcel = queue.poll(PATIENCE);
+            if (parcel != null) {
+                take(parcel);
             }
-            finish();
-            return committer.changes();
+            if (underWay.isEmpty() && queue.isEmpty()) {
+                useFreeTarget();
+            } else if (!behind && queue.isEmpty() && underWay.hasRoom() && unit.isWorthOverlapping()) {
+                submit();
+            }
         }
+        finish();
+        return committer.changes();
     }
 
     private void take(Parcel parcel) {
@@ -161,13 +162,13 @@ public final class Writer {
         Unit closed = unit;
         unit = closed.next();
         Plan plan = closed.close();
-        Consumer<Runnable> overseer = overseer(closed.hasEvents(), behind, closed.end());
+        Consumer<Runnable> overseer = overseer(closed.hasEvents(), closed.end());
         if (plan instanceof Plan.Overlapping overlapping && underWay.awaitRoom(queue::isStalled)) {
             if (underWay.firstConnectionIsFree()) {
                 runErrands();
             }
             if (!stopped) {
-                underWay.startBeside(overlapping, overseer);
+                underWay.startBeside(overlapping, overseer, writers());
             }
             return;
         }
@@ -179,14 +180,18 @@ public final class Writer {
 
         if (!behind && queue.isEmpty()) {
             // Nothing is waiting to be built, and handing over would only add to the latency.
-            underWay.apply(plan, overseer);
+            flow.share().write(false, () -> underWay.apply(plan, overseer));
         } else {
-            underWay.start(plan, overseer);
+            underWay.start(plan, overseer, writers());
         }
     }
 
-    private Consumer<Runnable> overseer(boolean changes, boolean backlog, @Nullable Commit end) {
-        return apply -> flow.supervisor().oversee(changes, backlog, end, apply);
+    private Executor writers() {
+        return flow.share().writers(behind || !queue.isEmpty());
+    }
+
+    private Consumer<Runnable> overseer(boolean changes, @Nullable Commit end) {
+        return apply -> flow.supervisor().oversee(changes, end, apply);
     }
 
     private void awaitTarget() {
@@ -197,6 +202,9 @@ public final class Writer {
     private void runErrands() {
         while (!insideTransaction && !errands.isEmpty()) {
             errands.remove().run();
+        }
+        if (!insideTransaction) {
+            routine.run();
         }
     }
 

@@ -3,8 +3,10 @@ package millrace.engine.share;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -12,6 +14,7 @@ import org.junit.jupiter.api.Test;
 class TurnsTest {
     private static final long STEP = Duration.ofMillis(1).toNanos();
 
+    private final Set<Turns.Turn> begun = new HashSet<>();
     private long now;
 
     @Test
@@ -27,25 +30,30 @@ class TurnsTest {
     @Test
     void aHighOneThatKeepsUpHoldsNobodyBack() {
         Turns turns = new Turns(2, () -> now);
-        Turns.Seat high = turns.seat(Priority.HIGH);
         Turns.Seat low = turns.seat(Priority.LOW);
-        assertThat(turns.begin(turns.ask(high, false))).isTrue();
+        ask(turns, turns.seat(Priority.HIGH), false);
         for (int unit = 0; unit < 10; unit++) {
-            Turns.Turn turn = turns.ask(low, true);
-            assertThat(turns.begin(turn)).isTrue();
+            Turns.Turn turn = ask(turns, low, true);
+            assertThat(begun).contains(turn);
             now += 10 * STEP;
             turns.end(turn);
         }
     }
 
     @Test
-    void turnsAreBoundedUntilOneIsStuck() {
-        Turns turns = new Turns(1, () -> now);
-        assertThat(turns.begin(turns.ask(turns.seat(Priority.HIGH), true))).isTrue();
-        Turns.Turn second = turns.ask(turns.seat(Priority.LOW), true);
-        assertThat(turns.begin(second)).isFalse();
-        now += Duration.ofSeconds(1).toNanos();
-        assertThat(turns.begin(second)).isTrue();
+    void aSeatThatWasStuckForLongWaitsOnlyAWhile() {
+        Turns turns = new Turns(2, () -> now);
+        Turns.Seat high = turns.seat(Priority.HIGH);
+        Turns.Seat low = turns.seat(Priority.LOW);
+        Turns.Turn stuck = ask(turns, low, true);
+        ask(turns, high, true);
+        now += Duration.ofHours(1).toNanos();
+        turns.end(stuck);
+        Turns.Turn next = ask(turns, low, true);
+        assertThat(begun).doesNotContain(next);
+        now += Duration.ofSeconds(5).toNanos();
+        turns.grant();
+        assertThat(begun).contains(next);
     }
 
     @Test
@@ -55,16 +63,24 @@ class TurnsTest {
                 .containsExactly(315L, 157L, 78L, 78L);
     }
 
+    private Turns.Turn ask(Turns turns, Turns.Seat seat, boolean backlog) {
+        Turns.Turn turn = turns.ask(seat, backlog, begun::add);
+        turns.grant();
+        return turn;
+    }
+
     /** Each seat writes units of random lengths for ten simulated seconds. Returns how long each wrote. */
     private long[] compete(int most, Random random, Priority... priorities) {
         Turns turns = new Turns(most, () -> now);
         List<Turns.Seat> seats = Stream.of(priorities).map(turns::seat).toList();
-        Turns.Turn[] asked = seats.stream().map(seat -> turns.ask(seat, true)).toArray(Turns.Turn[]::new);
+        Turns.Turn[] asked =
+                seats.stream().map(seat -> turns.ask(seat, true, begun::add)).toArray(Turns.Turn[]::new);
         int[] left = new int[asked.length];
         long[] written = new long[asked.length];
         for (int step = 0; step < 10_000; step++) {
+            turns.grant();
             for (int seat = 0; seat < asked.length; seat++) {
-                if (left[seat] == 0 && turns.begin(asked[seat])) {
+                if (left[seat] == 0 && begun.remove(asked[seat])) {
                     left[seat] = 1 + random.nextInt(40);
                 }
             }
@@ -74,7 +90,7 @@ class TurnsTest {
                 written[seat] += Math.min(left[seat], 1);
                 if (left[seat] > 0 && --left[seat] == 0) {
                     turns.end(asked[seat]);
-                    asked[seat] = turns.ask(seats.get(seat), true);
+                    asked[seat] = turns.ask(seats.get(seat), true, begun::add);
                 }
             }
         }
