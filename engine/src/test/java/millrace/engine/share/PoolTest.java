@@ -33,14 +33,14 @@ class PoolTest {
         };
         List<CompletableFuture<?>> all = new ArrayList<>();
         for (int number = 0; number < 100; number++) {
-            Turns.Seat seat = pool.seat(Priority.values()[number % 3]);
+            Turns.Seat seat = pool.seat(number % 3 == 0 ? Priority.HIGH : Priority.LOW);
             all.add(CompletableFuture.runAsync(() -> pool.run(seat, true, work), Threads.ON_DEMAND));
             for (int unit = 0; unit < 5; unit++) {
                 all.add(start(pool, seat, work));
                 all.add(start(pool, seat, () -> threads.add(Thread.currentThread())));
             }
         }
-        all.forEach(CompletableFuture::join);
+        all.forEach(each -> Threads.await(each::get));
         assertThat(threads).hasSizeBetween(1, 3);
         assertThat(mostAtOnce).hasValueBetween(1, 3);
     }
@@ -53,7 +53,7 @@ class PoolTest {
         CompletableFuture<?> holder = start(pool, pool.seat(Priority.LOW), () -> lock.complete(true));
         assertThat(Threads.ends(holder, Duration.ofMillis(50))).isFalse();
         now.addAndGet(Duration.ofSeconds(1).toNanos());
-        stuck.join();
+        Threads.await(stuck::get);
         assertThat(lock).isCompleted();
     }
 
