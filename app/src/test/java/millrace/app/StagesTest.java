@@ -110,11 +110,7 @@ class StagesTest {
 
     @Test
     void aRefreshThatIsStoppedWhileItCatchesUpAsksForNothing(@TempDir Path folder) {
-        try (TestDatabase source = Engine.POSTGRESQL.source();
-                TestDatabase target = Engine.POSTGRESQL.target();
-                Product product = new Product(folder, source.address(), target.address())) {
-            source.sql("CREATE TABLE items (id int PRIMARY KEY)");
-            write(product, 0, source.address(), target.address(), "{items: {kind: ccd}}");
+        withCcdOfItems(folder, "", "{kind: ccd}", (source, target, product) -> {
             product.start("run", FILES.get(0)).awaitOutput("Following");
             try (TestDatabase.Script lock = target.session()) {
                 lock.run("BEGIN; LOCK items;");
@@ -126,7 +122,7 @@ class StagesTest {
                 assertThat(target.sql("SELECT starts_over FROM millrace.replications"))
                         .containsExactly("0");
             }
-        }
+        });
     }
 
     /** Each row of the ledger is in the first load, or else in the history once as a change. */
@@ -164,11 +160,7 @@ class StagesTest {
 
     @Test
     void aSubscriberThatIsHeldUpInALargeDeliveryHoldsUpNoAlteration(@TempDir Path folder) {
-        try (TestDatabase source = Engine.POSTGRESQL.source();
-                TestDatabase stage = Engine.POSTGRESQL.target();
-                Product product = new Product(folder, source.address(), stage.address())) {
-            source.sql("CREATE TABLE items (id int PRIMARY KEY, body text)");
-            write(product, 0, source.address(), "stage:" + stage.address(), "{items: {kind: ccd, condensed: true}}");
+        withCcdOfItems(folder, "stage:", "{kind: ccd, condensed: true}", (source, stage, product) -> {
             product.must("run", FILES.get(0), "--once");
             try (Source subscriber =
                     Place.parse("stage:" + stage.address(), "").stage().subscribe("slow", null)) {
@@ -194,6 +186,20 @@ class StagesTest {
                             .isEqualTo(LongStream.rangeClosed(1, 10_000).boxed().toList());
                 }
             }
+        });
+    }
+
+    private interface Scene {
+        void play(TestDatabase source, TestDatabase target, Product product);
+    }
+
+    private static void withCcdOfItems(Path folder, String prefix, String options, Scene scene) {
+        try (TestDatabase source = Engine.POSTGRESQL.source();
+                TestDatabase target = Engine.POSTGRESQL.target();
+                Product product = new Product(folder, source.address(), target.address())) {
+            source.sql("CREATE TABLE items (id int PRIMARY KEY, body text)");
+            write(product, 0, source.address(), prefix + target.address(), "{items: " + options + "}");
+            scene.play(source, target, product);
         }
     }
 

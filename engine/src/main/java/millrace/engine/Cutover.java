@@ -67,6 +67,12 @@ public final class Cutover {
     }
 
     private Progress catchUp() {
+        if (settings.tables().isStaged()) {
+            throw ReplicationException.stop(new Problem(
+                    null,
+                    "a stage holds changes, and no copy that could take over",
+                    "cut over with a file that names the source itself, and the target alone or in a list"));
+        }
         progress();
         upstream.run();
         new Replication(endpoints, settings, reporter).run(true);

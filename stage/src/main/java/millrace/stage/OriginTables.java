@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 /** The source that a stage is captured from, for what a subscriber needs beyond its changes. It connects when first needed. */
 final class OriginTables {
     final Stage.Origin origin;
-    private final Map<Table, Table> fetchedFrom = new HashMap<>();
+    private final Map<Table, Table> known = new HashMap<>();
     private volatile @Nullable Source source;
 
     OriginTables(Stage.Origin origin) {
@@ -114,11 +114,21 @@ final class OriginTables {
         return staged;
     }
 
-    synchronized @Nullable Row fetch(Table table, Row identity) {
-        if (!fetchedFrom.containsKey(table)) {
-            fetchedFrom.putAll(find(List.of(table)));
+    private @Nullable Table ownOf(Table table) {
+        if (!known.containsKey(table)) {
+            known.putAll(find(List.of(table)));
         }
-        Table own = fetchedFrom.get(table);
+        return known.get(table);
+    }
+
+    /** While the stage is behind an alteration, the source cannot say. */
+    synchronized List<String> equalityKeys(Table table, String column, List<String> texts) {
+        Table own = ownOf(table);
+        return own == null ? texts : source().equalityKeys(own, column, texts);
+    }
+
+    synchronized @Nullable Row fetch(Table table, Row identity) {
+        Table own = ownOf(table);
         if (own == null) {
             throw cannotFetch(table);
         }

@@ -147,6 +147,11 @@ final class StageSource implements Source {
     }
 
     @Override
+    public List<String> equalityKeys(Table table, String column, List<String> texts) {
+        return origin == null ? texts : origin.equalityKeys(table, column, texts);
+    }
+
+    @Override
     public boolean hasLog() {
         return true;
     }

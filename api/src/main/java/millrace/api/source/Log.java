@@ -58,6 +58,11 @@ public interface Log {
         return Optional.empty();
     }
 
+    /** Whether a stream with this lineage passes over a column that was added and dropped again, and that no survey saw. */
+    default boolean missesColumn(Table table, String lineage) {
+        return false;
+    }
+
     /** Starts reading after {@code from}. A replication has one such stream at a time. */
     ChangeStream follow(Position from, Map<Table, Interest> tables);
 
@@ -96,6 +101,11 @@ public interface Log {
 
         /** The past of the table that one of its own is made from. */
         Past inInner(Past past);
+
+        @Override
+        default boolean missesColumn(Table table, String lineage) {
+            return inner().missesColumn(table.origin(), lineage);
+        }
 
         @Override
         default Optional<TableName> presentName(TableName former, Past past, Position applied) {

@@ -49,6 +49,14 @@ public interface Source extends AutoCloseable {
     @Nullable
     Row fetch(Table table, Row identity);
 
+    /**
+     * For each of a column's texts, something that is equal exactly where the source takes the texts for equal. It holds within one
+     * call. Any thread may call this.
+     */
+    default List<String> equalityKeys(Table table, String column, List<String> texts) {
+        return texts;
+    }
+
     /** If not, its tables can be loaded and not followed, and its {@link Log} stands still. */
     boolean hasLog();
 
@@ -65,6 +73,11 @@ public interface Source extends AutoCloseable {
 
         protected Filter(Source source) {
             this.source = source;
+        }
+
+        @Override
+        public List<String> equalityKeys(Table table, String column, List<String> texts) {
+            return source.equalityKeys(table.origin(), column, texts);
         }
 
         @Override

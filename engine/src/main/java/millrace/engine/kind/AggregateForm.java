@@ -27,14 +27,14 @@ import millrace.engine.setup.TableOptions;
 import org.jspecify.annotations.Nullable;
 
 /** An aggregate. A change becomes what its old row takes from its group and what its new row adds, for {@link Summing} to sum. */
-final class AggregateForm implements Form {
+final class AggregateForm extends Form {
 
     private final TableKind.Aggregate kind;
-    private final Table base;
     private final Table table;
     private final List<Integer> groups;
 
     private final TableOptions options;
+    private final Source source;
     private final List<Formula> formulas = new ArrayList<>();
 
     /** The column of each formula, or -1. */
@@ -44,16 +44,25 @@ final class AggregateForm implements Form {
     private final Slabs slabs = new Slabs();
 
     /** The base has the columns that the kind names. */
-    AggregateForm(TableName name, Table base, TableOptions options, String shape) {
+    AggregateForm(TableName name, Table base, TableOptions options, String shape, Source source) {
+        super(options.kindOrCopy(), base);
         this.kind = (TableKind.Aggregate) options.kindOrCopy();
-        this.base = base;
         this.options = options;
+        this.source = source;
         this.groups = base.indexesOf(kind.groups());
         List<Column> columns = new ArrayList<>();
         for (int group : groups) {
             Column column = base.columns().get(group);
+            // A change aggregate has a row for each spelling, so its column keeps a collation that is part of its type.
+            String collation = column.type().collation();
+            boolean loose = !kind.base()
+                    && !collation.isEmpty()
+                    && column.type().declaration().contains(collation);
             columns.add(new Column(
-                    options.nameOf(column.name()), new Portable(column.type().portable()), true, false));
+                    options.nameOf(column.name()),
+                    loose ? column.type() : new Portable(column.type().portable()),
+                    true,
+                    false));
         }
         for (TableKind.Measure measure : kind.measures()) {
             int column = measure.column() == null
@@ -80,14 +89,9 @@ final class AggregateForm implements Form {
         return formulas;
     }
 
-    @Override
-    public TableKind kind() {
-        return kind;
-    }
-
-    @Override
-    public Table base() {
-        return base;
+    /** See {@link Source#equalityKeys}, for the group column at this place. */
+    List<String> equalityKeys(int place, List<String> texts) {
+        return source.equalityKeys(base, kind.groups().get(place), texts);
     }
 
     @Override
@@ -124,6 +128,7 @@ final class AggregateForm implements Form {
     public boolean load(Predicate<Consumer<Row>> part, Stamp stamp, Consumer<Row> rows) {
         Sums sums = new Sums(table);
         boolean whole = part.test(row -> sums.addSettled(share(row, 1, stamp)));
+        sums.uniteSettled();
         sums.totalsAt(stamp.transaction().commitEpochMicros()).forEach(rows);
         return whole;
     }
@@ -145,8 +150,13 @@ final class AggregateForm implements Form {
 
     /** A row's share in its group's numbers, with this sign. */
     private Row share(Row row, long sign, Stamp stamp) {
-        for (int group : groups) {
-            Portable.write(cells, valueOf(row, group));
+        for (int place = 0; place < groups.size(); place++) {
+            Object value = valueOf(row, groups.get(place));
+            if (table.columns().get(place).type() instanceof Portable) {
+                Portable.write(cells, value);
+            } else {
+                cells.writeCell(row, row.cell(groups.get(place)));
+            }
         }
         for (int place = 0; place < measured.size(); place++) {
             int column = measured.get(place);

@@ -22,8 +22,7 @@ import millrace.api.source.Source;
 import org.jspecify.annotations.Nullable;
 
 /** A second copy of a table, or a point-in-time table, which has one more column. */
-final class CopyForm implements Form {
-    private final Table base;
+final class CopyForm extends Form {
     private final Table table;
     private final int width;
     private final boolean stamped;
@@ -31,8 +30,8 @@ final class CopyForm implements Form {
     private final Slabs slabs = new Slabs();
 
     CopyForm(TableName name, Table base, TableKind kind, String shape) {
+        super(kind, base);
         this.stamped = kind.equals(TableKind.Plain.POINT_IN_TIME);
-        this.base = base;
         this.width = base.columns().size();
         List<Column> columns = new ArrayList<>(base.columns());
         if (stamped) {
@@ -47,16 +46,6 @@ final class CopyForm implements Form {
                         shape,
                         List.of())
                 .derived(this);
-    }
-
-    @Override
-    public TableKind kind() {
-        return stamped ? TableKind.Plain.POINT_IN_TIME : TableKind.Plain.COPY;
-    }
-
-    @Override
-    public Table base() {
-        return base;
     }
 
     @Override

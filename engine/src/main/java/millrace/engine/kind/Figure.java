@@ -36,6 +36,10 @@ sealed interface Figure {
             this.total = total;
         }
 
+        boolean isPositive() {
+            return total.signum() > 0;
+        }
+
         boolean isZero() {
             return total.signum() == 0;
         }

@@ -10,40 +10,56 @@ import millrace.api.data.Event;
 import millrace.api.data.Row;
 import millrace.api.data.RowChange;
 import millrace.api.data.Table;
+import millrace.api.data.TableKind;
 import millrace.api.source.Definition;
 import millrace.api.source.Source;
 import org.jspecify.annotations.Nullable;
 
 /** One mapping of a source's table: the table that it shows, and how its rows are made. */
-interface Form extends Derivation {
-    Table table();
+abstract class Form implements Derivation {
+    final Table base;
+    private final TableKind kind;
+
+    Form(TableKind kind, Table base) {
+        this.kind = kind;
+        this.base = base;
+    }
+
+    abstract Table table();
 
     @Override
-    Table base();
+    public TableKind kind() {
+        return kind;
+    }
 
     @Override
-    default List<Integer> key() {
+    public Table base() {
+        return base;
+    }
+
+    @Override
+    public List<Integer> key() {
         return base().keyInOrder();
     }
 
     /** The edits to its table that those to its base come to. */
-    List<Edit> edits(List<Edit> ofBase);
+    abstract List<Edit> edits(List<Edit> ofBase);
 
     /** The indexes that its table gets. */
-    List<Definition.Index> indexes(List<Definition.Index> ofBase);
+    abstract List<Definition.Index> indexes(List<Definition.Index> ofBase);
 
     /** Gives what a part of the base comes to. {@code part} hands over that part's rows, and says whether they are whole. */
-    boolean load(Predicate<Consumer<Row>> part, Stamp stamp, Consumer<Row> rows);
+    abstract boolean load(Predicate<Consumer<Row>> part, Stamp stamp, Consumer<Row> rows);
 
     /** Rewrites a change. One thread calls it. */
-    void rewrite(RowChange change, Stamp stamp, long intent, Consumer<Event> events);
+    abstract void rewrite(RowChange change, Stamp stamp, long intent, Consumer<Event> events);
 
     /** Its row with the values that the source has now for one of its own. Null if it should have none. */
-    @Nullable
-    Row fetch(Row own, Source source);
+    abstract @Nullable Row fetch(Row own, Source source);
 
     /** The base's current row. If the source cannot say, it is this mapping that has to be loaded again. */
-    default @Nullable Row fetchBase(Row identity, Source source) {
+    @Nullable
+    Row fetchBase(Row identity, Source source) {
         try {
             return source.fetch(base(), identity);
         } catch (ReplicationException e) {

@@ -105,7 +105,7 @@ record Forms(Source source, TableSelection selection) {
             return new HistoryForm(name, base, key, options, shape, source);
         }
         return kind instanceof TableKind.Aggregate
-                ? new AggregateForm(name, base, options, shape)
+                ? new AggregateForm(name, base, options, shape, source)
                 : new CopyForm(name, base, kind, shape);
     }
 }

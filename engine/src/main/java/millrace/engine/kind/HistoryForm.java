@@ -24,9 +24,8 @@ import millrace.engine.setup.TableOptions;
 import org.jspecify.annotations.Nullable;
 
 /** A CD or a CCD. A change of key, and any update in a table with none, is a D of the old row and an I of the new. */
-final class HistoryForm implements Form {
+final class HistoryForm extends Form {
     private final TableKind.History kind;
-    private final Table base;
     private final Table table;
     private final List<Integer> keyInOrder;
     private final int[] key;
@@ -37,8 +36,8 @@ final class HistoryForm implements Form {
 
     HistoryForm(
             TableName name, Table base, List<Integer> keyInOrder, TableOptions options, String shape, Source source) {
+        super(options.kindOrCopy(), base);
         this.kind = (TableKind.History) options.kindOrCopy();
-        this.base = base;
         this.keyInOrder = keyInOrder;
         this.key = keyInOrder.stream().mapToInt(Integer::intValue).sorted().toArray();
         this.options = options;
@@ -62,16 +61,6 @@ final class HistoryForm implements Form {
                         shape,
                         List.of())
                 .derived(this);
-    }
-
-    @Override
-    public TableKind kind() {
-        return kind;
-    }
-
-    @Override
-    public Table base() {
-        return base;
     }
 
     @Override

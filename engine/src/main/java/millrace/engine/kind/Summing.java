@@ -57,6 +57,7 @@ public final class Summing extends Applier.Filter {
                             destination.name() + " has no totals to go on from",
                             Problem.RELOAD));
                 }
+                sums.uniteSettled();
                 summing.totals.put(destination.table(), sums);
             }
         }
@@ -111,7 +112,7 @@ public final class Summing extends Applier.Filter {
         } else {
             Sums after = new Sums(table);
             after.add(before);
-            after.add(changes);
+            after.advanceBy(changes);
             rows = after.totalsAt(Math.max(before.latest() + 1, changes.latest()));
             totals.put(table, after);
         }

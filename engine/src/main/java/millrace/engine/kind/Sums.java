@@ -21,7 +21,7 @@ import millrace.api.data.Table;
 import millrace.api.data.TableKind;
 import org.jspecify.annotations.Nullable;
 
-/** An aggregate's numbers by group, and the span of commit times that they cover. Groups are equal if their values are spelled alike. */
+/** An aggregate's numbers by group, and the span of commit times that they cover. Each spelling is a group until they are united. */
 final class Sums {
     /** All of a base aggregate's are held at once, and appended in each cycle. */
     static final int MOST_GROUPS = 200_000;
@@ -29,6 +29,7 @@ final class Sums {
     private final Table table;
     private final TableKind.Aggregate kind;
 
+    private final AggregateForm form;
     private final List<Formula> formulas;
 
     private final Map<ByteBuffer, List<Figure>> groups = new LinkedHashMap<>();
@@ -38,7 +39,8 @@ final class Sums {
     Sums(Table table) {
         this.table = table;
         this.kind = (TableKind.Aggregate) table.kind();
-        this.formulas = ((AggregateForm) requireNonNull(table.derivation())).formulas();
+        this.form = (AggregateForm) requireNonNull(table.derivation());
+        this.formulas = form.formulas();
     }
 
     /** How many groups and single values it holds. */
@@ -92,14 +94,58 @@ final class Sums {
     private ByteBuffer groupOf(Row row) {
         Bytes cells = new Bytes(row.size());
         for (int column = 0; column < kind.groups().size(); column++) {
-            Object value = table.value(row, column);
-            Portable.write(
-                    cells,
-                    value instanceof BigDecimal number
-                            ? new BigDecimal(number.stripTrailingZeros().toPlainString())
-                            : value);
+            if (table.columns().get(column).type() instanceof Portable) {
+                Portable.write(cells, inOneSpelling(table.value(row, column)));
+            } else {
+                cells.writeCell(row, row.cell(column));
+            }
         }
         return ByteBuffer.wrap(cells.toArray());
+    }
+
+    /** A number has no zeros at its end, and zero has no sign. */
+    private static @Nullable Object inOneSpelling(@Nullable Object value) {
+        if (value instanceof BigDecimal number) {
+            return new BigDecimal(number.stripTrailingZeros().toPlainString());
+        }
+        if (value instanceof Float number) {
+            return number + 0.0f;
+        }
+        return value instanceof Double number ? (Object) (number + 0.0) : value;
+    }
+
+    /** Brings a base aggregate's totals up to date. */
+    void advanceBy(Sums changes) {
+        int known = groups.size();
+        add(changes);
+        if (groups.size() > known) {
+            unite();
+        }
+    }
+
+    /** For after {@link #addSettled}. */
+    void uniteSettled() {
+        unite();
+        groups.values().forEach(figures -> figures.forEach(Figure::settle));
+    }
+
+    /** Makes one of the groups that the source takes for equal. It has the first spelling that still counts rows. */
+    private void unite() {
+        List<List<ByteBuffer>> sets = Spellings.equalOnes(form, List.copyOf(groups.keySet()));
+        for (List<ByteBuffer> equal : sets) {
+            ByteBuffer spelling = equal.stream()
+                    .filter(group -> rowsIn(requireNonNull(groups.get(group))).isPositive())
+                    .findFirst()
+                    .orElse(equal.get(0));
+            List<List<Figure>> figures = equal.stream()
+                    .map(group -> requireNonNull(groups.remove(group)))
+                    .toList();
+            figures.forEach(each -> add(spelling, each));
+        }
+    }
+
+    private static Figure.Sum rowsIn(List<Figure> figures) {
+        return (Figure.Sum) figures.get(figures.size() - 1);
     }
 
     private long timeIn(Row row, int column) {
@@ -127,7 +173,7 @@ final class Sums {
 
     /** The rows of a base aggregate. With no group left, one row of none says so. */
     List<Row> totalsAt(long epochMicros) {
-        groups.values().removeIf(figures -> ((Figure.Sum) figures.get(figures.size() - 1)).isZero());
+        groups.values().removeIf(figures -> rowsIn(figures).isZero());
         if (!groups.values().stream().flatMap(List::stream).allMatch(Figure::settle)) {
             throw ReplicationException.stale(
                     table.name(),

@@ -13,6 +13,7 @@ import millrace.api.connector.ReplicationException;
 import millrace.api.data.Bookmark;
 import millrace.api.data.Position;
 import millrace.api.data.Table;
+import millrace.api.data.TableKind;
 import millrace.api.data.TableName;
 import millrace.api.source.Log;
 import millrace.api.source.Snapshot;
@@ -131,6 +132,7 @@ public final class Preparation {
                     .filter(table -> (!revised || !requests.isRetry(table)) && !agenda.postpones(table))
                     .collect(Collectors.toSet()));
             if (!revised && retried.isEmpty()) {
+                warnOfMissedColumns(agenda, log);
                 return load(agenda, progress, bookmark, log);
             }
             unheeded = Map.of();
@@ -143,6 +145,18 @@ public final class Preparation {
         Load load = loadOf(ready.tables());
         load.reload(ready.inArrears(), snapshot);
         load.run(ready.destinations(), List.of());
+    }
+
+    /** To stop instead would cost a history all the other values of the changes that wait. */
+    private void warnOfMissedColumns(Agenda agenda, Log log) {
+        agenda.lineages().forEach((table, lineage) -> {
+            if (table.kind() instanceof TableKind.History
+                    && settings.tables().keepsChanges(table)
+                    && log.missesColumn(table, lineage)) {
+                reporter.warn(table + " had a column that was added and dropped again before Millrace saw it."
+                        + " Its history gets every change, without that column.");
+            }
+        });
     }
 
     private Load loadOf(Map<Table, TableProgress> tables) {

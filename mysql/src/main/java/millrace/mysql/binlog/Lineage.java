@@ -10,6 +10,7 @@ import java.util.TreeSet;
 import java.util.stream.Collectors;
 import millrace.api.data.Position;
 import millrace.api.data.Row;
+import millrace.api.data.Table;
 import millrace.api.data.TableName;
 import millrace.sql.match.Naming;
 import millrace.sql.shape.Facts;
@@ -79,6 +80,14 @@ public record Lineage(
 
     public boolean accountsFor(BinlogPosition end) {
         return accounted != null && accounted.covers(end);
+    }
+
+    /** Whether its steps add a column that the table does not have. */
+    public boolean addsColumnBeyond(Table table) {
+        return steps.stream().mapToLong(step -> step.fills().size()).sum()
+                > table.columns().stream()
+                        .filter(column -> originOf(column.name(), steps.size()).fill() != null)
+                        .count();
     }
 
     /** How many of the steps came after the transaction that ends here. */

@@ -22,6 +22,7 @@ import millrace.mysql.binlog.BinlogPosition;
 import millrace.mysql.binlog.BinlogStream;
 import millrace.mysql.binlog.DdlHistory;
 import millrace.mysql.binlog.Head;
+import millrace.mysql.binlog.Lineage;
 import millrace.mysql.binlog.LogFile;
 import millrace.mysql.binlog.Unlogged;
 import millrace.mysql.session.Server;
@@ -102,6 +103,11 @@ final class MysqlLog implements Log {
     @Override
     public Optional<TableName> presentName(TableName former, Past past, Position applied) {
         return Optional.of(evolver().lastNameOf(former, (BinlogPosition) applied));
+    }
+
+    @Override
+    public boolean missesColumn(Table table, String lineage) {
+        return Lineage.parse(lineage).addsColumnBeyond(table);
     }
 
     private Evolver evolver() {

@@ -26,12 +26,14 @@ import millrace.api.source.Survey;
 import millrace.api.source.TableFilter;
 import millrace.mysql.binlog.DdlHistory;
 import millrace.mysql.binlog.Unlogged;
+import millrace.mysql.catalog.EqualTexts;
 import millrace.mysql.catalog.Index;
 import millrace.mysql.catalog.Relation;
 import millrace.mysql.session.Server;
 import millrace.mysql.snapshot.MysqlSnapshot;
 import millrace.mysql.snapshot.RowQuery;
 import millrace.mysql.values.CodePages;
+import millrace.mysql.values.MysqlType;
 import millrace.sql.KeyCensus;
 import millrace.sql.SourceLink;
 import millrace.sql.Sql;
@@ -150,6 +152,18 @@ public final class MysqlSource implements Source, Unlogged {
         }
         return rows.get("fetch a row of " + table, connection -> new RowQuery(table).fetch(connection, identity))
                 .orElse(null);
+    }
+
+    @Override
+    public List<String> equalityKeys(Table table, String column, List<String> texts) {
+        return table.columns().stream()
+                .filter(each ->
+                        each.name().equals(column) && !each.type().collation().isEmpty())
+                .map(each -> ((MysqlType) each.type()).column())
+                .findAny()
+                .map(loose -> rows.get(
+                        "compare texts of " + table, connection -> EqualTexts.weights(connection, loose, texts)))
+                .orElse(texts);
     }
 
     @Override

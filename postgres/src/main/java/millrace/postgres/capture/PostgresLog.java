@@ -31,6 +31,7 @@ import millrace.api.source.Snapshot;
 import millrace.postgres.catalog.Layout;
 import millrace.postgres.catalog.Relation;
 import millrace.postgres.schema.Evolver;
+import millrace.postgres.schema.Lineage;
 import millrace.postgres.session.GulpingSocketFactory;
 import millrace.postgres.session.Quote;
 import millrace.postgres.session.Server;
@@ -196,6 +197,13 @@ public final class PostgresLog implements Log {
     public Optional<TableName> presentName(TableName former, Past past, Position applied) {
         return catalog.get(
                 "read the catalog", connection -> evolver(connection, null).presentName(past));
+    }
+
+    @Override
+    public boolean missesColumn(Table table, String lineage) {
+        Lineage pending = Lineage.parse(lineage);
+        Layout layout = requireNonNull(layouts.get(table));
+        return pending != null && layout.slotsOf(layout.root()).stream().anyMatch(pending::cameAndWent);
     }
 
     private Evolver evolver(Connection connection, @Nullable Position applied) throws SQLException {

@@ -64,6 +64,11 @@ public record Lineage(
         return isLater(dropped) || versions.containsKey(String.valueOf(dropped.number()));
     }
 
+    /** Whether older rows may have a column that no copy ever had. */
+    public boolean cameAndWent(Attribute column) {
+        return until > 0 && column.dropped() && isLater(column) && lastNameOf(column) == null;
+    }
+
     /** Whether the column has had its name and its type throughout. */
     public boolean isUntouched(Attribute column) {
         return column.version().equals(versions.get(String.valueOf(column.number())));

@@ -27,6 +27,7 @@ import millrace.api.source.Survey;
 import millrace.api.source.TableFilter;
 import millrace.postgres.capture.PostgresLog;
 import millrace.postgres.capture.SpareSnapshot;
+import millrace.postgres.catalog.EqualTexts;
 import millrace.postgres.catalog.Layout;
 import millrace.postgres.catalog.Relation;
 import millrace.postgres.define.Definitions;
@@ -165,6 +166,17 @@ public final class PostgresSource implements Source {
     @Override
     public @Nullable Row fetch(Table table, Row identity) {
         return snapshots.fetch(table, identity);
+    }
+
+    @Override
+    public List<String> equalityKeys(Table table, String column, List<String> texts) {
+        return table.columns().stream()
+                        .anyMatch(each -> each.name().equals(column)
+                                && !each.type().collation().isEmpty())
+                ? catalog.get(
+                        "compare texts of " + table,
+                        connection -> EqualTexts.ranks(connection, layout(table), column, texts))
+                : texts;
     }
 
     @Override
