@@ -144,6 +144,7 @@ final class Pursuit {
                         round.ownership()
                                 .applier(ready.destinations(), compensation.fetched(), settings.imageBuilders()),
                         run.scripting,
+                        run.scripting.journalFrom(ready.position()),
                         ready.destinations(),
                         compensation.fetched()),
                 ready.destinations(),

@@ -30,8 +30,9 @@ import org.jspecify.annotations.Nullable;
  * A type as a driver describes it. At a source, a cell holds a binary's bytes, or else the text of a Java value.
  *
  * @param code one of {@link Types}
+ * @param lax whether a column may hold more than its declaration says, as in SQLite
  */
-record JdbcType(int code, String name, long size, int scale) implements ColumnType {
+record JdbcType(int code, String name, long size, int scale, boolean lax) implements ColumnType {
     private static final int FLOAT_BITS = 24;
     private static final int MOST_DIGITS = 1000;
     private static final int NANO_DIGITS = 9;
@@ -46,17 +47,27 @@ record JdbcType(int code, String name, long size, int scale) implements ColumnTy
             Types.NCLOB);
     private static final Pattern TRUTH = Pattern.compile("(?i)(1|t|true)|0|f|false");
 
-    /** SQLite's driver guesses a type from a few names, and this goes by the rules of SQLite itself. */
+    JdbcType(int code, String name, long size, int scale) {
+        this(code, name, size, scale, false);
+    }
+
     static JdbcType ofSqlite(String name) {
-        String upper = name.toUpperCase(Locale.ROOT);
-        int code = upper.contains("INT")
-                ? Types.BIGINT
-                : upper.contains("BLOB")
-                        ? Types.BLOB
-                        : upper.matches(".*(REAL|FLOA|DOUB).*")
-                                ? Types.DOUBLE
-                                : upper.matches("(DEC|NUM).*") ? Types.DECIMAL : Types.CLOB;
-        return new JdbcType(code, name, 0, 0);
+        Affinity affinity = Affinity.of(name);
+        boolean decimal = affinity == Affinity.NUMERIC && name.matches("(?i)(DEC|NUM).*");
+        return new JdbcType(decimal ? Types.DECIMAL : affinity.code, name, 0, 0, true);
+    }
+
+    @Override
+    public ValueType intended() {
+        return switch (lax ? name.toUpperCase(Locale.ROOT).replaceFirst(" *\\(.*", "") : "") {
+            case "INT", "INTEGER", "TINYINT", "SMALLINT", "MEDIUMINT", "INT2", "INT4" ->
+                ValueType.integer(Integer.SIZE);
+            case "BOOLEAN", "BOOL" -> ValueType.of(Kind.BOOLEAN);
+            case "DATE" -> ValueType.of(Kind.DATE);
+            case "TIME" -> ValueType.of(Kind.TIME);
+            case "DATETIME", "TIMESTAMP" -> ValueType.of(Kind.TIMESTAMP);
+            default -> portable();
+        };
     }
 
     @Override
@@ -188,7 +199,8 @@ record JdbcType(int code, String name, long size, int scale) implements ColumnTy
 
     @Override
     public byte @Nullable [] spell(Object value) {
-        Object held = Holder.ofCell(portable()).hold(value);
+        Object held = Holder.ofCell(portable())
+                .hold(lax && value instanceof Boolean truth ? (Object) (truth ? 1 : 0) : value);
         if (held instanceof Duration time) {
             held = time.toDays() == 0 ? LocalTime.ofNanoOfDay(time.toNanos()) : null;
         }

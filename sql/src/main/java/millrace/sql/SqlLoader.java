@@ -1,7 +1,11 @@
 package millrace.sql;
 
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
+import java.util.stream.IntStream;
 import millrace.api.connector.ReplicationException;
 import millrace.api.data.Row;
 import millrace.api.data.Truncation;
@@ -22,6 +26,7 @@ final class SqlLoader implements Loader {
     private final UnfitNulls nulls;
 
     private final RowInserter inserter;
+    private final Redo redo = new Redo();
 
     SqlLoader(Link link, ControlTables control, Term epoch) {
         this.link = link;
@@ -50,6 +55,11 @@ final class SqlLoader implements Loader {
 
     @Override
     public void clear(List<Destination> destinations) {
+        deleteAll(destinations);
+        redo.note(() -> deleteAll(destinations));
+    }
+
+    private void deleteAll(List<Destination> destinations) {
         link.run("empty the tables before their load", () -> {
             link.dialect.control().intendToWrite(link.connection);
             writer.deleteAll(destinations.stream()
@@ -76,11 +86,61 @@ final class SqlLoader implements Loader {
     @Override
     public void insert(Destination destination, List<Row> rows) {
         inserter.insert(destination, rows);
+        redo.note(rows, again -> inserter.insert(destination, again));
     }
 
     @Override
     public Map<Integer, ReplicationException> offer(Destination destination, List<Row> rows) {
-        return inserter.offer(destination, rows);
+        if (link.dialect.hasSavepoints()) {
+            return inserter.offer(destination, rows);
+        }
+        redo.keepRows();
+        Map<Integer, ReplicationException> refusals = new HashMap<>();
+        List<Row> taken = new ArrayList<>();
+        if (!offerOrRedo(destination, rows, taken, refusals::put)) {
+            for (int place = 0; place < rows.size(); place++) {
+                int own = place;
+                offerOrRedo(
+                        destination, List.of(rows.get(place)), taken, (first, refusal) -> refusals.put(own, refusal));
+            }
+        }
+        noteTaken(destination, taken);
+        return refusals;
+    }
+
+    /** Returns false if the target itself has refused one of several rows, none of which is then written. */
+    private boolean offerOrRedo(
+            Destination destination,
+            List<Row> rows,
+            List<Row> taken,
+            BiConsumer<Integer, ReplicationException> refused) {
+        try {
+            Map<Integer, ReplicationException> unfit = inserter.offer(destination, rows);
+            unfit.forEach(refused);
+            IntStream.range(0, rows.size())
+                    .filter(place -> !unfit.containsKey(place))
+                    .mapToObj(rows::get)
+                    .forEach(taken::add);
+            return true;
+        } catch (ReplicationException e) {
+            if (e.kind() != ReplicationException.Kind.REJECTED || !redo.isWhole()) {
+                throw e;
+            }
+            noteTaken(destination, taken);
+            writer.reset();
+            link.run("undo a refused row", link.connection::rollback);
+            nulls.take();
+            redo.run();
+            if (rows.size() == 1) {
+                refused.accept(0, e);
+            }
+            return rows.size() == 1;
+        }
+    }
+
+    private void noteTaken(Destination destination, List<Row> taken) {
+        redo.note(taken, again -> inserter.insert(destination, again));
+        taken.clear();
     }
 
     @Override
@@ -108,11 +168,13 @@ final class SqlLoader implements Loader {
                 throw ControlTables.fenced();
             }
         });
+        redo.committed();
     }
 
     @Override
     public void close() {
         writer.reset();
         OpenConnections.rollBackAndClose(link.connection);
+        redo.close();
     }
 }

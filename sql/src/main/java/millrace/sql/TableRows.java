@@ -132,7 +132,7 @@ final class TableRows {
                 connection,
                 "SELECT replication FROM " + format.tables + " WHERE target_table = ? AND replication <> ?",
                 row -> row.getString(1),
-                destination.name().toString(),
+                destination.name().dotted(),
                 name);
     }
 

@@ -20,6 +20,7 @@ import millrace.api.data.Sequence;
 import millrace.api.data.Table;
 import millrace.api.data.Transaction;
 import millrace.api.data.Truncation;
+import millrace.api.spool.Spool;
 import millrace.sql.Link;
 import millrace.sql.Sql;
 import millrace.sql.history.Feed;
@@ -37,6 +38,7 @@ import org.jspecify.annotations.Nullable;
  * way the view ends before anything is given, so a subscriber that waits for its target holds up nothing at the stage.
  */
 final class Delivery {
+    private static final int SPOOL_BYTES = 4 << 20;
     private static final int MOST_ROWS = 40_000;
     static final int LARGEST_QUOTA = MOST_ROWS / 2;
     private static final long MOST_BYTES = 16 << 20;
@@ -133,12 +135,12 @@ final class Delivery {
     }
 
     private Sequence spool(Sequence from, Sequence to) throws SQLException {
-        try (Spool spool = new Spool()) {
+        try (Spool spool = new Spool(SPOOL_BYTES)) {
             List<Iterator<Item>> runs =
                     new ArrayList<>(List.of(truncations(from, to).iterator()));
             for (FeedReader reader : Stream.concat(exact.stream(), net.stream()).toList()) {
                 reader.read(range(reader, from, to) + reader.sql.inOrder(), spool::add);
-                Iterator<Row> rows = spool.endRun();
+                Iterator<Row> rows = spool.endRun().iterator();
                 runs.add(new Iterator<>() {
                     @Override
                     public boolean hasNext() {
@@ -153,7 +155,7 @@ final class Delivery {
             }
             readUnits(from, to, spool::add);
             link.connection.commit();
-            give(new Merge<>(runs, IN_ORDER), spool.endRun());
+            give(new Merge<>(runs, IN_ORDER), spool.endRun().iterator());
         }
         return to;
     }

@@ -13,6 +13,11 @@ public interface ColumnType {
     /** What any engine needs to know of it. */
     ValueType portable();
 
+    /** What its declaration means, where the engine lets a column hold more. Scripts get those values that fit it in that form. */
+    default ValueType intended() {
+        return portable();
+    }
+
     /** The name of the rule by which it takes some different texts for equal, or nothing if it takes none. */
     String collation();
 

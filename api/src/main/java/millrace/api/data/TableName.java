@@ -8,9 +8,14 @@ public record TableName(String schema, String name) implements Comparable<TableN
         return bySchema != 0 ? bySchema : name.compareTo(other.name);
     }
 
+    /** As it is stored and matched, with a dot even where the database has no schemas. */
+    public String dotted() {
+        return schema + "." + name;
+    }
+
     /** For people to read. SQL quotes the two parts instead. */
     @Override
     public String toString() {
-        return schema + "." + name;
+        return schema.isEmpty() ? name : dotted();
     }
 }

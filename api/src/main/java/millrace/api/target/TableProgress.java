@@ -52,7 +52,7 @@ public record TableProgress(
                 created,
                 destination.table().shape(),
                 "",
-                destination.name().toString(),
+                destination.name().dotted(),
                 destination.incarnation(),
                 since);
     }
@@ -78,7 +78,7 @@ public record TableProgress(
     /** With the name and the incarnation that its copy has now. */
     public TableProgress at(Destination destination) {
         return new TableProgress(
-                phase, created, shape, lineage, destination.name().toString(), destination.incarnation(), since);
+                phase, created, shape, lineage, destination.name().dotted(), destination.incarnation(), since);
     }
 
     public TableProgress withIncarnation(String other) {

@@ -8,6 +8,7 @@ import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import millrace.api.data.TableName;
 import millrace.api.target.TableProgress;
+import millrace.api.target.Target;
 import millrace.app.console.Console;
 import millrace.app.file.ReplicationSpec;
 import millrace.app.show.VerifyReport;
@@ -52,11 +53,21 @@ public final class VerifyCommand implements Callable<Integer> {
                 && !differing.isEmpty()
                 && Reloading.carryOut(spec, Reloading.of(differing, TableProgress.Phase.REPAIRING), console)) {
             Verifier.verify(spec.endpoints(), spec.settings(), differing::contains, console).stream()
-                    .filter(Finding::isEqual)
+                    .filter(finding -> finding.isEqual() || isAsScriptLeftIt(finding, spec))
                     .forEach(finding -> repaired.add(finding.table()));
         }
         VerifyReport report = new VerifyReport(findings, repaired);
         console.print(json ? report.json(spec.name()) : report.text());
         return report.isSound() ? 0 : 1;
+    }
+
+    /** The repair has written every row anew through the events, so all that differs is their work, unless the target has refused some. */
+    private static boolean isAsScriptLeftIt(Finding finding, ReplicationSpec spec) {
+        if (!finding.differs() || !finding.scripted()) {
+            return false;
+        }
+        try (Target target = spec.endpoints().target().get()) {
+            return !Verifier.requireRun(target).quarantined().containsKey(finding.table());
+        }
     }
 }

@@ -18,7 +18,7 @@ import millrace.engine.compare.Comparison;
 import millrace.engine.report.Words;
 import millrace.engine.verify.Finding;
 
-/** What a comparison found, and which of the tables have been found equal after a repair. */
+/** What a comparison found, and which of the tables have been found right after a repair. */
 public record VerifyReport(List<Finding> findings, Set<TableName> repaired) {
     /** For each table. */
     private static final int MOST_LINES = 1_000;
@@ -61,7 +61,10 @@ public record VerifyReport(List<Finding> findings, Set<TableName> repaired) {
                         ? ""
                         : ", of " + Words.count(result.rows(), "row") + " at the source and "
                                 + Spelling.number(result.heldRows()) + " at the target")
-                + (repaired.contains(finding.table()) ? "; repaired" : ""));
+                + (repaired.contains(finding.table()) ? "; repaired" : "")
+                + (finding.scripted()
+                        ? " (its script's Writer events may be why, and are not given in a comparison)"
+                        : ""));
         result.differences().stream()
                 .limit(MOST_LINES)
                 .forEach(difference ->

@@ -9,6 +9,7 @@ import millrace.api.data.Column;
 import millrace.api.data.Portable;
 import millrace.api.source.Source;
 import millrace.embedded.DatabaseFile;
+import millrace.jdbc.Affinity;
 import millrace.sql.Dialect;
 import millrace.sql.Sql;
 import millrace.sql.StageEngine;
@@ -39,7 +40,10 @@ public final class SqliteConnector implements StageEngine {
                     dialect.connect(),
                     "SELECT name, type FROM pragma_table_xinfo(?)",
                     row -> new Column(
-                            row.getString(1), new Portable(SqliteTypes.valuesOf(row.getString(2))), true, false),
+                            row.getString(1),
+                            new Portable(Affinity.of(row.getString(2)).valueType()),
+                            true,
+                            false),
                     table);
         } catch (SQLException e) {
             throw dialect.translate(e, "read the columns of " + table);

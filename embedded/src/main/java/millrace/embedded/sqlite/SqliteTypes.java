@@ -2,10 +2,10 @@ package millrace.embedded.sqlite;
 
 import com.fasterxml.jackson.jr.ob.JSON;
 import java.math.BigDecimal;
-import java.util.Locale;
 import java.util.UUID;
 import java.util.regex.Pattern;
 import millrace.api.data.ValueType;
+import millrace.jdbc.Affinity;
 import millrace.sql.values.Holder;
 
 /** SQLite's types. A column's declaration gives it only an affinity, by which it turns some texts into numbers. */
@@ -37,37 +37,19 @@ public final class SqliteTypes {
         };
     }
 
-    /** What a column that someone else fills is taken to hold. */
-    static ValueType valuesOf(String declaration) {
-        String type = declaration.toUpperCase(Locale.ROOT);
-        if (type.contains("INT")) {
-            return ValueType.integer(Long.SIZE);
-        }
-        return ValueType.of(
-                type.contains("BLOB")
-                        ? ValueType.Kind.BINARY
-                        : type.matches(".*(REAL|FLOA|DOUB).*") ? ValueType.Kind.DOUBLE : ValueType.Kind.TEXT);
-    }
-
-    /** By SQLite's rules for an affinity, in their order. */
     static Holder holder(String declaration) {
-        String type = declaration.toUpperCase(Locale.ROOT);
-        if (type.contains("INT")) {
-            return numbers(INTEGER.or(REAL));
-        }
-        if (type.contains("CHAR") || type.contains("CLOB") || type.contains("TEXT")) {
-            return TEXT.or(BLOB);
-        }
-        if (type.contains("BLOB") || type.isEmpty()) {
-            return value -> (value instanceof String || value instanceof BigDecimal
-                            ? TEXT
-                            : value instanceof Double || value instanceof Float
-                                    ? REAL
-                                    : BLOB.or(INTEGER).or(TEXT))
-                    .hold(value);
-        }
-        return numbers(
-                type.contains("REAL") || type.contains("FLOA") || type.contains("DOUB") ? REAL : INTEGER.or(REAL));
+        return switch (Affinity.of(declaration)) {
+            case INTEGER, NUMERIC -> numbers(INTEGER.or(REAL));
+            case TEXT -> TEXT.or(BLOB);
+            case BLOB, NONE ->
+                value -> (value instanceof String || value instanceof BigDecimal
+                                ? TEXT
+                                : value instanceof Double || value instanceof Float
+                                        ? REAL
+                                        : BLOB.or(INTEGER).or(TEXT))
+                        .hold(value);
+            case REAL -> numbers(REAL);
+        };
     }
 
     private static Holder numbers(Holder exact) {

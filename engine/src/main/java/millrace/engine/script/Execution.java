@@ -11,6 +11,7 @@ import millrace.api.connector.ReplicationException;
 import millrace.api.data.Row;
 import millrace.api.data.RowChange;
 import millrace.api.target.Destination;
+import millrace.engine.script.Journal.Stage;
 import org.jspecify.annotations.Nullable;
 
 /** The execute events for one table's changes, in a load and in the log alike. */
@@ -23,11 +24,26 @@ final class Execution {
 
     /** A change on its way to the target. */
     final class Pending {
-        private Draft draft;
+        private final RowChange given;
+        private final Draft draft;
+        private Stage stage;
+        private int refusals;
         private boolean written;
 
-        private Pending(RowChange change) {
-            draft = new Draft(layout, change, completion);
+        private Pending(RowChange given, Journal.Entry past) {
+            this.given = given;
+            this.draft = new Draft(layout, past.change(), completion);
+            this.stage = past.stage();
+            this.refusals = past.refusals();
+            if (stage == Stage.ABORTED) {
+                draft.abort();
+            }
+        }
+
+        void noteIn(Journal journal) {
+            // One that is aborted once it is written stays written.
+            Stage reached = !written && isAborted() ? Stage.ABORTED : stage;
+            journal.note(given, new Journal.Entry(reached == Stage.UNSEEN ? given : change(), reached, refusals));
         }
 
         RowChange change() {
@@ -44,15 +60,19 @@ final class Execution {
 
         /** On the Writer's thread. */
         void before() {
-            give(() -> scripts.give(Hook.BEFORE_EXECUTE, draft, script -> script.onBeforeExecute(draft)));
+            if (stage == Stage.UNSEEN) {
+                give(() -> scripts.give(Hook.BEFORE_EXECUTE, draft, script -> script.onBeforeExecute(draft)));
+                stage = Stage.READY;
+            }
         }
 
         /** On the Writer's thread. */
         void after() {
-            if (written) {
+            if (written && stage != Stage.DONE) {
                 draft.seal();
                 give(() -> scripts.all()
                         .forEach(each -> each.call(Hook.AFTER_EXECUTE, draft, script -> script.onAfterExecute(draft))));
+                stage = Stage.DONE;
             }
         }
 
@@ -78,8 +98,11 @@ final class Execution {
          */
         boolean settle(ReplicationException first, Function<RowChange, @Nullable ReplicationException> attempt) {
             ReplicationException cause = first;
-            for (int attempts = 1; cause != null; attempts++) {
-                Refusal refusal = new Refusal(draft, cause, attempts);
+            if (stage == Stage.GIVEN_UP) {
+                return false;
+            }
+            while (cause != null) {
+                Refusal refusal = new Refusal(draft, cause, ++refusals);
                 scripting.asWriter(() ->
                         give(() -> scripts.give(Hook.EXECUTE_ERROR, draft, script -> script.onExecuteError(refusal))));
                 if (isAborted()) {
@@ -87,6 +110,7 @@ final class Execution {
                     return true;
                 }
                 if (refusal.pause == null) {
+                    stage = Stage.GIVEN_UP;
                     return false;
                 }
                 scripting.outlived(cause);
@@ -107,7 +131,11 @@ final class Execution {
     }
 
     Pending of(RowChange change) {
-        return new Pending(change);
+        return new Pending(change, Journal.unseen(change));
+    }
+
+    Pending of(RowChange change, Journal journal) {
+        return new Pending(change, journal.recall(change));
     }
 
     private static final class Refusal implements ExecuteError {

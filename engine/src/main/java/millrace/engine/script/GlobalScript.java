@@ -1,5 +1,6 @@
 package millrace.engine.script;
 
+import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
 import millrace.api.connector.Problem;
@@ -73,7 +74,7 @@ public final class GlobalScript {
 
     private @Nullable String toRemember() {
         Script known = script;
-        return known != null && Hook.THAT_REWRITE.stream().anyMatch(known::overrides) ? known.location : null;
+        return known != null && new Scripts(List.of(known)).rewrites() ? known.location : null;
     }
 
     private static Script find(Function<String, Script> finder, String location, Reporter reporter) {

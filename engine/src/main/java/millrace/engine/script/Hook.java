@@ -26,10 +26,7 @@ public enum Hook {
     static final Set<Hook> OF_REFRESH =
             Set.of(PREPARE_REFRESH, BEFORE_REFRESH, BEFORE_TRUNCATE, AFTER_TRUNCATE, AFTER_REFRESH);
 
-    /** Those in which a script can change which rows and values a target ends up with. */
-    static final Set<Hook> THAT_REWRITE =
-            Set.of(BEFORE_MAPPING, AFTER_MAPPING, BEFORE_TRUNCATE, BEFORE_EXECUTE, EXECUTE_ERROR);
-
+    static final Set<Hook> THAT_REWRITE_AT_TARGET = Set.of(BEFORE_TRUNCATE, BEFORE_EXECUTE, EXECUTE_ERROR);
     static final Set<Hook> OF_UNITS = Set.of(BEFORE_MIRRORING, RECEIVER_CHANGED, AFTER_MIRRORING);
 
     private final String method;

@@ -10,6 +10,8 @@ import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeParseException;
 import java.time.temporal.TemporalAccessor;
 import java.util.UUID;
 import millrace.api.data.Column;
@@ -25,13 +27,32 @@ final class ScriptValues {
     static @Nullable Object shown(@Nullable Object value, Column column) {
         if (value instanceof Short || value instanceof Long) {
             long whole = ((Number) value).longValue();
-            if (whole == (int) whole && column.type().portable().isWithin(Integer.SIZE)) {
+            if (whole == (int) whole && column.type().intended().isWithin(Integer.SIZE)) {
                 return (int) whole;
             }
         } else if (value instanceof Duration time && column.type().portable().kind() == ValueType.Kind.TIME) {
             return time.toDays() == 0 ? LocalTime.ofNanoOfDay(time.toNanos()) : "24:00:00";
+        } else if (value instanceof String text) {
+            return asIntended(text, column.type().intended().kind());
         }
         return value instanceof Irregular irregular ? irregular.text() : value;
+    }
+
+    /** A text stays one unless it spells what its column is declared to hold. */
+    private static Object asIntended(String text, ValueType.Kind kind) {
+        try {
+            return switch (kind) {
+                case BOOLEAN -> text.matches("[01]") ? (Object) text.equals("1") : text;
+                case DATE -> LocalDate.parse(text);
+                case TIME -> LocalTime.parse(text);
+                case TIMESTAMP ->
+                    DateTimeFormatter.ISO_DATE_TIME.parseBest(
+                            text.replace(' ', 'T'), OffsetDateTime::from, LocalDateTime::from);
+                default -> text;
+            };
+        } catch (DateTimeParseException e) {
+            return text;
+        }
     }
 
     /** The bytes of a cell that holds exactly this value. */

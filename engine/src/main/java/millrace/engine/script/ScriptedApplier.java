@@ -9,10 +9,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import millrace.api.connector.ReplicationException;
+import millrace.api.data.Commit;
 import millrace.api.data.RowChange;
 import millrace.api.data.Table;
 import millrace.api.target.Applier;
 import millrace.api.target.Destination;
+import millrace.api.target.Ledger;
 import millrace.api.target.RowFetcher;
 import millrace.api.target.Step;
 import millrace.api.target.Tally;
@@ -20,27 +22,38 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * An applier that gives the execute events. It takes steps in source order, each once, and does all replays itself, so that no event
- * comes twice. Steps that are refused are halved until the one change is found.
+ * comes twice. Steps that are refused are halved until the one change is found. The {@link Journal} carries that over to the next applier.
  */
 public final class ScriptedApplier extends Applier.Filter {
+    /** How much of a transaction it keeps, to write again where a refusal has spoiled all of it. */
+    private static final long MOST_KEPT_BYTES = 8 << 20;
+
+    private static final int CHANGE_OVERHEAD = 100;
+
     private final Scripting scripting;
+    private final Journal journal;
+    private final List<Step> kept = new ArrayList<>();
+    private final long mostKeptBytes;
+    private long transactionBytes;
     private final Map<Table, Execution> executions = new HashMap<>();
 
     /** One change of a batch, or with none a whole step. */
     private record Item(Step step, Execution.@Nullable Pending change) {}
 
-    private ScriptedApplier(Applier applier, Scripting scripting) {
+    private ScriptedApplier(Applier applier, Scripting scripting, Journal journal) {
         super(applier);
         this.scripting = scripting;
+        this.journal = journal;
+        this.mostKeptBytes = scripting.all().overrides(Hook.EXECUTE_ERROR) ? MOST_KEPT_BYTES : 0;
     }
 
     /** With no execute event, that is the applier itself. */
     public static Applier around(
-            Applier applier, Scripting scripting, List<Destination> destinations, RowFetcher source) {
+            Applier applier, Scripting scripting, Journal journal, List<Destination> destinations, RowFetcher source) {
         if (!scripting.all().executes()) {
             return applier;
         }
-        ScriptedApplier scripted = new ScriptedApplier(applier, scripting);
+        ScriptedApplier scripted = new ScriptedApplier(applier, scripting, journal);
         for (Destination destination : destinations) {
             Table table = destination.table();
             scripted.executions.put(
@@ -64,12 +77,23 @@ public final class ScriptedApplier extends Applier.Filter {
         steps.forEach(step -> itemize(step, items));
         List<Execution.Pending> changes =
                 items.stream().flatMap(item -> Stream.ofNullable(item.change())).toList();
-        scripting.asWriter(() -> changes.forEach(Execution.Pending::before));
-        items.removeIf(item -> item.change() != null && item.change().isAborted());
         Map<Table, Tally> made = new HashMap<>();
-        write(items, made);
-        scripting.asWriter(() -> changes.forEach(Execution.Pending::after));
+        try {
+            scripting.asWriter(() -> changes.forEach(Execution.Pending::before));
+            items.removeIf(item -> item.change() != null && item.change().isAborted());
+            write(items, made);
+            scripting.asWriter(() -> changes.forEach(Execution.Pending::after));
+        } finally {
+            changes.forEach(change -> change.noteIn(journal));
+        }
         return made;
+    }
+
+    @Override
+    public void commit(Commit reached, Ledger ledger, boolean durable) {
+        journal.commit(reached.position(), () -> applier.commit(reached, ledger, durable));
+        kept.clear();
+        transactionBytes = 0;
     }
 
     private void itemize(Step step, List<Item> items) {
@@ -81,7 +105,7 @@ public final class ScriptedApplier extends Applier.Filter {
             return;
         }
         Execution execution = requireNonNull(executions.get(batch.table()));
-        batch.changes().forEach(change -> items.add(new Item(batch, execution.of(change))));
+        batch.changes().forEach(change -> items.add(new Item(batch, execution.of(change, journal))));
     }
 
     private void write(List<Item> items, Map<Table, Tally> made) {
@@ -94,7 +118,9 @@ public final class ScriptedApplier extends Applier.Filter {
         } else {
             Execution.Pending change = items.get(0).change();
             if (change == null || !change.settle(refusal, again -> attempt(stepsOf(items), made))) {
-                add(applier.applyOrExplain(stepsOf(items)), made);
+                List<Step> refused = stepsOf(items);
+                add(applier.applyOrExplain(refused), made);
+                keep(refused);
             }
         }
     }
@@ -102,12 +128,35 @@ public final class ScriptedApplier extends Applier.Filter {
     private @Nullable ReplicationException attempt(List<Step> steps, Map<Table, Tally> made) {
         try {
             add(applier.apply(steps), made);
+            keep(steps);
             return null;
         } catch (ReplicationException e) {
-            if (e.kind() != ReplicationException.Kind.REJECTED) {
-                throw e;
+            if (e.kind() == ReplicationException.Kind.REJECTED) {
+                return e;
             }
-            return e;
+            // A target with no savepoints cannot undo less than the transaction.
+            if (e.getCause() instanceof ReplicationException refusal
+                    && refusal.kind() == ReplicationException.Kind.REJECTED
+                    && transactionBytes <= mostKeptBytes) {
+                applier.rollBack();
+                applier.applyOrExplain(List.copyOf(kept));
+                return refusal;
+            }
+            throw e;
+        }
+    }
+
+    private void keep(List<Step> steps) {
+        for (Step step : steps) {
+            transactionBytes += step instanceof Step.Batch batch
+                    ? batch.changes().stream()
+                            .mapToLong(change -> change.size() + CHANGE_OVERHEAD)
+                            .sum()
+                    : CHANGE_OVERHEAD;
+        }
+        kept.addAll(steps);
+        if (transactionBytes > mostKeptBytes) {
+            kept.clear();
         }
     }
 

@@ -8,6 +8,7 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import millrace.api.connector.Daemons;
 import millrace.api.connector.ReplicationException;
+import millrace.api.data.Position;
 import millrace.api.data.Table;
 import millrace.api.data.TableKind;
 import millrace.engine.report.Reporter;
@@ -21,6 +22,7 @@ public final class Scripting implements AutoCloseable {
 
     private final Function<Table, Scripts> byTable;
     private final Reporter reporter;
+    private final Journal journal = new Journal();
     private final BooleanSupplier stopping;
     private final ExecutorService writerThread = Executors.newSingleThreadExecutor(Daemons.named("script-writer"));
 
@@ -31,6 +33,12 @@ public final class Scripting implements AutoCloseable {
         this.byTable = byTable;
         this.reporter = reporter;
         this.stopping = stopping;
+    }
+
+    /** That of the run's own stream, which is about to be followed from a position that the target has stored. */
+    public Journal journalFrom(Position stored) {
+        journal.rewind(stored);
+        return journal;
     }
 
     Scripts all() {
@@ -104,5 +112,6 @@ public final class Scripting implements AutoCloseable {
     @Override
     public void close() {
         writerThread.shutdown();
+        journal.close();
     }
 }

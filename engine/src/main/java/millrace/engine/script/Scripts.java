@@ -36,6 +36,16 @@ public record Scripts(List<Script> all) {
         return !overriding(Hook.OF_EXECUTION).isEmpty();
     }
 
+    /** Whether a Writer's event may leave a copy with other rows than the mapping gives. */
+    public boolean rewritesAsItWrites() {
+        return !overriding(Hook.THAT_REWRITE_AT_TARGET).isEmpty();
+    }
+
+    /** Whether a copy's rows depend on one of them. */
+    boolean rewrites() {
+        return !mapping().isEmpty() || rewritesAsItWrites();
+    }
+
     /** Whether one follows the course of a load, so that no log may be applied beside that. */
     public boolean watchesLoads() {
         return executes() || !overriding(Hook.OF_REFRESH).isEmpty();

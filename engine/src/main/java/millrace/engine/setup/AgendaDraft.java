@@ -239,7 +239,7 @@ final class AgendaDraft {
         } else if (hints.busy().contains(table.name()) && asked == null) {
             agenda.busy().add(table.name());
         } else if (!evolution.isRenamed()
-                && !state.copy().equals(destination.name().toString())) {
+                && !state.copy().equals(destination.name().dotted())) {
             agenda.problems()
                     .add(
                             new Problem(

@@ -68,7 +68,7 @@ record Renaming(Settings settings, Destination destination, Evolution evolution,
     }
 
     private boolean keepsName() {
-        return state.copy().equals(destination.name().toString());
+        return state.copy().equals(destination.name().dotted());
     }
 
     private boolean isTaken() {

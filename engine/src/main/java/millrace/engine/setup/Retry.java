@@ -24,6 +24,7 @@ import millrace.api.target.RefusedRows;
 import millrace.api.target.Step;
 import millrace.api.target.Target;
 import millrace.engine.compensate.FetchedRows;
+import millrace.engine.script.Journal;
 import millrace.engine.script.ScriptedApplier;
 import millrace.engine.script.Scripting;
 import org.jspecify.annotations.Nullable;
@@ -42,8 +43,13 @@ record Retry(Source source, Target target, Ownership ownership, Log log, Scripti
                         .toList())
                 .destinations();
         FetchedRows fetched = new FetchedRows(source, log, Map.of());
-        try (Applier applier = ScriptedApplier.around(
-                target.assist(ownership.term()).applier(destinations, fetched, 1), scripting, destinations, fetched)) {
+        try (Journal journal = new Journal();
+                Applier applier = ScriptedApplier.around(
+                        target.assist(ownership.term()).applier(destinations, fetched, 1),
+                        scripting,
+                        journal,
+                        destinations,
+                        fetched)) {
             long before;
             do {
                 before = ownership.progress().quarantinedInAll();

@@ -64,7 +64,7 @@ record Reviser(Agenda agenda, Source source, Target target, Ownership ownership,
                 stored.created(),
                 stored.shape(),
                 stored.lineage(),
-                destination.name().toString(),
+                destination.name().dotted(),
                 stored.incarnation(),
                 stored.since());
         try (Alterer alterer = ownership.alterer()) {

@@ -139,7 +139,7 @@ public final class TableSelection implements TableFilter {
 
     /** Whether it, or a subscriber, skips a table in so many words. */
     boolean skips(TableName table, boolean inDefaultSchema) {
-        return skipByName.getOrDefault(table.toString(), false)
+        return skipByName.getOrDefault(table.dotted(), false)
                 || (inDefaultSchema && skipByName.getOrDefault(table.name(), false))
                 || patterns.stream().anyMatch(pattern -> pattern.skip() && pattern.matches(table, inDefaultSchema))
                 || subscribers.stream().anyMatch(subscriber -> subscriber.skips(table, inDefaultSchema));
@@ -149,7 +149,7 @@ public final class TableSelection implements TableFilter {
         if (!subscribers.isEmpty()) {
             return subscribers.stream().anyMatch(subscriber -> subscriber.wantsTable(table, inDefaultSchema));
         }
-        Boolean qualified = skipByName.get(table.toString());
+        Boolean qualified = skipByName.get(table.dotted());
         Boolean bare = inDefaultSchema ? skipByName.get(table.name()) : null;
         if (qualified != null || bare != null) {
             return !requireNonNullElse(qualified, false) && !requireNonNullElse(bare, false);
@@ -255,7 +255,7 @@ public final class TableSelection implements TableFilter {
     }
 
     private TableOptions ownOptionsOf(TableName table, boolean inDefaultSchema) {
-        TableOptions qualified = optionsByName.getOrDefault(table.toString(), TableOptions.NONE);
+        TableOptions qualified = optionsByName.getOrDefault(table.dotted(), TableOptions.NONE);
         return inDefaultSchema
                 ? qualified.orElse(optionsByName.getOrDefault(table.name(), TableOptions.NONE))
                 : qualified;
@@ -271,11 +271,11 @@ public final class TableSelection implements TableFilter {
         Set<String> spellings = new HashSet<>();
         Map<String, TableName> similar = new HashMap<>();
         all.forEach((table, inDefaultSchema) -> {
-            spellings.add(table.toString());
+            spellings.add(table.dotted());
             if (inDefaultSchema) {
                 spellings.add(table.name());
             }
-            similar.put(table.toString().toLowerCase(Locale.ROOT), table);
+            similar.put(table.dotted().toLowerCase(Locale.ROOT), table);
             similar.put(table.name().toLowerCase(Locale.ROOT), table);
         });
         List<Problem> problems = new ArrayList<>();
@@ -307,7 +307,7 @@ public final class TableSelection implements TableFilter {
 
         boolean matches(TableName table, boolean inDefaultSchema) {
             if (name.contains(".") || name.equals("*")) {
-                return fits(table.toString());
+                return fits(table.dotted());
             }
             return inDefaultSchema && fits(table.name());
         }

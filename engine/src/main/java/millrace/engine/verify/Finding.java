@@ -10,10 +10,12 @@ import org.jspecify.annotations.Nullable;
  * @param result null if it could not be compared
  * @param inFlight how many rows were left out, since changes to them were on their way
  * @param obstacle why it could not be compared, or nothing
+ * @param scripted whether a script may have made the copy differ, by events that a comparison does not give
  */
-public record Finding(TableName table, Comparison.@Nullable Result result, long inFlight, String obstacle) {
+public record Finding(
+        TableName table, Comparison.@Nullable Result result, long inFlight, String obstacle, boolean scripted) {
     static Finding uncompared(TableName table, String obstacle) {
-        return new Finding(table, null, 0, obstacle);
+        return new Finding(table, null, 0, obstacle, false);
     }
 
     public boolean isEqual() {

@@ -51,6 +51,7 @@ final class Look {
 
     private final Source source;
     private final Target target;
+    private final Settings settings;
     private final Reporter reporter;
     private final Progress before;
     private final Log log;
@@ -65,6 +66,7 @@ final class Look {
     Look(Source source, Target target, Settings settings, Reporter reporter) {
         this.source = source;
         this.target = target;
+        this.settings = settings;
         this.reporter = reporter;
         this.before = Verifier.requireRun(target);
         this.log = source.log(before.id());
@@ -224,7 +226,13 @@ final class Look {
                 Comparison.Result result =
                         new Comparison(requireNonNull(prints.get(table)), ofTable, reader, moving, meter::add).run();
                 findings.add(
-                        new Finding(table.name(), result, leftOut, ""), result.isEqual() || inFlight.isSettled(table));
+                        new Finding(
+                                table.name(),
+                                result,
+                                leftOut,
+                                "",
+                                settings.scriptsOf(table).rewritesAsItWrites()),
+                        result.isEqual() || inFlight.isSettled(table));
             }
         }
     }

@@ -116,7 +116,8 @@ public final class Verifier {
                         finding.table(),
                         new Comparison.Result(result.rows(), result.heldRows(), List.of(), true),
                         finding.inFlight(),
-                        "");
+                        "",
+                        finding.scripted());
             }
         }
         return Finding.uncompared(

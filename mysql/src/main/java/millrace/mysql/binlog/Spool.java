@@ -8,7 +8,7 @@ import java.io.IOException;
 import java.nio.channels.Channels;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import millrace.sql.ScratchFile;
+import millrace.api.spool.ScratchFile;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,4 +1,4 @@
-package millrace.stage;
+package millrace.api.spool;
 
 import java.io.EOFException;
 import java.io.IOException;
@@ -6,38 +6,42 @@ import java.nio.ByteBuffer;
 import java.util.Iterator;
 import millrace.api.data.Bytes;
 import millrace.api.data.Row;
-import millrace.sql.ScratchFile;
 
 /** Runs of rows that are written one after another and then read side by side. What memory cannot hold goes to a temporary file. */
-final class Spool implements AutoCloseable {
-    private static final int MEMORY_BYTES = 4 << 20;
+public final class Spool implements AutoCloseable {
     private static final int READ_BYTES = 16 << 10;
 
     /** What follows the bytes in the file. */
-    private final Bytes tail = new Bytes(READ_BYTES);
+    private final Bytes tail = new Bytes(0);
 
     private final ScratchFile file = new ScratchFile();
+    private final int memoryBytes;
     private long fileBytes;
     private long runStart;
 
-    void add(Row row) {
+    /** It keeps about so many bytes in memory. */
+    public Spool(int memoryBytes) {
+        this.memoryBytes = memoryBytes;
+    }
+
+    public void add(Row row) {
         tail.writeInt(row.size());
         tail.write(row.bytes(), row.start(), row.size());
-        if (tail.size() >= MEMORY_BYTES) {
+        if (tail.size() >= memoryBytes) {
             spill();
         }
     }
 
-    /** The rows that were added since the last call. None may be read until all runs are ended. */
-    Iterator<Row> endRun() {
-        Run run = new Run(runStart, fileBytes + tail.size());
-        runStart = run.end;
-        return run;
+    /** The rows that were added since the last call, which can be read any number of times until it is closed. */
+    public Iterable<Row> endRun() {
+        long start = runStart;
+        long end = fileBytes + tail.size();
+        runStart = end;
+        return () -> new Run(start, end);
     }
 
     private void spill() {
         try {
-
             ByteBuffer bytes = ByteBuffer.wrap(tail.array(), 0, tail.size());
             while (bytes.hasRemaining()) {
                 fileBytes += file.channel().write(bytes);

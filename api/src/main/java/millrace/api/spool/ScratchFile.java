@@ -1,4 +1,4 @@
-package millrace.sql;
+package millrace.api.spool;
 
 import java.io.IOException;
 import java.nio.channels.FileChannel;
