@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import millrace.app.commands.CheckCommand;
+import millrace.app.commands.ConflictsCommand;
 import millrace.app.commands.CutoverCommand;
 import millrace.app.commands.DiagnoseCommand;
 import millrace.app.commands.DropCommand;
@@ -95,6 +96,7 @@ public final class Main {
         commands.put("diagnose", new DiagnoseCommand(console));
         commands.put("verify", new VerifyCommand(console));
         commands.put("refresh", new RefreshCommand(console));
+        commands.put("conflicts", new ConflictsCommand(console));
         commands.put("errors", new ErrorsCommand(console));
         commands.put("cutover", new CutoverCommand(console));
         commands.put("pause", new PauseCommand(console));

@@ -46,7 +46,9 @@ final class Cases {
                 (name, route) -> !route.equals(BETWEEN_POSTGRESQL) && sources.test(Engine.named(route.split(":")[0])),
                 (name, route) -> {
                     Engine source = Engine.named(route.split(":")[0]);
-                    TestDatabase target = Engine.named(route.split(":")[1]).target();
+                    Engine to = Engine.named(route.split(":")[1]);
+                    // Only the server of the sources keeps the binary log that sync reads at its target too.
+                    TestDatabase target = name.startsWith("sync/") && to.isMysql() ? to.source() : to.target();
                     // The oldest one's log leaves out generated columns.
                     play(
                             scratch,

@@ -21,6 +21,7 @@ import millrace.bench.race.LatencyRace;
 import millrace.bench.race.LoadRace;
 import millrace.bench.race.Race;
 import millrace.bench.race.StageRace;
+import millrace.bench.race.SyncRace;
 import millrace.bench.race.TargetRace;
 import millrace.bench.race.UpkeepRace;
 import millrace.bench.race.VariantRace;
@@ -104,6 +105,7 @@ public final class Bench implements Callable<Integer> {
                 new UpkeepRace(scale),
                 new StageRace(VariantRace.USUAL_WORKLOADS, scale),
                 ofScripts(VariantRace.SCRIPTED_WORKLOADS),
+                new SyncRace(SyncRace.USUAL_WORKLOADS, scale),
                 new CrowdRace(scale),
                 new LatencyRace(scale),
                 CatchUpRace.throughOneLargeTransaction(scale));
@@ -159,6 +161,11 @@ public final class Bench implements Callable<Integer> {
     @Command(name = "crowd", description = "Seconds and memory for 30 replications in one process.")
     int crowd() throws IOException, SQLException, InterruptedException {
         return run(new CrowdRace(scale));
+    }
+
+    @Command(name = "sync", description = "Seconds for two-way sync to apply a backlog, beside the built-in's one way.")
+    int sync(@Mixin Workloads workloads) throws IOException, SQLException, InterruptedException {
+        return run(new SyncRace(chosen(workloads, SyncRace.USUAL_WORKLOADS), scale));
     }
 
     private Race ofScripts(List<String> workloads) {

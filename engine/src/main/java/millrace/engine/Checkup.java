@@ -3,6 +3,7 @@ package millrace.engine;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import millrace.api.connector.Problem;
 import millrace.api.connector.ReplicationException;
 import millrace.api.data.Table;
@@ -39,6 +40,11 @@ public record Checkup(List<Table> tables, List<Problem> problems, String retenti
         problems.addAll(agenda.problems());
         problems.addAll(agenda.blockedProblems());
         return new Checkup(agenda.tables(), problems, log.backlog(null).retention());
+    }
+
+    public Checkup and(List<Problem> more) {
+        return new Checkup(
+                tables, Stream.concat(problems.stream(), more.stream()).toList(), retention);
     }
 
     public static void confirmDistinct(Source source, Target target) {

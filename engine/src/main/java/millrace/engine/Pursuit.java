@@ -36,6 +36,7 @@ import millrace.engine.report.Words;
 import millrace.engine.script.ScriptedApplier;
 import millrace.engine.setup.MappingName;
 import millrace.engine.setup.Preparation;
+import millrace.engine.sync.Sync;
 import millrace.engine.write.ApplySettings;
 import millrace.engine.write.Writer;
 import org.jspecify.annotations.Nullable;
@@ -83,10 +84,11 @@ final class Pursuit {
         warnOfWhatIsLeftOut();
         Set<TableName> departed =
                 ready.agenda().departed().stream().map(Table::name).collect(Collectors.toSet());
+        Sync sync = round.sync();
         // A round with tables that are gone ends once it has applied their last changes.
         Position end = fence != null
                 ? fence.snapshot().position()
-                : run.ends() || round.paysArrears() || !departed.isEmpty() ? log.end() : null;
+                : (run.ends() && sync == null) || round.paysArrears() || !departed.isEmpty() ? log.end() : null;
         if (ready.progress().mark() != null && !run.settings.scripts().mapping().isEmpty()) {
             throw ReplicationException.stop(new Problem(
                     null,
@@ -117,14 +119,16 @@ final class Pursuit {
             current.set(writer);
             long changes = end != null && ready.position().covers(end) ? 0 : apply(writer, watch, end, begun);
             run.reporter.info("Applied " + Words.count(changes, "change") + ", up to " + writer.durable() + ".");
-            if (end == null || !writer.durable().covers(end)) {
+            if (end == null
+                    ? sync == null || !sync.isLevel(writer.durable())
+                    : !writer.durable().covers(end)) {
                 return false;
             }
         } catch (ReplicationException e) {
             return takeIn(e, watch, suspicions);
         }
         round.preparation().drop(departed, ready.progress().tables());
-        return round.paysArrears() || (run.ends() && !watch.needsSetUp());
+        return round.paysArrears() || (run.ends() && (sync == null || end == null) && !watch.needsSetUp());
     }
 
     private void warnOfWhatIsLeftOut() {
@@ -139,10 +143,12 @@ final class Pursuit {
     }
 
     private Applier applier(ApplySettings settings, Compensation compensation) {
+        Applier plain =
+                round.ownership().applier(ready.destinations(), compensation.fetched(), settings.imageBuilders());
+        Sync sync = round.sync();
         return Summing.around(
                 ScriptedApplier.around(
-                        round.ownership()
-                                .applier(ready.destinations(), compensation.fetched(), settings.imageBuilders()),
+                        sync == null ? plain : sync.around(plain),
                         run.scripting,
                         run.scripting.journalFrom(ready.position()),
                         ready.destinations(),
@@ -198,6 +204,10 @@ final class Pursuit {
                 ready.destinations(),
                 table -> log.position(requireNonNull(states.apply(table).since())),
                 table -> states.apply(table).lineage());
+        Sync sync = round.sync();
+        if (sync != null) {
+            return sync.follow(ready, interests, run.ends());
+        }
         if (run.settings.scripts().executes()) {
             // An execute event may ask for any old value that the source logs.
             interests = new HashMap<>(interests);

@@ -2,9 +2,16 @@ package millrace.engine;
 
 import millrace.api.target.Ownership;
 import millrace.engine.setup.Preparation;
+import millrace.engine.sync.Sync;
+import org.jspecify.annotations.Nullable;
 
-/** What one round of a session works with, once its tables are prepared. */
-record Round(Ownership ownership, Sidelines sidelines, Preparation preparation, Preparation.Ready ready) {
+/** What one round of a session works with, once its tables are prepared. A one-way replication has no {@code sync}. */
+record Round(
+        Ownership ownership,
+        Sidelines sidelines,
+        Preparation preparation,
+        Preparation.Ready ready,
+        @Nullable Sync sync) {
     /** Whether a history has to follow the log before it is altered or loaded. */
     boolean paysArrears() {
         return !ready.agenda().interims().isEmpty() || !ready.inArrears().isEmpty();

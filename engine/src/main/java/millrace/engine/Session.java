@@ -1,6 +1,7 @@
 package millrace.engine;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import millrace.api.connector.ReplicationException;
 import millrace.api.data.Table;
@@ -11,8 +12,11 @@ import millrace.api.target.Ownership;
 import millrace.api.target.Pause;
 import millrace.api.target.Progress;
 import millrace.api.target.Target;
+import millrace.engine.connect.Reverse;
 import millrace.engine.script.GlobalScript;
 import millrace.engine.setup.Preparation;
+import millrace.engine.sync.Sync;
+import millrace.engine.sync.SyncCheck;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +33,7 @@ final class Session {
     private boolean levelled;
 
     private volatile @Nullable Following following;
+    private volatile @Nullable Sync sync;
 
     Session(Source source, Target target, Run run) {
         this.source = source;
@@ -43,14 +48,22 @@ final class Session {
         if (ownership == null) {
             return !run.isStopping();
         }
-        try (Sidelines sidelines = new Sidelines(
-                run,
-                ownership,
-                !run.ends()
-                        && target.pace().writers() > 1
-                        && !run.settings.scripts().watchesLoads())) {
+        Reverse reverse = run.endpoints.reverse();
+        sync = reverse == null ? null : new Sync(reverse, source, target, ownership, run.settings, run.reporter);
+        try (Sync both = sync;
+                Sidelines sidelines = new Sidelines(
+                        run,
+                        ownership,
+                        !run.ends()
+                                && target.pace().writers() > 1
+                                && !run.settings.scripts().watchesLoads())) {
             if (!agreesOnGlobalScript(ownership)) {
                 return false;
+            }
+            if (both == null) {
+                SyncCheck.confirmOneWay(target, ownership.term().id());
+            } else {
+                both.begin();
             }
             if (run.owesRefresh() && !WithoutLog.markForRefresh(run, source, ownership)) {
                 return true;
@@ -90,13 +103,14 @@ final class Session {
         sidelines.collect(source);
         Preparation preparation =
                 new Preparation(run.settings, source, target, ownership, run.reporter, sidelines, run.scripting);
+        Optional.ofNullable(sync).ifPresent(both -> preparation.beforeRows(both::capture));
         Preparation.Ready ready = suspicions.settleBy(preparation);
         if (!source.hasLog()) {
             WithoutLog.end(run, ready);
             return true;
         }
         sidelines.start(ready);
-        Round round = new Round(ownership, sidelines, preparation, ready);
+        Round round = new Round(ownership, sidelines, preparation, ready, sync);
         if (ready.progress().pause() != Pause.NONE) {
             return hold(round);
         }
@@ -185,6 +199,7 @@ final class Session {
         if (current != null) {
             current.stop();
         }
+        Optional.ofNullable(sync).ifPresent(Sync::close);
         source.close();
         target.close();
     }

@@ -1,8 +1,11 @@
 package millrace.engine;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import millrace.api.connector.Problem;
 import millrace.api.connector.ReplicationException;
 import millrace.api.data.Bookmark;
@@ -13,7 +16,9 @@ import millrace.api.target.Ownership;
 import millrace.api.target.Pause;
 import millrace.api.target.Progress;
 import millrace.api.target.Target;
+import millrace.engine.connect.Reverse;
 import millrace.engine.setup.Agenda;
+import millrace.engine.sync.WayBack;
 import org.jspecify.annotations.Nullable;
 
 /** Waits for a replication's ownership, while another process has it. */
@@ -51,6 +56,9 @@ final class Standby {
             if (progress != null) {
                 run.isOf(progress.id());
                 Log log = source.log(progress.id());
+                if (end == null && run.ends() && !awaitsWayBack(progress)) {
+                    continue;
+                }
                 end = end == null && run.ends() && !run.owesRefresh() ? log.end() : end;
                 if (end != null && ownerHasReached(progress, log, end)) {
                     run.reporter.info("The process that runs this replication has applied all that was committed.");
@@ -67,6 +75,18 @@ final class Standby {
             run.rest(CLAIM_EVERY.plus(target.pace().cycle()));
         }
         return null;
+    }
+
+    /** What the target has committed has to be in the source's log before its end is taken. Returns false if the owner went first. */
+    private boolean awaitsWayBack(Progress first) {
+        Reverse reverse = run.endpoints.reverse();
+        BooleanSupplier isOwned = () -> {
+            Progress now = target.progress();
+            return !run.isStopping() && now != null && now.running();
+        };
+        BooleanSupplier flows = () -> isOwned.getAsBoolean()
+                && requireNonNullElse(target.progress(), first).pause() == Pause.NONE;
+        return reverse == null || new WayBack(reverse, first.id()).awaitSettled(flows) || isOwned.getAsBoolean();
     }
 
     /** The owner may not have noticed a new or a changed table yet, so this looks for itself. */

@@ -33,14 +33,16 @@ final class ControlTables {
 
     final TableRows tables;
     final Quarantine quarantine;
+    final SqlSyncTables sync;
     private final Dialect.Control dialect;
     private final ControlFormat format;
     private final String name;
     private final boolean holdsStages;
 
-    ControlTables(Dialect.Control dialect, String name, boolean holdsStages) {
+    ControlTables(Link link, String name, boolean holdsStages) {
         this.holdsStages = holdsStages;
-        this.dialect = dialect;
+        this.dialect = link.dialect.control();
+        this.sync = new SqlSyncTables(link);
         this.format = new ControlFormat(dialect);
         this.tables = new TableRows(format, name);
         this.quarantine = new Quarantine(format, name);

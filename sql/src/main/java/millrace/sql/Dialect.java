@@ -19,6 +19,7 @@ import millrace.api.target.Mapping;
 import millrace.api.target.Pace;
 import millrace.sql.alter.Grammar;
 import millrace.sql.match.Copy;
+import millrace.sql.values.Texts;
 import org.jspecify.annotations.Nullable;
 
 /** What one SQL engine does its own way. An instance serves one database, from any thread. */
@@ -40,6 +41,9 @@ public interface Dialect extends AutoCloseable {
     boolean hasSavepoints();
 
     Pace pace();
+
+    /** See {@link millrace.api.sync.SyncTables#expectLocalWrites}. */
+    default void expectLocalWrites() {}
 
     Control control();
 
@@ -85,6 +89,13 @@ public interface Dialect extends AutoCloseable {
         /** How SQL spells these bytes. */
         default String literal(byte[] bytes) {
             return "X'" + HexFormat.of().formatHex(bytes) + "'";
+        }
+
+        /** How SQL spells a value that a column's holder gave, to compare that column with. */
+        default String comparand(Object value) {
+            return value instanceof byte[] bytes
+                    ? literal(bytes)
+                    : "'" + Texts.print(value).replace("'", "''") + "'";
         }
 
         /** Whether DDL is part of a transaction. */

@@ -98,6 +98,7 @@ final class SqlAlterer implements Alterer {
 
     @Override
     public void clear(Destination destination) {
+        control.sync.markOrigin(link);
         link.run(
                 "empty " + destination.name(),
                 () -> tables.writer(link.connection).deleteAll(List.of(destination.table())));
@@ -145,7 +146,9 @@ final class SqlAlterer implements Alterer {
         return tables.copy(rework.destination().table());
     }
 
+    /** A statement may change rows, and the one before it may have committed. */
     private void execute(String doing, String statement) {
+        control.sync.markOrigin(link);
         link.run(doing, () -> Sql.execute(link.connection, statement));
     }
 }

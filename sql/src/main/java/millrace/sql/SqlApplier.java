@@ -13,6 +13,7 @@ import java.util.Set;
 import millrace.api.connector.ReplicationException;
 import millrace.api.data.Commit;
 import millrace.api.data.Table;
+import millrace.api.sync.Desk;
 import millrace.api.target.Applier;
 import millrace.api.target.Destination;
 import millrace.api.target.Ledger;
@@ -280,6 +281,11 @@ final class SqlApplier implements Applier {
             throw ControlTables.fenced();
         }
         transactionHoldsSteps = false;
+    }
+
+    @Override
+    public Desk desk() {
+        return new SqlDesk(link, writer, control.sync, () -> transactionHoldsSteps = true);
     }
 
     @Override

@@ -26,6 +26,7 @@ final class SqlLoader implements Loader {
     private final UnfitNulls nulls;
 
     private final RowInserter inserter;
+    private boolean marked;
     private final Redo redo = new Redo();
 
     SqlLoader(Link link, ControlTables control, Term epoch) {
@@ -46,6 +47,7 @@ final class SqlLoader implements Loader {
 
     @Override
     public void empty(List<Destination> destinations) {
+        markOrigin();
         link.run("empty the tables before their load", () -> {
             writer.empty(Truncation.Emptied.whole(
                     destinations.stream().map(Destination::table).toList()));
@@ -55,6 +57,7 @@ final class SqlLoader implements Loader {
 
     @Override
     public void clear(List<Destination> destinations) {
+        markOrigin();
         deleteAll(destinations);
         redo.note(() -> deleteAll(destinations));
     }
@@ -85,12 +88,14 @@ final class SqlLoader implements Loader {
 
     @Override
     public void insert(Destination destination, List<Row> rows) {
+        markOrigin();
         inserter.insert(destination, rows);
         redo.note(rows, again -> inserter.insert(destination, again));
     }
 
     @Override
     public Map<Integer, ReplicationException> offer(Destination destination, List<Row> rows) {
+        markOrigin();
         if (link.dialect.hasSavepoints()) {
             return inserter.offer(destination, rows);
         }
@@ -150,6 +155,7 @@ final class SqlLoader implements Loader {
 
     @Override
     public boolean mend(Destination destination, List<Difference> differences) {
+        markOrigin();
         return new Mending(link, writer, inserter, destination).run(differences);
     }
 
@@ -160,8 +166,16 @@ final class SqlLoader implements Loader {
                 () -> link.dialect.tables().index(link.connection, destination.mapping(), definition));
     }
 
+    private void markOrigin() {
+        if (!marked) {
+            control.sync.markOrigin(link);
+            marked = true;
+        }
+    }
+
     @Override
     public void commit() {
+        marked = false;
         link.run("commit a load", () -> {
             link.dialect.control().makeDurable(link.connection);
             if (!writer.commit(control.owner(epoch), List.of(control.tables.countUnfit(nulls.take())))) {

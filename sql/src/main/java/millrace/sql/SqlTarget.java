@@ -7,6 +7,7 @@ import java.util.function.Consumer;
 import millrace.api.data.Census;
 import millrace.api.data.Position;
 import millrace.api.data.Row;
+import millrace.api.sync.SyncTables;
 import millrace.api.target.CopyView;
 import millrace.api.target.Destination;
 import millrace.api.target.Examination;
@@ -40,7 +41,7 @@ public final class SqlTarget implements Target {
         this.dialect = dialect;
         this.replication = replication;
         this.link = new Link(dialect);
-        this.control = new ControlTables(dialect.control(), replication, holdsStages);
+        this.control = new ControlTables(link, replication, holdsStages);
     }
 
     @Override
@@ -50,7 +51,7 @@ public final class SqlTarget implements Target {
 
     @Override
     public Pace pace() {
-        return dialect.pace();
+        return control.sync.pace();
     }
 
     @Override
@@ -179,6 +180,11 @@ public final class SqlTarget implements Target {
     @Override
     public Successor successor() {
         return new SqlSuccessor(new Link(dialect), control);
+    }
+
+    @Override
+    public SyncTables sync() {
+        return control.sync;
     }
 
     @Override

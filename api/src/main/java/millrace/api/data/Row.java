@@ -2,6 +2,7 @@ package millrace.api.data;
 
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Map;
 
 /**
  * A row's cells, still in the source's encoding.
@@ -27,6 +28,20 @@ public final class Row {
         this.bytes = bytes;
         this.start = start;
         this.end = end;
+    }
+
+    /** One that has these values by their columns' indexes, and whose other cells are absent. */
+    public static Row of(int columns, Map<Integer, byte[]> values) {
+        Bytes cells = new Bytes(0);
+        for (int column = 0; column < columns; column++) {
+            byte[] value = values.get(column);
+            if (value == null) {
+                cells.writeInt(ABSENT);
+            } else {
+                cells.writeCell(value);
+            }
+        }
+        return new Row(cells.array(), 0, cells.size());
     }
 
     public byte[] bytes() {

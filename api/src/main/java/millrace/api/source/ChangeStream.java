@@ -2,6 +2,7 @@ package millrace.api.source;
 
 import millrace.api.data.Event;
 import millrace.api.data.Position;
+import millrace.api.data.Table;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +24,17 @@ public interface ChangeStream extends AutoCloseable {
     /** Lets the source discard its log up to here. Nothing else does. Cheap to repeat. */
     void acknowledge(Position durable);
 
+    /** Whether it has given all that it ever will. */
+    default boolean hasEnded() {
+        return false;
+    }
+
+    /** Lets it leave out, undecoded, the open transaction's further changes to all tables but this one. */
+    default void skipUntilCommit(Table kept) {}
+
+    /** Has it report the progress of a quiet log at once, since someone waits for that. */
+    default void reportEagerly() {}
+
     /** Any thread may call this. */
     @Override
     void close();
@@ -39,6 +51,21 @@ public interface ChangeStream extends AutoCloseable {
         @Override
         default void acknowledge(Position durable) {
             inner().acknowledge(durable);
+        }
+
+        @Override
+        default boolean hasEnded() {
+            return inner().hasEnded();
+        }
+
+        @Override
+        default void skipUntilCommit(Table kept) {
+            inner().skipUntilCommit(kept);
+        }
+
+        @Override
+        default void reportEagerly() {
+            inner().reportEagerly();
         }
 
         @Override

@@ -6,4 +6,9 @@ import millrace.api.data.TableName;
 @FunctionalInterface
 public interface TableFilter {
     boolean wants(TableName table, boolean inDefaultSchema);
+
+    /** The same for one of Millrace's own tables, which no user can choose. */
+    default boolean wantsOwn(TableName table) {
+        return false;
+    }
 }

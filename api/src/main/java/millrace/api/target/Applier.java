@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Map;
 import millrace.api.data.Commit;
 import millrace.api.data.Table;
+import millrace.api.sync.Desk;
 
 /** One connection, which applies changes inside one target transaction at a time. One thread at a time calls it. */
 public interface Applier extends AutoCloseable {
@@ -45,6 +46,9 @@ public interface Applier extends AutoCloseable {
     /** Undoes the open transaction. Fails if the connection is lost. */
     void rollBack();
 
+    /** For a two-way replication's own statements in the open transaction. */
+    Desk desk();
+
     /** Opens one more connection, for applying beside this one. Any thread may call this. */
     Applier sibling();
 
@@ -71,6 +75,11 @@ public interface Applier extends AutoCloseable {
         @Override
         public void commitShare(Mark mark, Ledger ledger) {
             throw undivided();
+        }
+
+        @Override
+        public Desk desk() {
+            return applier.desk();
         }
 
         @Override

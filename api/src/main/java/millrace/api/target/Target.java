@@ -6,6 +6,7 @@ import java.util.function.Consumer;
 import millrace.api.data.Census;
 import millrace.api.data.Position;
 import millrace.api.data.Row;
+import millrace.api.sync.SyncTables;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -64,6 +65,9 @@ public interface Target extends AutoCloseable {
 
     /** For the tables that the latest {@link #inspect} found. */
     Successor successor();
+
+    /** What a two-way replication keeps here. */
+    SyncTables sync();
 
     /** Fences off any writer, runs {@code release} with the replication's id, and then forgets the replication. */
     void drop(Consumer<String> release);

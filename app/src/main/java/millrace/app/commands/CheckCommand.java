@@ -9,7 +9,9 @@ import millrace.app.console.Console;
 import millrace.app.file.ReplicationSpec;
 import millrace.app.file.Topology;
 import millrace.engine.Checkup;
+import millrace.engine.connect.Reverse;
 import millrace.engine.report.Words;
+import millrace.engine.sync.SyncCheck;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -56,11 +58,18 @@ public final class CheckCommand implements Callable<Integer> {
 
     private int call(ReplicationSpec spec) {
         spec.settings().conduct().global().recall(spec.endpoints(), console);
+        Reverse reverse = spec.endpoints().reverse();
         return spec.endpoints().withBoth((source, target) -> {
             Checkup checkup = Checkup.of(source, target, spec.settings());
             if (fix) {
                 checkup.problems().forEach(this::fix);
+                if (reverse != null) {
+                    SyncCheck.fix(reverse, source, target, spec.settings(), this::fix);
+                }
                 checkup = Checkup.of(source, target, spec.settings());
+            }
+            if (reverse != null && !checkup.tables().isEmpty()) {
+                checkup = checkup.and(SyncCheck.of(reverse, source, target, spec.settings()));
             }
             checkup.problems().forEach(problem -> console.print(problem + "\n"));
             console.print("The source keeps its log " + checkup.retention() + ".");

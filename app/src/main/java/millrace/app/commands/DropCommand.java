@@ -1,6 +1,7 @@
 package millrace.app.commands;
 
 import java.io.IOException;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import millrace.api.target.Progress;
 import millrace.app.console.Console;
@@ -37,6 +38,7 @@ public final class DropCommand implements Callable<Integer> {
             } else {
                 boolean wasSetUp = progress.bookmark() != null;
                 target.drop(id -> {
+                    Optional.ofNullable(spec.wayBack(progress)).ifPresent(back -> back.drop(target));
                     if (!source.log(id).release() && wasSetUp) {
                         console.warn(
                                 spec.source() + " holds nothing for this replication. If another server was its source,"

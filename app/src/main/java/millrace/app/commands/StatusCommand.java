@@ -15,6 +15,7 @@ import millrace.app.file.Topology;
 import millrace.app.show.StageText;
 import millrace.app.show.StatusJson;
 import millrace.app.show.StatusText;
+import millrace.app.show.SyncStatus;
 import millrace.engine.Status;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -67,15 +68,23 @@ public final class StatusCommand implements Callable<Integer> {
     }
 
     private static String text(ReplicationSpec spec) {
-        return StatusText.of(spec, Status.of(spec.endpoints()))
+        Status status = Status.of(spec.endpoints());
+        return StatusText.of(spec, status)
+                + wayBack(spec, status).map(back -> "\n\n" + back.text()).orElse("")
                 + stageOf(spec).map(report -> "\n\n" + StageText.of(report)).orElse("");
     }
 
     private static Map<String, @Nullable Object> object(ReplicationSpec spec) {
-        Map<String, @Nullable Object> object = StatusJson.of(spec.name(), Status.of(spec.endpoints()));
+        Status status = Status.of(spec.endpoints());
+        Map<String, @Nullable Object> object = StatusJson.of(spec.name(), status);
+        wayBack(spec, status).ifPresent(back -> back.addTo(object));
         object.put("target", spec.target().toString());
         stageOf(spec).ifPresent(report -> object.put("stage", StatusJson.of(report)));
         return object;
+    }
+
+    private static Optional<SyncStatus> wayBack(ReplicationSpec spec, Status status) {
+        return Optional.ofNullable(spec.wayBack(status.progress())).map(SyncStatus::of);
     }
 
     /** The replication's own status says why a stage cannot be read. */

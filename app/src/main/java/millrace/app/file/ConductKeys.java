@@ -9,7 +9,8 @@ import millrace.engine.share.Share;
 
 /** Reads the keys that say when and how a replication runs. */
 final class ConductKeys {
-    static final List<String> KEYS = List.of("mode", "schedule", "interval", "priority", "queue", "script");
+    static final List<String> KEYS =
+            List.of("mode", "schedule", "interval", "priority", "queue", "script", "conflicts");
 
     private static final int LONGEST_QUEUE = 100_000_000;
 
@@ -35,6 +36,7 @@ final class ConductKeys {
                         .orElse(Conduct.DEFAULT.priority()),
                 keys.get("queue", queue -> queue.number(1, LONGEST_QUEUE)).orElse(null),
                 rows.script(keys),
+                SyncKeys.rule(keys).orElse(Conduct.DEFAULT.conflicts()),
                 GlobalScript.NONE,
                 Share.WHOLE);
     }

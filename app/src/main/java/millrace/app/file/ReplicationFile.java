@@ -59,12 +59,12 @@ public final class ReplicationFile {
         if (modes.size() > 1) {
             throw target.wrong("the targets of a list have one `mode`; give the others a file of their own");
         }
-        if (modes.contains(Conduct.Mode.REFRESH)) {
+        if (!modes.contains(Conduct.Mode.MIRROR)) {
             keys.refuse(
                     List.of("stage"),
-                    "is not used by `mode: refresh`, in which each target reads the source; take it out");
+                    "is not used by `mode: refresh` or `mode: sync`, in which each target reads the source; take it out");
         }
-        return source.isStage() || modes.contains(Conduct.Mode.REFRESH)
+        return source.isStage() || !modes.contains(Conduct.Mode.MIRROR)
                 ? new Topology(null, targets)
                 : throughStage(path, keys, targets);
     }
@@ -108,6 +108,7 @@ public final class ReplicationFile {
         if (settings.conduct().mode() == Conduct.Mode.REFRESH) {
             checkRefresh(required(path, keys, "mode"), source.isStage() || target.isStage(), settings);
         }
+        SyncKeys.check(keys, settings, List.of(source, target));
         return new ReplicationSpec(name(path, keys), source, target, settings, pruning(keys), null);
     }
 

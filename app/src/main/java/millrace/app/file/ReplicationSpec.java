@@ -6,10 +6,15 @@ import millrace.api.connector.Connector;
 import millrace.api.connector.Needs;
 import millrace.api.connector.Stage;
 import millrace.api.source.Source;
+import millrace.api.target.Progress;
+import millrace.api.target.Target;
 import millrace.engine.connect.Endpoints;
+import millrace.engine.connect.Reverse;
 import millrace.engine.kind.MappedSource;
 import millrace.engine.setup.Conduct;
 import millrace.engine.setup.Settings;
+import millrace.engine.sync.MarkedSource;
+import millrace.engine.sync.WayBack;
 import millrace.engine.view.ViewSource;
 import org.jspecify.annotations.Nullable;
 
@@ -53,6 +58,9 @@ public record ReplicationSpec(
     public Endpoints endpoints() {
         Connector from = Connectors.of(source.address());
         Connector to = Connectors.of(target.address());
+        if (settings.conduct().mode() == Conduct.Mode.SYNC) {
+            return bothWays(from, to);
+        }
         Function<Boolean, Source> sources = sameEngine -> source.isStage()
                 ? source.stage().subscribe(name, origin)
                 : from.source(
@@ -66,6 +74,28 @@ public record ReplicationSpec(
                 () -> sources.apply(false),
                 () -> to.target(target.address(), name),
                 (plain, written) ->
-                        MappedSource.of(new ViewSource(plain, settings, origin != null), written, settings.tables()));
+                        MappedSource.of(new ViewSource(plain, settings, origin != null), written, settings.tables()),
+                null);
+    }
+
+    /** Every value may have to be read, for a key or for a conflict. */
+    private Endpoints bothWays(Connector from, Connector to) {
+        Needs needs = new Needs(from.equals(to), true, true);
+        return new Endpoints(
+                () -> from.source(source.address(), needs),
+                () -> from.source(source.address(), new Needs(false, true, true)),
+                () -> {
+                    Target branch = to.target(target.address(), name);
+                    branch.sync().expectLocalWrites();
+                    return branch;
+                },
+                (plain, written) -> new MarkedSource(plain),
+                new Reverse(() -> to.source(target.address(), needs), other -> from.target(source.address(), other)));
+    }
+
+    /** Null for a one-way replication, and for one that has no state yet. */
+    public @Nullable WayBack wayBack(@Nullable Progress progress) {
+        Reverse reverse = endpoints().reverse();
+        return reverse == null || progress == null ? null : new WayBack(reverse, progress.id());
     }
 }

@@ -21,7 +21,7 @@ import millrace.engine.setup.TableSelection;
 /** Reads the key {@code tables}. */
 final class TablesSection {
     private static final List<String> KEYS = Stream.concat(
-                    Stream.of("skip", "load", "key", "compensate", "as", "rename", "types"),
+                    Stream.of("skip", "load", "key", "compensate", "conflicts", "as", "rename", "types"),
                     Stream.concat(RowKeys.KEYS.stream(), KindKeys.KEYS.stream()))
             .toList();
 
@@ -98,6 +98,7 @@ final class TablesSection {
                 keys.get("load", load -> load.choice(Settings.LoadMode.class)).orElse(null),
                 keys.get("key", TablesSection::key).orElse(null),
                 compensate(keys).orElse(null),
+                SyncKeys.rule(keys).orElse(null),
                 keys.get("as", as -> copyName(name, as)).orElse(null),
                 keys.get("rename", rename -> rename.byKey(Entry::text)).orElse(null),
                 keys.get("types", types -> types.byKey(TablesSection::type)).orElse(null),

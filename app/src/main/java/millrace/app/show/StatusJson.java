@@ -53,7 +53,7 @@ public final class StatusJson {
         return object;
     }
 
-    private static @Nullable Double seconds(@Nullable Duration time) {
+    static @Nullable Double seconds(@Nullable Duration time) {
         return time == null ? null : time.toMillis() / 1e3;
     }
 
@@ -118,7 +118,7 @@ public final class StatusJson {
         return object;
     }
 
-    private static Map<String, @Nullable Object> operations(Tally tally) {
+    static Map<String, @Nullable Object> operations(Tally tally) {
         Map<String, @Nullable Object> object = new LinkedHashMap<>();
         object.put("inserts", tally.inserts());
         object.put("updates", tally.updates());

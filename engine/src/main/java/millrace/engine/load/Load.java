@@ -71,7 +71,7 @@ public final class Load {
     }
 
     /** Returns the destinations as they stand afterwards. The reloads of some are left for {@code later}. */
-    public List<Destination> run(List<Destination> planned, List<Table> later) {
+    public List<Destination> run(List<Destination> planned, List<Table> later, Runnable beforeRows) {
         long began = System.nanoTime();
         creation.define(planned.stream()
                 .map(Destination::table)
@@ -80,6 +80,7 @@ public final class Load {
                         && !later.contains(table))
                 .toList());
         List<Destination> destinations = creation.createMissing(planned);
+        beforeRows.run();
         List<Destination> reloading = destinations.stream()
                 .filter(destination ->
                         progress(destination.table()).phase().isReload() && !later.contains(destination.table()))

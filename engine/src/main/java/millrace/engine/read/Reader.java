@@ -50,7 +50,7 @@ public final class Reader implements Runnable {
     public void run() {
         try {
             boolean more = true;
-            while (more && !stopped) {
+            while (more && !stopped && !stream.hasEnded()) {
                 more = take(stream.next());
             }
         } finally {

@@ -2,12 +2,14 @@ package millrace.engine.script;
 
 import java.util.Set;
 
-/** The events that a one-way replication gives. Each prints as its method's name. */
+/** The events that a replication gives. Each prints as its method's name. */
 public enum Hook {
     PREPARE_REFRESH("onPrepareRefresh"),
     PREPARE_MIRRORING("onPrepareMirroring"),
     BEFORE_MAPPING("onBeforeMapping"),
     AFTER_MAPPING("onAfterMapping"),
+    CONFLICT("onConflict"),
+    LATE_CONFLICT("onLateConflict"),
     BEFORE_REFRESH("onBeforeRefresh"),
     BEFORE_TRUNCATE("onBeforeTruncate"),
     AFTER_TRUNCATE("onAfterTruncate"),

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import millrace.api.Conflict;
 import millrace.engine.report.Reporter;
 import org.jspecify.annotations.Nullable;
 
@@ -103,6 +104,17 @@ public record Scripts(List<Script> all) {
                 target.abort();
             }
         });
+    }
+
+    /** A script with no event for a late conflict gets that as any other. */
+    public void conflict(Conflict conflict, boolean late) {
+        for (Script script : all) {
+            if (late && script.overrides(Hook.LATE_CONFLICT)) {
+                script.call(Hook.LATE_CONFLICT, conflict, own -> own.onLateConflict(conflict));
+            } else {
+                script.call(Hook.CONFLICT, conflict, own -> own.onConflict(conflict));
+            }
+        }
     }
 
     /** Ends once the change is aborted. */

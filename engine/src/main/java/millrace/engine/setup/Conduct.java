@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param timetable when a run that lasts refreshes, or mirrors a cycle. Null to refresh once, or to mirror continuously.
  * @param queue how many changes may wait between the Reader and the Writer, or null to count only their bytes
  * @param script that of the tables which have none of their own
+ * @param conflicts the rule of the tables which have none of their own
  * @param global the process's, which gets each event after the replication's own
  * @param share what it has of the process
  */
@@ -23,17 +24,21 @@ public record Conduct(
         Priority priority,
         @Nullable Integer queue,
         @Nullable Script script,
+        ConflictRule conflicts,
         GlobalScript global,
         Share share) {
-    public static final Conduct DEFAULT =
-            new Conduct(Mode.MIRROR, null, Priority.NORMAL, null, null, GlobalScript.NONE, Share.WHOLE);
+    public static final Conduct DEFAULT = new Conduct(
+            Mode.MIRROR, null, Priority.NORMAL, null, null, ConflictRule.SOURCE_WINS, GlobalScript.NONE, Share.WHOLE);
 
     /** Where changes come from. */
     public enum Mode {
         MIRROR,
 
         /** Whole tables, with no log. */
-        REFRESH
+        REFRESH,
+
+        /** The logs of both sides. */
+        SYNC
     }
 
     /** The times at which cycles or refreshes are due. */
@@ -60,14 +65,14 @@ public record Conduct(
 
     /** As one of a process's replications. */
     public Conduct within(Share part) {
-        return new Conduct(mode, timetable, priority, queue, script, global, part);
+        return new Conduct(mode, timetable, priority, queue, script, conflicts, global, part);
     }
 
     public Conduct with(GlobalScript ofProcess) {
-        return new Conduct(mode, timetable, priority, queue, script, ofProcess, share);
+        return new Conduct(mode, timetable, priority, queue, script, conflicts, ofProcess, share);
     }
 
     public Conduct at(Priority other) {
-        return new Conduct(mode, timetable, other, queue, script, global, share);
+        return new Conduct(mode, timetable, other, queue, script, conflicts, global, share);
     }
 }

@@ -46,6 +46,7 @@ public final class Preparation {
     private final Reporter reporter;
     private final Sidelines sidelines;
     private final Scripting scripting;
+    private Runnable beforeRows = () -> {};
 
     /** The reloads that go on beside the other tables. */
     public interface Sidelines {
@@ -89,6 +90,11 @@ public final class Preparation {
             List<Destination> destinations,
             Map<Table, TableProgress> tables,
             List<Destination> inArrears) {}
+
+    /** Has this done once a load's tables are created, and before it writes a row. */
+    public void beforeRows(Runnable action) {
+        beforeRows = action;
+    }
 
     /** The arguments are those of {@link Hints}. */
     public Ready run(Map<TableName, String> stale, boolean doubt, Set<TableName> outgrown) {
@@ -144,7 +150,7 @@ public final class Preparation {
     public void reload(Ready ready, Snapshot snapshot) {
         Load load = loadOf(ready.tables());
         load.reload(ready.inArrears(), snapshot);
-        load.run(ready.destinations(), List.of());
+        load.run(ready.destinations(), List.of(), beforeRows);
     }
 
     /** To stop instead would cost a history all the other values of the changes that wait. */
@@ -243,7 +249,7 @@ public final class Preparation {
                 .anyMatch(
                         table -> requireNonNull(tables.get(table)).phase() != Phase.FOLLOWING && !owed.contains(table));
         if (loads) {
-            destinations = loadOf(tables).run(destinations, owed);
+            destinations = loadOf(tables).run(destinations, owed, beforeRows);
         }
         return new Ready(
                 position,

@@ -2,6 +2,7 @@ package millrace.engine.setup;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 import millrace.api.data.Operation;
@@ -102,6 +103,18 @@ public record Settings(
 
     public LoadMode loadOf(Table table) {
         return requireNonNullElse(tables.optionsOf(table).load(), load);
+    }
+
+    public ConflictRule conflictRuleOf(Table table) {
+        return requireNonNullElse(tables.optionsOf(table).conflicts(), conduct.conflicts());
+    }
+
+    /** The file's, and each table's own. */
+    public List<ConflictRule> conflictRules() {
+        return Stream.concat(
+                        Stream.of(conduct.conflicts()),
+                        tables.allOptions().stream().flatMap(options -> Stream.ofNullable(options.conflicts())))
+                .toList();
     }
 
     /** All that the replication has, with the global one last. */

@@ -20,6 +20,7 @@ public record TableOptions(
         Settings.@Nullable LoadMode load,
         @Nullable List<String> key,
         @Nullable Set<Operation> compensate,
+        @Nullable ConflictRule conflicts,
         @Nullable String as,
         @Nullable Map<String, String> rename,
         @Nullable Map<String, String> types,
@@ -27,13 +28,14 @@ public record TableOptions(
         RowOptions rows,
         List<TableOptions> more) {
     public static final TableOptions NONE =
-            new TableOptions(null, null, null, null, null, null, null, RowOptions.NONE, List.of());
+            new TableOptions(null, null, null, null, null, null, null, null, RowOptions.NONE, List.of());
 
     TableOptions orElse(TableOptions other) {
         return new TableOptions(
                 load != null ? load : other.load,
                 key != null ? key : other.key,
                 compensate != null ? compensate : other.compensate,
+                conflicts != null ? conflicts : other.conflicts,
                 as != null ? as : other.as,
                 rename != null ? rename : other.rename,
                 types != null ? types : other.types,
@@ -43,17 +45,17 @@ public record TableOptions(
     }
 
     public TableOptions followedBy(List<TableOptions> others) {
-        return new TableOptions(load, key, compensate, as, rename, types, kind, rows, others);
+        return new TableOptions(load, key, compensate, conflicts, as, rename, types, kind, rows, others);
     }
 
     TableOptions of(TableKind otherKind, @Nullable String otherAs) {
-        return new TableOptions(load, key, compensate, otherAs, rename, types, otherKind, rows, List.of());
+        return new TableOptions(load, key, compensate, conflicts, otherAs, rename, types, otherKind, rows, List.of());
     }
 
     /** Those that do nothing but exclude these columns. */
     static TableOptions excluding(List<String> columns) {
         return new TableOptions(
-                null, null, null, null, null, null, null, new RowOptions(null, columns, null, null), List.of());
+                null, null, null, null, null, null, null, null, new RowOptions(null, columns, null, null), List.of());
     }
 
     /** Itself, and the table's other mappings. */

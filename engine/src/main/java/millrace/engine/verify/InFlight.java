@@ -18,6 +18,7 @@ import millrace.api.data.Truncation;
 import millrace.api.source.ChangeStream;
 import millrace.engine.compare.Prints;
 import millrace.engine.plan.Reach;
+import org.jspecify.annotations.Nullable;
 
 /** The rows that the log changes between two positions. Only those can differ in a sound copy that stands at the other one. */
 final class InFlight {
@@ -46,14 +47,18 @@ final class InFlight {
         Event event;
         do {
             event = stream.next();
-            if (event instanceof RowChange change && prints.containsKey(change.table())) {
-                add(change, prints.get(change.table()));
-            } else if (event instanceof Truncation truncation) {
-                truncation.tables().forEach(emptied -> unsettled.add(emptied.table()));
-            } else if (event instanceof Cascade cascade) {
-                unsettled.addAll(reach.of(cascade));
-            }
+            take(event);
         } while (!(event instanceof Commit commit && commit.position().covers(until)));
+    }
+
+    void take(@Nullable Event event) {
+        if (event instanceof RowChange change && prints.containsKey(change.table())) {
+            add(change, prints.get(change.table()));
+        } else if (event instanceof Truncation truncation) {
+            truncation.tables().forEach(emptied -> unsettled.add(emptied.table()));
+        } else if (event instanceof Cascade cascade) {
+            unsettled.addAll(reach.of(cascade));
+        }
     }
 
     /** Whether every row of it that may differ for the time being is known. */

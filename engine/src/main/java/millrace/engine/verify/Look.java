@@ -35,10 +35,14 @@ import millrace.api.target.TableProgress;
 import millrace.api.target.Target;
 import millrace.engine.compare.Comparison;
 import millrace.engine.compare.Prints;
+import millrace.engine.connect.Reverse;
 import millrace.engine.report.Reporter;
 import millrace.engine.report.Words;
 import millrace.engine.setup.Agenda;
 import millrace.engine.setup.Settings;
+import millrace.engine.sync.Pending;
+import millrace.engine.sync.WayBack;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One look at both ends. The source is read in a snapshot, and the target in a view whose stored position says which state of
@@ -51,6 +55,7 @@ final class Look {
 
     private final Source source;
     private final Target target;
+    private final @Nullable Reverse reverse;
     private final Settings settings;
     private final Reporter reporter;
     private final Progress before;
@@ -63,7 +68,9 @@ final class Look {
         void add(Finding finding, boolean settled);
     }
 
-    Look(Source source, Target target, Settings settings, Reporter reporter) {
+    /** A two-way replication has a {@code reverse}. */
+    Look(Source source, Target target, @Nullable Reverse reverse, Settings settings, Reporter reporter) {
+        this.reverse = reverse;
         this.source = source;
         this.target = target;
         this.settings = settings;
@@ -91,6 +98,16 @@ final class Look {
         if (destinations.isEmpty()) {
             return true;
         }
+        if (reverse == null) {
+            return compare(destinations, null, findings);
+        }
+        try (Pending pending = new Pending(new WayBack(reverse, before.id()))) {
+            pending.open(source, target, destinations, settings);
+            return compare(destinations, pending, findings);
+        }
+    }
+
+    private boolean compare(List<Destination> destinations, @Nullable Pending pending, Findings findings) {
         try (Snapshot snapshot =
                 source.snapshot(destinations.stream().map(Destination::table).toList(), 1)) {
             awaitTarget(snapshot.position());
@@ -104,7 +121,11 @@ final class Look {
                     confirmUnmoved(destination.table().name(), view.progress());
                     prints.put(destination.table(), new Prints(destination, gauge));
                 }
-                compare(prints, snapshot, inFlight(prints, snapshot, view.progress()), findings);
+                InFlight inFlight = inFlight(prints, snapshot, view.progress());
+                if (pending != null) {
+                    pending.read(inFlight::take);
+                }
+                compare(prints, snapshot, inFlight, findings);
             }
         }
         return true;

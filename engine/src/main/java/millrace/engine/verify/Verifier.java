@@ -62,8 +62,9 @@ public final class Verifier {
         Endpoints endpoints = given;
         for (int failures = 0; ; ) {
             try {
-                if (!endpoints.withBoth((source, target) -> new Look(source, target, settings, reporter)
-                        .take(table -> wanted.test(table) && !done.contains(table), this::add))) {
+                if (!endpoints.withBoth(
+                        (source, target) -> new Look(source, target, given.reverse(), settings, reporter)
+                                .take(table -> wanted.test(table) && !done.contains(table), this::add))) {
                     endpoints = given.inText();
                     continue;
                 }

@@ -76,6 +76,11 @@ public final class BinlogStream implements ChangeStream {
     }
 
     @Override
+    public synchronized void skipUntilCommit(Table kept) {
+        decoder.skipUntilCommit(kept);
+    }
+
+    @Override
     public void acknowledge(Position durable) {
         // Nothing that a reader says makes the server keep or discard its log.
     }

@@ -73,6 +73,10 @@ final class Decoder implements AutoCloseable {
         return new Commit(position, epochMicros);
     }
 
+    void skipUntilCommit(Table kept) {
+        replay.keepOnly(kept);
+    }
+
     BinlogPosition delivered() {
         return delivered;
     }
@@ -90,6 +94,7 @@ final class Decoder implements AutoCloseable {
             events.close();
         }
         replaying = null;
+        replay.keepOnly(null);
         delivered = group.end();
         ready.add(new Commit(delivered, group.transaction().commitEpochMicros()));
     }

@@ -12,6 +12,7 @@ import millrace.api.connector.ReplicationException;
 import millrace.api.data.Event;
 import millrace.api.data.Operation;
 import millrace.api.data.Reference;
+import millrace.api.data.Table;
 import millrace.api.data.Truncation;
 import millrace.mysql.statement.Effect;
 import millrace.mysql.statement.Quoting;
@@ -23,12 +24,18 @@ final class Replay {
     private final TableMaps tables;
     private final RowsDecoder rows;
     private final IntFunction<CodePage> collations;
+    private @Nullable Table kept;
 
     /** {@code collations} gives the character set of a collation, by its number. */
     Replay(TableMaps tables, Unlogged unlogged, IntFunction<CodePage> collations) {
         this.tables = tables;
         this.rows = new RowsDecoder(unlogged);
         this.collations = collations;
+    }
+
+    /** Leaves out the rows of all other tables, or with null of none. */
+    void keepOnly(@Nullable Table table) {
+        kept = table;
     }
 
     void take(byte[] event, Groups.Group group, Consumer<Event> events) {
@@ -66,6 +73,9 @@ final class Replay {
 
     private void rows(byte[] event, TableMap map, Groups.Group group, Consumer<Event> events) {
         Followed table = map.followed;
+        if (kept != null && !table.table.equals(kept)) {
+            return;
+        }
         if (table.holds(group.end()) && !isNeededByChildren(map, Events.operation(Events.type(event)), group.end())) {
             return;
         }

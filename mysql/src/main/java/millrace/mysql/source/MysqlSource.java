@@ -11,8 +11,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.WeakHashMap;
+import java.util.function.UnaryOperator;
 import millrace.api.connector.Problem;
 import millrace.api.data.Census;
+import millrace.api.data.ColumnType;
+import millrace.api.data.Position;
 import millrace.api.data.Row;
 import millrace.api.data.Table;
 import millrace.api.source.ChangeStream;
@@ -20,10 +23,11 @@ import millrace.api.source.Definition;
 import millrace.api.source.Log;
 import millrace.api.source.Remainder;
 import millrace.api.source.Snapshot;
-import millrace.api.source.Source;
 import millrace.api.source.StillLog;
 import millrace.api.source.Survey;
 import millrace.api.source.TableFilter;
+import millrace.api.sync.Numbering;
+import millrace.api.sync.Peer;
 import millrace.mysql.binlog.DdlHistory;
 import millrace.mysql.binlog.Unlogged;
 import millrace.mysql.catalog.EqualTexts;
@@ -40,7 +44,7 @@ import millrace.sql.Sql;
 import org.jspecify.annotations.Nullable;
 
 /** A MySQL or MariaDB database to copy from. Nothing is ever written to it. */
-public final class MysqlSource implements Source, Unlogged {
+public final class MysqlSource implements Peer, Unlogged {
     private final Server server;
     private final SourceLink catalog;
     private final SourceLink rows;
@@ -170,6 +174,45 @@ public final class MysqlSource implements Source, Unlogged {
     public Row defaultOf(Table table, int column) {
         return rows.get(
                 "read the defaults of " + table, connection -> new RowQuery(table).defaultOf(connection, column));
+    }
+
+    @Override
+    public Position flushedEnd() {
+        return log("").end();
+    }
+
+    @Override
+    public Optional<UnaryOperator<String>> folding(ColumnType type) {
+        return Optional.of(new Weights(rows, type.collation()));
+    }
+
+    /** A server spaces the numbers of all its tables alike, and only their remainder matters. */
+    @Override
+    public List<Numbering> numberings(List<Table> tables) {
+        List<Numbering> found = new ArrayList<>();
+        for (Table table : tables) {
+            for (int index = 0; index < table.columns().size(); index++) {
+                if (((MysqlType) table.columns().get(index).type())
+                        .column()
+                        .extra()
+                        .contains("auto_increment")) {
+                    found.add(numbering(table, index));
+                }
+            }
+        }
+        return found;
+    }
+
+    private Numbering numbering(Table table, int column) {
+        Numbering.Respacing respacing =
+                (next, step) -> "SET GLOBAL auto_increment_increment = " + step + ", GLOBAL auto_increment_offset = "
+                        + (Math.floorMod(next - 1, step) + 1) + ", and keep that in the server's settings";
+        return catalog.get(
+                "read the server's settings",
+                connection -> Sql.one(
+                        connection,
+                        "SELECT @@global.auto_increment_offset, @@global.auto_increment_increment",
+                        row -> new Numbering(table, column, row.getLong(1), row.getLong(2), respacing)));
     }
 
     @Override

@@ -65,8 +65,9 @@ final class Surveyor {
         Catalog.read(
                         connection,
                         (name, kind) -> (kind.equals("BASE TABLE") || kind.equals("SYSTEM VERSIONED"))
-                                && !name.startsWith(Naming.OWN + "_")
-                                && wanted.wants(new TableName(database, name), true))
+                                && (name.startsWith(Naming.OWN + "_")
+                                        ? wanted.wantsOwn(new TableName(database, name))
+                                        : wanted.wants(new TableName(database, name), true)))
                 .forEach(relation -> relations.put(relation.name(), relation));
         this.foreignKeys = !captures
                 ? Map.of()

@@ -13,7 +13,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import millrace.api.connector.Problem;
 import millrace.api.data.Column;
 import millrace.api.data.Table;
@@ -39,25 +41,47 @@ import millrace.sql.values.Holder;
 /** Reads the target's tables, and what would make a copy in one of them wrong. */
 final class HeldTables {
     private static final String TRIGGERS =
-            "SELECT event_object_table, trigger_name, action_statement FROM information_schema.triggers WHERE trigger_schema = database()";
+            "SELECT event_object_table, trigger_name, action_statement, action_timing FROM information_schema.triggers WHERE trigger_schema = database()";
 
     private final CodePages characters = new CodePages();
 
     /** The type of each column that was read last, by its table's name and its own. */
     private final Map<String, Map<String, MysqlType>> types = new ConcurrentHashMap<>();
 
-    private record Trigger(String table, String name, String body) {}
+    private volatile boolean allowsWatching;
+
+    private record Trigger(String table, String name, String body, String timing) {
+        /** Whether it comes too late to change its row, and names no procedure and none of these tables. */
+        boolean onlyWatches(List<Relation> tables) {
+            return timing.equals("AFTER")
+                    && Stream.concat(Stream.of("CALL"), tables.stream().map(Relation::name))
+                            .noneMatch(word -> Pattern.compile("(?iu)(?<![\\w$])" + Pattern.quote(word) + "(?![\\w$])")
+                                    .matcher(body)
+                                    .find());
+        }
+    }
+
+    /** Where applications write to the copies, they have triggers for those writes. */
+    void allowWatchingTriggers() {
+        allowsWatching = true;
+    }
 
     List<HeldTable> read(Connection connection, String database, Predicate<TableName> wanted) throws SQLException {
         List<Relation> relations = Catalog.read(connection, (name, kind) -> wanted.test(new TableName(database, name)));
         Map<String, List<Trigger>> triggers = Sql.list(
-                        connection, TRIGGERS, row -> new Trigger(row.getString(1), row.getString(2), row.getString(3)))
+                        connection,
+                        TRIGGERS,
+                        row -> new Trigger(row.getString(1), row.getString(2), row.getString(3), row.getString(4)))
                 .stream()
                 .collect(Collectors.groupingBy(Trigger::table));
         List<HeldTable> tables = new ArrayList<>();
         for (Relation relation : relations) {
             List<Trigger> own = triggers.getOrDefault(relation.name(), List.of());
-            List<Problem> objections = objections(relation, own);
+            List<Problem> objections = objections(
+                    relation,
+                    own.stream()
+                            .filter(trigger -> !allowsWatching || !trigger.onlyWatches(relations))
+                            .toList());
             tables.add(new HeldTable(
                     new TableName(database, relation.name()),
                     relation.created(),

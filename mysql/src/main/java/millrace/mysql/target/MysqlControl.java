@@ -21,6 +21,7 @@ import millrace.mysql.values.TypeTable;
 import millrace.sql.Dialect;
 import millrace.sql.Sql;
 import millrace.sql.match.Naming;
+import millrace.sql.values.Texts;
 
 /** Keeps the control tables in the target's database under a prefix, and locks by the server's named locks. */
 final class MysqlControl implements Dialect.Control {
@@ -104,6 +105,16 @@ final class MysqlControl implements Dialect.Control {
     @Override
     public boolean isLocked(Connection connection, String replication) throws SQLException {
         return Sql.holds(connection, "SELECT is_used_lock(?) IS NOT NULL", lock(replication));
+    }
+
+    /** A quoted number would be compared as a double. */
+    @Override
+    public String comparand(Object value) {
+        Object bound = TypeTable.bindable(value);
+        if (bound instanceof String text) {
+            return "_utf8mb4 " + literal(text.getBytes(UTF_8));
+        }
+        return bound instanceof byte[] bytes ? literal(bytes) : Texts.print(bound);
     }
 
     @Override

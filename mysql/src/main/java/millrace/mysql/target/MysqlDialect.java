@@ -62,6 +62,11 @@ public final class MysqlDialect implements Dialect {
     }
 
     @Override
+    public void expectLocalWrites() {
+        flavor.allowWatchingTriggers();
+    }
+
+    @Override
     public Control control() {
         return control;
     }

@@ -54,6 +54,11 @@ final class MysqlFlavor implements Flavor {
         this.tables = new HeldTables();
     }
 
+    /** See {@link HeldTables#allowWatchingTriggers}. */
+    void allowWatchingTriggers() {
+        tables.allowWatchingTriggers();
+    }
+
     /** Takes the settings that last as long as the server runs. */
     void learn(Connection connection) throws SQLException {
         if (facts == null) {

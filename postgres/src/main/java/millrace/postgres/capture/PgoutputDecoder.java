@@ -14,6 +14,7 @@ import millrace.api.data.Event;
 import millrace.api.data.Operation;
 import millrace.api.data.Row;
 import millrace.api.data.RowChange;
+import millrace.api.data.Table;
 import millrace.api.data.Transaction;
 import millrace.api.data.Truncation;
 import org.jspecify.annotations.Nullable;
@@ -26,11 +27,18 @@ final class PgoutputDecoder {
     private final TupleDecoder tuples = new TupleDecoder();
     private @Nullable Transaction transaction;
 
+    /** If there is one, the open transaction's changes to other tables are left out. */
+    private @Nullable Table kept;
+
     /** Where the open transaction's commit record starts. */
     private long commitOffset;
 
     PgoutputDecoder(Relations relations) {
         this.relations = relations;
+    }
+
+    void skipUntilCommit(Table table) {
+        kept = table;
     }
 
     boolean inTransaction() {
@@ -77,11 +85,16 @@ final class PgoutputDecoder {
         Lsn end = new Lsn(Bytes.readLong(message, at + 1 + Long.BYTES));
         Commit commit = new Commit(end, open().commitEpochMicros());
         transaction = null;
+        kept = null;
         return commit;
     }
 
     private @Nullable RowChange change(Operation operation, byte[] message, int start) {
-        RelationMap relation = relations.toApply(Bytes.readInt(message, start), commitOffset, open().id());
+        int oid = Bytes.readInt(message, start);
+        if (kept != null && !relations.isOf(oid, kept)) {
+            return null;
+        }
+        RelationMap relation = relations.toApply(oid, commitOffset, open().id());
         if (relation == null) {
             return null;
         }

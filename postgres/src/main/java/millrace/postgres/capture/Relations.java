@@ -88,6 +88,11 @@ final class Relations {
         }
     }
 
+    boolean isOf(int oid, Table table) {
+        Followed relation = followed.get(oid);
+        return relation != null && relation.table.equals(table);
+    }
+
     /** Returns null for a table that is no longer replicated, or whose snapshot already holds this transaction. */
     @Nullable
     RelationMap toApply(int oid, long commitOffset, long transaction) {

@@ -10,6 +10,7 @@ import millrace.api.data.Bytes;
 import millrace.api.data.Commit;
 import millrace.api.data.Event;
 import millrace.api.data.Position;
+import millrace.api.data.Table;
 import millrace.api.source.ChangeStream;
 import millrace.postgres.session.GulpingSocket;
 import millrace.postgres.session.Server;
@@ -49,6 +50,7 @@ final class WalStream implements ChangeStream {
     private long deliveredMicros;
     private @Nullable Commit progress;
     private boolean behind;
+    private boolean eager;
     private int messagesInTransaction;
     private long acknowledged;
     private long lastStatusNanos = System.nanoTime();
@@ -151,7 +153,7 @@ final class WalStream implements ChangeStream {
         if (position > delivered || (position == delivered && wasBehind)) {
             progress = new Commit(new Lsn(position), sentMicros);
         }
-        return wasBehind || sentMicros - deliveredMicros > PROGRESS_EVERY_MICROS ? takeProgress() : null;
+        return wasBehind || eager || sentMicros - deliveredMicros > PROGRESS_EVERY_MICROS ? takeProgress() : null;
     }
 
     private @Nullable Commit takeProgress() {
@@ -174,6 +176,16 @@ final class WalStream implements ChangeStream {
     @Override
     public boolean behind() {
         return behind;
+    }
+
+    @Override
+    public void skipUntilCommit(Table kept) {
+        decoder.skipUntilCommit(kept);
+    }
+
+    @Override
+    public void reportEagerly() {
+        eager = true;
     }
 
     @Override

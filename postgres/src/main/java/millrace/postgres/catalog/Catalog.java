@@ -31,7 +31,8 @@ public final class Catalog {
                 WHERE prrelid = c.oid AND pubname = ?)
             FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace
             WHERE relkind IN ('r', 'p', 'f', 'v', 'm') AND nspname NOT LIKE 'pg\\_%'
-              AND nspname NOT IN ('information_schema', 'millrace')
+              AND nspname <> 'information_schema'
+              AND (nspname <> 'millrace' OR relname = 'sync_marks')
             """;
 
     private static final String ATTRIBUTES = """

@@ -10,21 +10,25 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.WeakHashMap;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import millrace.api.connector.Needs;
 import millrace.api.connector.Problem;
 import millrace.api.connector.ReplicationException;
 import millrace.api.data.Census;
+import millrace.api.data.ColumnType;
+import millrace.api.data.Position;
 import millrace.api.data.Row;
 import millrace.api.data.Table;
 import millrace.api.source.Definition;
 import millrace.api.source.Log;
 import millrace.api.source.Remainder;
 import millrace.api.source.Snapshot;
-import millrace.api.source.Source;
 import millrace.api.source.StillLog;
 import millrace.api.source.Survey;
 import millrace.api.source.TableFilter;
+import millrace.api.sync.Numbering;
+import millrace.api.sync.Peer;
 import millrace.postgres.capture.PostgresLog;
 import millrace.postgres.capture.SpareSnapshot;
 import millrace.postgres.catalog.EqualTexts;
@@ -44,7 +48,7 @@ import millrace.sql.Sql;
 import org.jspecify.annotations.Nullable;
 
 /** A PostgreSQL database to copy from. */
-public final class PostgresSource implements Source {
+public final class PostgresSource implements Peer {
     private static final String WRITERS = """
         SELECT DISTINCT coalesce('session ' || pid, 'a prepared transaction') FROM pg_locks
         WHERE mode = 'RowExclusiveLock' AND relation = ANY (?::int8[]::oid[])
@@ -177,6 +181,32 @@ public final class PostgresSource implements Source {
                         "compare texts of " + table,
                         connection -> EqualTexts.ranks(connection, layout(table), column, texts))
                 : texts;
+    }
+
+    /** The message gives the transaction something to flush, and no stream of ours asks for messages. */
+    @Override
+    public Position flushedEnd() {
+        String query =
+                "SELECT pg_logical_emit_message(true, 'millrace', ''), set_config('synchronous_commit', 'local', true)";
+        return log("").position(catalog.get(
+                "find the end of the log", connection -> Sql.one(connection, query, row -> row.getString(1))));
+    }
+
+    @Override
+    public Optional<UnaryOperator<String>> folding(ColumnType type) {
+        return Optional.empty();
+    }
+
+    @Override
+    public List<Numbering> numberings(List<Table> tables) {
+        return tables.stream()
+                .flatMap(table -> catalog
+                        .get(
+                                "read the sequences of " + table,
+                                connection -> Sequences.of(
+                                        connection, table, layout(table).root().oid()))
+                        .stream())
+                .toList();
     }
 
     @Override

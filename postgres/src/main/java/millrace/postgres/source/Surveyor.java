@@ -26,6 +26,7 @@ import millrace.postgres.session.SharedConnection;
 import millrace.postgres.values.PostgresType;
 import millrace.postgres.values.TypeTable;
 import millrace.sql.Sql;
+import millrace.sql.match.Naming;
 
 /** Turns the catalog into tables, and finds what would keep each from being captured or loaded. */
 final class Surveyor {
@@ -63,8 +64,11 @@ final class Surveyor {
                 relation -> relation.isTable()
                         && relation.parent() == 0
                         && !relation.ofExtension()
-                        && wanted.wants(
-                                relation.name(), relation.name().schema().equals(server.defaultSchema())));
+                        && (relation.name().schema().equals(Naming.OWN)
+                                ? wanted.wantsOwn(relation.name())
+                                : wanted.wants(
+                                        relation.name(),
+                                        relation.name().schema().equals(server.defaultSchema()))));
         this.publicationOptions =
                 String.join("", Sql.list(connection, PUBLICATION_OPTIONS, row -> row.getString(1), publication));
         this.role = Quote.name(connection.getMetaData().getUserName());

@@ -1,0 +1,21 @@
+package millrace.api.sync;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import millrace.api.data.ColumnType;
+import millrace.api.data.Position;
+import millrace.api.data.Table;
+import millrace.api.source.Source;
+
+/** A source that can be a side of a two-way replication. Its survey shows {@link SyncTables#MARKS} to a filter that wants it. */
+public interface Peer extends Source {
+    /** A position that covers all that has been committed, and that a stream reaches with no delay. Any thread may call this. */
+    Position flushedEnd();
+
+    /** Gives one text for all that a column of this type takes for equal. Empty if the engine cannot tell. Any thread may use it. */
+    Optional<UnaryOperator<String>> folding(ColumnType type);
+
+    /** The columns of these tables that number new rows. */
+    List<Numbering> numberings(List<Table> tables);
+}

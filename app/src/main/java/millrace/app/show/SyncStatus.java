@@ -1,0 +1,81 @@
+package millrace.app.show;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.StringJoiner;
+import millrace.api.connector.ReplicationException;
+import millrace.api.data.TableName;
+import millrace.api.source.Log;
+import millrace.api.target.Counts;
+import millrace.api.target.Progress;
+import millrace.api.target.Tally;
+import millrace.engine.Status;
+import millrace.engine.report.Words;
+import millrace.engine.sync.WayBack;
+import org.apache.commons.io.FileUtils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a two-way replication adds to a status.
+ *
+ * @param back that of the direction from the target to the source
+ * @param conflicts null if the source could not be asked
+ */
+public record SyncStatus(Status back, @Nullable Map<TableName, Long> conflicts) {
+    public static SyncStatus of(WayBack way) {
+        Status back = Status.of(way.endpoints());
+        try {
+            return new SyncStatus(back, way.countConflicts());
+        } catch (ReplicationException e) {
+            return new SyncStatus(back, null);
+        }
+    }
+
+    public String text() {
+        Log.Backlog backlog = back.backlog();
+        Tally changes = changes();
+        StringJoiner text = new StringJoiner("\n");
+        text.add("From the target to the source");
+        text.add("Position  " + requireNonNullElse(back.position(), "none"));
+        text.add("Lag       " + Spelling.lag(back.lag()));
+        text.add("Log held  " + (backlog == null ? "unknown" : FileUtils.byteCountToDisplaySize(backlog.heldBytes())));
+        text.add("Changes   " + Words.count(changes.inserts(), "insert") + ", "
+                + Words.count(changes.updates(), "update") + ", " + Words.count(changes.deletes(), "delete"));
+        Long all = allConflicts();
+        text.add("Conflicts " + (all == null ? "unknown" : Spelling.number(all)));
+        if (conflicts != null) {
+            conflicts.forEach((table, count) -> text.add(table + ": " + Words.count(count, "conflict")));
+        }
+        return text.toString();
+    }
+
+    public void addTo(Map<String, @Nullable Object> status) {
+        status.put("conflicts", allConflicts());
+        Map<String, Long> byTable = new LinkedHashMap<>();
+        requireNonNullElse(conflicts, Map.<TableName, Long>of())
+                .forEach((table, count) -> byTable.put(table.toString(), count));
+        status.put("conflicts_by_table", byTable);
+        Log.Backlog backlog = back.backlog();
+        Map<String, @Nullable Object> object = new LinkedHashMap<>();
+        object.put("position", back.position());
+        object.put("lag_seconds", StatusJson.seconds(back.lag()));
+        object.put("log_held_bytes", backlog == null ? null : backlog.heldBytes());
+        object.putAll(StatusJson.operations(changes()));
+        status.put("way_back", object);
+    }
+
+    private @Nullable Long allConflicts() {
+        return conflicts == null
+                ? null
+                : conflicts.values().stream().mapToLong(Long::longValue).sum();
+    }
+
+    private Tally changes() {
+        Progress progress = back.progress();
+        return progress == null
+                ? Tally.NONE
+                : progress.counts().values().stream().map(Counts::changes).reduce(Tally.NONE, Tally::plus);
+    }
+}

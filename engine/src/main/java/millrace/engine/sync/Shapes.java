@@ -1,0 +1,163 @@
+package millrace.engine.sync;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import millrace.api.connector.ReplicationException;
+import millrace.api.data.Edit;
+import millrace.api.data.Position;
+import millrace.api.data.Table;
+import millrace.api.data.TableName;
+import millrace.api.source.Evolution;
+import millrace.api.source.Interest;
+import millrace.api.source.Log;
+import millrace.api.source.Past;
+import millrace.api.target.Ownership;
+import millrace.api.target.TableProgress;
+
+/**
+ * The shapes in which the branch's log has each copy's rows. A copy is altered without waiting for its own changes to be settled, and a
+ * lineage cannot fit every older row to the present columns. So each former shape is stored, as a dropped table, until the log has passed
+ * it. A stream that fails on a table is followed by one that reads it in the next shape.
+ */
+final class Shapes {
+    /** For each table that is not read in its present shape, which of its former ones, from the oldest. */
+    private final Map<TableName, Integer> chosen = new HashMap<>();
+
+    private Map<TableName, Integer> counts = Map.of();
+    private String failedAt = "";
+    private int failures;
+    private boolean doubt;
+
+    /**
+     * How a copy is read.
+     *
+     * @param logged the {@code present} table, or else a former shape of it
+     * @param formerNames of the columns that have been renamed since
+     */
+    record Reading(Table present, Table logged, Map<String, String> formerNames, Interest interest) {
+        static Reading of(Table table, Position since, String lineage) {
+            return new Reading(table, table, Map.of(), new Interest(since, lineage, true));
+        }
+    }
+
+    /** Takes a stream's failure, of the kind {@code CHANGED} or {@code STALE}. Returns false if every shape has failed at this position. */
+    boolean tryNext(ReplicationException failure, Position settled) {
+        doubt = true;
+        TableName table = failure.table();
+        if (failure.kind() == ReplicationException.Kind.CHANGED && !chosen.containsKey(table)) {
+            return true;
+        }
+        String place = table + " " + settled;
+        failures = place.equals(failedAt) ? failures + 1 : 1;
+        failedAt = place;
+        int count = counts.getOrDefault(table, 0);
+        if (chosen.merge(table, 0, (last, first) -> last + 1) >= count) {
+            chosen.remove(table);
+        }
+        // The first round after an alteration may not have known of it.
+        return failures <= count + 2;
+    }
+
+    /**
+     * Stores each table's shape, and returns how to read it.
+     *
+     * @param marks those of the tables' own survey
+     * @param now from where a new table is followed
+     */
+    List<Reading> track(List<Table> tables, Table marks, Ownership owner, Log log, Position settled, Position now) {
+        Map<TableName, TableProgress> stored = owner.progress().tables();
+        Map<TableName, Past> pasts = new HashMap<>();
+        List<TableProgress> formers = new ArrayList<>();
+        stored.forEach((name, state) -> {
+            Position since = log.position(requireNonNull(state.since()));
+            if (state.phase() != TableProgress.Phase.DROPPED) {
+                pasts.put(name, new Past(state.shape(), state.lineage(), since));
+            } else if (!settled.covers(since)) {
+                formers.add(state);
+            }
+        });
+        formers.sort(Comparator.comparingInt(state -> Integer.parseInt(state.incarnation())));
+        Map<Table, Evolution> evolutions = new HashMap<>();
+        if (!pasts.isEmpty()) {
+            log.evolve(tables, pasts, settled, doubt).forEach(each -> evolutions.put(each.table(), each));
+        }
+        doubt = false;
+        Map<TableName, TableProgress> states = new HashMap<>();
+        List<Reading> readings = new ArrayList<>();
+        counts = new HashMap<>();
+        for (Table table : tables) {
+            Evolution evolution = evolutions.get(table);
+            Past past = evolution == null ? new Past("", "", now) : requireNonNull(pasts.get(evolution.former()));
+            Position since = requireNonNull(past.since());
+            String lineage = evolution == null ? "" : evolution.lineage();
+            states.put(table.name(), state(TableProgress.Phase.FOLLOWING, table.shape(), lineage, table, 0, since));
+            List<TableProgress> own = new ArrayList<>(formers.stream()
+                    .filter(state -> evolution != null
+                            && state.copy().equals(evolution.former().toString()))
+                    .toList());
+            if (evolution != null && (!evolution.edits().isEmpty() || evolution.loss() != null)) {
+                own.add(state(TableProgress.Phase.DROPPED, past.shape(), "", table, 0, log.end()));
+            }
+            for (int number = 0; number < own.size(); number++) {
+                TableProgress former = own.get(number);
+                states.put(
+                        new TableName(table.name().schema(), table.name().name() + " before " + number),
+                        state(
+                                former.phase(),
+                                former.shape(),
+                                "",
+                                table,
+                                number,
+                                log.position(requireNonNull(former.since()))));
+            }
+            counts.put(table.name(), own.size());
+            int choice = chosen.getOrDefault(table.name(), own.size());
+            readings.add((choice < own.size()
+                            ? former(table, marks, new Past(own.get(choice).shape(), "", since), log, settled)
+                            : Optional.<Reading>empty())
+                    .orElseGet(() -> Reading.of(table, since, lineage)));
+        }
+        Set<TableName> gone = new HashSet<>(stored.keySet());
+        gone.removeAll(states.keySet());
+        states.entrySet().removeIf(state -> state.getValue().equals(stored.get(state.getKey())));
+        owner.save(states);
+        owner.forget(gone);
+        return readings;
+    }
+
+    /** A former shape has its table's name in place of a copy's, its number in place of an incarnation, and where it has ended by. */
+    private static TableProgress state(
+            TableProgress.Phase phase, String shape, String lineage, Table table, int number, Position since) {
+        String name = phase == TableProgress.Phase.DROPPED ? table.name().toString() : "";
+        return new TableProgress(phase, false, shape, lineage, name, String.valueOf(number), since.toString());
+    }
+
+    /** A log recalls a table that it is not shown. The marks give it the form of the others' cells. */
+    private static Optional<Reading> former(Table table, Table marks, Past past, Log log, Position settled) {
+        Map<TableName, Past> pasts = Map.of(table.name(), past);
+        Map<String, String> formerNames = new HashMap<>();
+        for (Evolution whole : log.evolve(List.of(table), pasts, settled, true)) {
+            for (Edit edit : whole.edits()) {
+                if (edit instanceof Edit.RenameColumn rename) {
+                    formerNames.put(rename.to(), rename.from());
+                }
+            }
+        }
+        return log.evolve(List.of(marks), pasts, settled, true).stream()
+                .filter(Evolution::departed)
+                .findFirst()
+                .map(gone -> new Reading(
+                        table,
+                        gone.table(),
+                        formerNames,
+                        new Interest(requireNonNull(past.since()), gone.lineage(), true)));
+    }
+}

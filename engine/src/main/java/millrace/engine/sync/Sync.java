@@ -1,0 +1,332 @@
+package millrace.engine.sync;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import millrace.api.connector.Problem;
+import millrace.api.connector.ReplicationException;
+import millrace.api.data.Position;
+import millrace.api.data.Row;
+import millrace.api.data.Table;
+import millrace.api.data.TableName;
+import millrace.api.source.ChangeStream;
+import millrace.api.source.Interest;
+import millrace.api.source.Log;
+import millrace.api.source.Source;
+import millrace.api.target.Applier;
+import millrace.api.target.Destination;
+import millrace.api.target.Ownership;
+import millrace.api.target.Progress;
+import millrace.api.target.RowFetcher;
+import millrace.api.target.TableProgress;
+import millrace.api.target.Target;
+import millrace.engine.connect.Reverse;
+import millrace.engine.plan.TableRules;
+import millrace.engine.report.Reporter;
+import millrace.engine.report.Words;
+import millrace.engine.setup.Preparation;
+import millrace.engine.setup.Settings;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes a replication two-way. The file's source is the <em>hub</em>, and its target a <em>branch</em>. The hub's changes go down the
+ * usual pipeline, through a {@link Descent} and a {@link BranchApplier}. The branch's go up through an {@link Ascent}, to the same kind of
+ * applier. Branches share nothing but the hub's log, so each may have a process of its own.
+ *
+ * <h2>The protocol</h2>
+ *
+ * <ol>
+ *   <li>Each transaction of Millrace begins by changing its replication's mark, so either log tells which changes to leave out. Those of
+ *       another branch count as the hub's own. A note has the times at which they were first committed.
+ *   <li>The branch takes all that comes down, whatever it holds, and its mark stores the hub's position in the same commit. So the
+ *       branch's log says for each of its own changes how much of the hub's log it had <em>seen</em>.
+ *   <li>A change conflicts with each change to its row that the hub's log has after that position. The {@link Journal} has those. No value
+ *       is compared, so one that changed and changed back is a conflict like any other.
+ *   <li>Only the hub decides. A winner is written, and a note asks for its row to be <em>sent again</em>. A loser is not written. The
+ *       conflict is stored in the same transaction, together with the position in the branch's log.
+ *   <li>After writing, and with the rows still locked, the {@link Hearing} reads the hub's log to its end once more. A change that shows
+ *       only now is a late conflict. If it wins, its row is put back before the commit.
+ * </ol>
+ *
+ * <h2>Why it converges</h2>
+ *
+ * Take one row and one branch, once writes have stopped and both logs are read. Call a <em>touch</em> whatever comes down for that row: a
+ * change, a resend, a truncation, a load or an eviction. Let c be the branch's last change to it.
+ *
+ * <ul>
+ *   <li>If no touch came after c, the branch has c. Then the hub's log has none after what c had seen, so c met no rival and was written,
+ *       and nobody wrote after it. The hub has c too.
+ *   <li>Otherwise the branch has the last touch. That is the hub's row at some place p of its log, and only a write of this branch after p
+ *       could make the hub differ. Such a write had not seen p, since the touch came after all of them. Whoever wrote at p had let go of
+ *       the row before that write locked it, so step 5 found the touch, and asked for a resend. That would be a later touch than the last.
+ * </ul>
+ *
+ * A resend is fetched when its note is read, so it may be ahead of the log, which then only repeats it. It is withheld while a newer change
+ * to the row is about to be settled, because that one leaves the row equal by the same argument. An eviction is a touch that is not the
+ * hub's row, so it always asks for a resend. A load, or a truncation at the hub, touches rows that no log names: a change that had not seen
+ * it is always sent again, and there alone the hub's row is compared with the one that the change started from.
+ *
+ * <p>Traffic ends, since only an application's change or an eviction causes a resend, and the rows that are sent from a quiet hub cannot
+ * evict one another. No write is lost unrecorded: the hub drops one of the branch's only in step 4, and overwrites one that the branch had
+ * not seen only there or in step 5.
+ *
+ * <h2>Kills</h2>
+ *
+ * Each direction commits its position with its rows. The journal is not stored: the hub keeps its log from the position seen by the last
+ * settled change, and the next round reads it from there again.
+ *
+ * <p>Comparing each change's old row with the present one would need no journal. But it cannot see a value that changed back, cannot date the
+ * rival, and has to compare two engines' values. Letting each side decide for itself swaps values for ever.
+ */
+public final class Sync implements AutoCloseable {
+    /** So many evictions with no change between them go round in a circle. */
+    private static final int MOST_IDLE_EVICTIONS = 50;
+
+    private final Reverse reverse;
+    private final MarkedSource source;
+    private final Target target;
+    private final Ownership ownership;
+    private final Settings settings;
+    private final Reporter reporter;
+    private final String id;
+    private final Log log;
+
+    /** For some tables, the position before which the hub's log cannot be read again. */
+    private final Map<TableName, Position> unreadable = new HashMap<>();
+
+    private final Shapes shapes = new Shapes();
+
+    private volatile @Nullable Uplink uplink;
+    private volatile Map<Table, Pair> pairs = Map.of();
+    private volatile @Nullable Descent descent;
+    private volatile boolean evicted;
+    private long trafficAtEviction;
+    private int idleEvictions;
+    private boolean startsOver;
+    private boolean warned;
+
+    /** The source is a {@link MarkedSource}. */
+    public Sync(
+            Reverse reverse, Source source, Target target, Ownership ownership, Settings settings, Reporter reporter) {
+        this.reverse = reverse;
+        this.source = (MarkedSource) source;
+        this.target = target;
+        this.ownership = ownership;
+        this.settings = settings;
+        this.reporter = reporter;
+        this.id = ownership.term().id();
+        this.log = source.log(id);
+    }
+
+    /** Comes before the hub's log is opened. */
+    public void begin() {
+        Progress progress = ownership.progress();
+        List<Problem> problems = SyncCheck.ofSetUp(target, settings, progress);
+        if (!problems.isEmpty()) {
+            throw ReplicationException.stop(problems);
+        }
+        reversing(() -> uplink().claim());
+        target.sync().join(id, false);
+        source.whenLogMoves(() -> {
+            startsOver = true;
+            target.sync().see("");
+        });
+    }
+
+    private Uplink uplink() {
+        Uplink known = uplink;
+        if (known == null) {
+            known = new Uplink(reverse, id, log);
+            uplink = known;
+        }
+        return known;
+    }
+
+    /** Has the branch log its copies. Comes before a row is loaded, so that no write to a copy that has rows goes unlogged. */
+    public void capture() {
+        captured();
+    }
+
+    private List<Shapes.Reading> captured() {
+        List<TableProgress> copies = ownership.progress().tables().values().stream()
+                .filter(table -> table.hasCopy() && table.phase() != TableProgress.Phase.DROPPED)
+                .toList();
+        boolean reloadsAll = startsOver
+                || (!copies.isEmpty()
+                        && copies.stream().allMatch(table -> table.phase().isReload()));
+        List<Shapes.Reading> readings = reversing(() -> uplink().capture(copies, reloadsAll, shapes));
+        startsOver = false;
+        return readings;
+    }
+
+    /** For the hub's changes. */
+    public Applier around(Applier applier) {
+        return new BranchApplier(applier, table -> pairs.get(table), this::noteEviction);
+    }
+
+    private void noteEviction(TableName table) {
+        long traffic = requireNonNull(descent).traffic();
+        idleEvictions = traffic == trafficAtEviction ? idleEvictions + 1 : 0;
+        trafficAtEviction = traffic;
+        evicted = true;
+        if (idleEvictions > MOST_IDLE_EVICTIONS) {
+            throw ReplicationException.stop(
+                    new Problem(
+                            table,
+                            "it has rows that a unique index of its copy takes for equal",
+                            "give the copy's unique columns the source's collations, or change one of those rows at the source"));
+        }
+    }
+
+    /**
+     * Starts both directions, and returns the hub's changes. Closing the stream ends the other direction too.
+     *
+     * @param ends whether the stream is to end once all that either side has committed by now is at both
+     */
+    public ChangeStream follow(Preparation.Ready ready, Map<Table, Interest> interests, boolean ends) {
+        refuseBlockedCopies(ready);
+        List<Shapes.Reading> logged = captured();
+        Uplink link = uplink();
+        List<Destination> copies = ready.destinations().stream()
+                .filter(copy -> !ready.agenda().departed().contains(copy.table()))
+                .toList();
+        Pairs paired = Pairs.reading(copies, logged, source.peer(), link.hub, settings);
+        if (!paired.problems().isEmpty()) {
+            throw ReplicationException.stop(paired.problems());
+        }
+        warnOfNumbers(paired, link);
+        pairs = paired.all().stream().collect(Collectors.toMap(pair -> pair.hub, pair -> pair));
+        evicted = false;
+        target.sync().see(ready.position().toString());
+
+        Map<Table, Interest> readable = new HashMap<>(interests);
+        readable.replaceAll((table, interest) ->
+                new Interest(later(interest.since(), unreadable.get(table.name())), interest.lineage(), true));
+        Position from = start(readable.values(), link.seen(), ready.position());
+        Map<Pair, Position> knownSince = new HashMap<>();
+        pairs.forEach((table, pair) ->
+                knownSince.put(pair, requireNonNull(readable.get(table)).since()));
+        HubSide hub = new HubSide(
+                reversing(() -> link.claim().applier(paired.atHub(), new Unfetched(), 1)),
+                TableRules.of(paired.atHub()),
+                settings.apply().strategy(),
+                source.peer(),
+                new Journal(paired.all(), log, from),
+                knownSince);
+        MarkedStream down = source.follow(id, id, from, readable);
+        try {
+            Ascent ascent = reversing(() -> {
+                Position goal = ends ? link.branch().peer().flushedEnd() : null;
+                return new Ascent(link, link.follow(paired.all()), hub, new Judge(settings), goal);
+            });
+            Descent started = new Descent(down, ascent, hub, from, ready.position(), new RoundListener());
+            descent = started;
+            return started;
+        } catch (RuntimeException e) {
+            down.close();
+            throw e;
+        }
+    }
+
+    /** The other tables could not go on without passing its changes at the branch. */
+    private static void refuseBlockedCopies(Preparation.Ready ready) {
+        ready.agenda().blocked().forEach((table, problems) -> {
+            TableProgress state = ready.progress().tables().get(table.name());
+            if (state != null && state.hasCopy()) {
+                throw ReplicationException.stop(problems);
+            }
+        });
+    }
+
+    private void warnOfNumbers(Pairs paired, Uplink link) {
+        if (!warned) {
+            warned = true;
+            Numbers.ofPairs(paired.all(), source.peer(), link.branch().peer())
+                    .forEach(problem -> reporter.warn(problem.toString()));
+        }
+    }
+
+    /** Where the journal has to begin. The log has nothing of use from before every table's load, and may no longer have that. */
+    private static Position start(Collection<Interest> interests, @Nullable Position seen, Position applied) {
+        Position oldestLoad = interests.stream().map(Interest::since).reduce(applied, Sync::earlier);
+        return earlier(later(oldestLoad, seen), applied);
+    }
+
+    private static Position earlier(Position one, Position other) {
+        return one.covers(other) ? other : one;
+    }
+
+    private static Position later(Position one, @Nullable Position other) {
+        return other == null || one.covers(other) ? one : other;
+    }
+
+    /** Whether a stream that was to end has left both sides equal, once the branch has taken it up to here. */
+    public boolean isLevel(Position durable) {
+        Position results = descent == null ? null : descent.results();
+        return results != null && durable.covers(results) && !evicted;
+    }
+
+    private static <T> T reversing(Supplier<T> work) {
+        try {
+            return work.get();
+        } catch (ReplicationException e) {
+            throw e.kind() == ReplicationException.Kind.CHANGED
+                    ? ReplicationException.retry(e.table() + " was altered at the target while it was read")
+                    : Uplink.reversed(e);
+        }
+    }
+
+    /** Any thread may call this. */
+    @Override
+    public void close() {
+        Optional.ofNullable(uplink).ifPresent(Uplink::close);
+    }
+
+    private final class RoundListener implements Descent.Listener {
+        @Override
+        public void unreadable(TableName table, Position applied) {
+            unreadable.put(table, applied);
+        }
+
+        @Override
+        public RuntimeException ascentFailed(ReplicationException failure, Position settled) {
+            if (failure.kind() != ReplicationException.Kind.STALE
+                    && failure.kind() != ReplicationException.Kind.CHANGED) {
+                return Uplink.reversed(failure);
+            }
+            if (shapes.tryNext(failure, settled)) {
+                return ReplicationException.changed(failure.table());
+            }
+            return ReplicationException.stop(new Problem(
+                    failure.table(),
+                    "the target changed its rows before it was altered, and those changes cannot be read: "
+                            + failure.getMessage(),
+                    Uplink.ANEW));
+        }
+
+        @Override
+        public void ended(long changes) {
+            uplink = null;
+            reporter.info("Settled " + Words.count(changes, "change") + " of the target.");
+        }
+    }
+
+    /** The branch's log has whole rows. One that it leaves a value out of, and that the hub lacks, has lost a conflict. */
+    private static final class Unfetched implements RowFetcher {
+        @Override
+        public @Nullable Row fetch(Table table, Row identity) {
+            return null;
+        }
+
+        @Override
+        public boolean isAheadOfLog(Table table) {
+            return false;
+        }
+    }
+}

@@ -1,0 +1,75 @@
+package millrace.engine.sync;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import millrace.api.data.Bookmark;
+import millrace.api.data.Position;
+import millrace.api.data.TableName;
+import millrace.api.sync.Peer;
+import millrace.api.sync.Settlement;
+import millrace.api.target.Progress;
+import millrace.api.target.Target;
+import millrace.engine.connect.Endpoints;
+import millrace.engine.connect.Reverse;
+
+/**
+ * The other direction of a two-way replication, for the commands that do not run it.
+ *
+ * @param id that of the replication from the hub to the branch
+ */
+public record WayBack(Reverse reverse, String id) {
+    private static final Duration LOOK_EVERY = Duration.ofMillis(100);
+
+    /** As those of a replication of its own. */
+    public Endpoints endpoints() {
+        return new Endpoints(reverse.source(), reverse.source(), () -> Uplink.open(reverse, id));
+    }
+
+    /** The newest, up to so many. */
+    public List<Settlement> conflicts(int most) {
+        try (Target hub = Uplink.open(reverse, id)) {
+            return hub.sync().conflicts(id, most);
+        }
+    }
+
+    public Map<TableName, Long> countConflicts() {
+        try (Target hub = Uplink.open(reverse, id)) {
+            return hub.sync().countConflicts(id);
+        }
+    }
+
+    /** Waits while {@code patient} holds, until the hub has settled all that the branch has committed by now. Returns whether it has. */
+    public boolean awaitSettled(BooleanSupplier patient) {
+        return endpoints().withBoth((branch, hub) -> {
+            Position end = ((Peer) branch).flushedEnd();
+            while (true) {
+                Progress progress = hub.progress();
+                Bookmark bookmark = progress == null ? null : progress.bookmark();
+                if (progress != null
+                        && bookmark != null
+                        && branch.log(progress.id())
+                                .position(bookmark.position())
+                                .covers(end)) {
+                    return true;
+                }
+                if (!patient.getAsBoolean()) {
+                    return false;
+                }
+                LockSupport.parkNanos(LOOK_EVERY.toNanos());
+            }
+        });
+    }
+
+    /** Removes its state at the hub, what the branch keeps of its log, and both marks. The conflicts stay. */
+    public void drop(Target branchAsTarget) {
+        endpoints().withBoth((branch, hub) -> {
+            hub.drop(logId -> branch.log(logId).release());
+            hub.sync().leave(id);
+            return true;
+        });
+        branchAsTarget.sync().leave(id);
+    }
+}
