@@ -48,8 +48,8 @@ public record ScriptFile(Path path, @Nullable String jarredClass) {
     private ReplicationScript instantiate() {
         if (!Files.isRegularFile(path)) {
             throw wrong(
-                    "there is no script " + path,
-                    "correct its path, which starts at the replication file's folder",
+                    "there is no script " + path.toAbsolutePath(),
+                    "correct its path. One in a replication file starts at that file's folder",
                     null);
         }
         try {

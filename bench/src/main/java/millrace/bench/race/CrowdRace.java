@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.stream.IntStream;
-import millrace.bench.contender.Contender;
 import millrace.bench.contender.ContenderFailure;
 import millrace.bench.contender.Millrace;
 import millrace.bench.database.Database;
@@ -16,7 +15,7 @@ import millrace.bench.report.Heading;
 import millrace.bench.report.Results;
 
 /** Times thirty replications in one process, each with a table of its own, through their loads and then through a backlog. */
-public record CrowdRace(double scale) implements Race {
+public record CrowdRace(double scale) implements SoloRace {
     private static final int REPLICATIONS = 30;
 
     @Override
@@ -25,13 +24,7 @@ public record CrowdRace(double scale) implements Race {
     }
 
     @Override
-    public boolean admits(Contender contender) {
-        return contender instanceof Millrace;
-    }
-
-    @Override
-    public Results run(List<Contender> contenders) throws IOException, InterruptedException {
-        Millrace millrace = (Millrace) contenders.get(0);
+    public Results run(Millrace millrace) throws IOException, InterruptedException {
         List<String> tables = IntStream.range(0, REPLICATIONS)
                 .mapToObj(number -> "items_" + number)
                 .toList();

@@ -3,7 +3,6 @@ package millrace.bench.race;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;
-import millrace.bench.contender.Contender;
 import millrace.bench.contender.Millrace;
 import millrace.bench.database.Engine;
 import millrace.bench.database.Servers;
@@ -14,7 +13,7 @@ import millrace.bench.report.VariantTable;
 import millrace.bench.workload.ScriptedWorkload;
 
 /** Millrace alone, loading and catching up from one PostgreSQL source into each kind of target. */
-public record TargetRace(List<Engine> engines, List<String> workloads, double scale) implements Race {
+public record TargetRace(List<Engine> engines, List<String> workloads, double scale) implements SoloRace {
     public static final List<String> USUAL_WORKLOADS = List.of("oltp", "events");
 
     @Override
@@ -23,13 +22,7 @@ public record TargetRace(List<Engine> engines, List<String> workloads, double sc
     }
 
     @Override
-    public boolean admits(Contender contender) {
-        return contender instanceof Millrace;
-    }
-
-    @Override
-    public Results run(List<Contender> contenders) throws IOException, SQLException, InterruptedException {
-        Millrace millrace = (Millrace) contenders.get(0);
+    public Results run(Millrace millrace) throws IOException, SQLException, InterruptedException {
         Results results = new Results();
         for (String name : workloads) {
             try (Servers servers = new Servers();

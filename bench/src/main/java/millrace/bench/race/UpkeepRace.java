@@ -13,7 +13,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.LongStream;
-import millrace.bench.contender.Contender;
 import millrace.bench.contender.ContenderFailure;
 import millrace.bench.contender.FinishLine;
 import millrace.bench.contender.Millrace;
@@ -31,7 +30,7 @@ import millrace.bench.workload.ScriptedWorkload;
  * Verifies and refreshes a table of four million rows under steady traffic, and watches how far the other tables fall behind.
  * It fails unless the sound copy is found equal and every planted difference is named.
  */
-public record UpkeepRace(double scale) implements Race {
+public record UpkeepRace(double scale) implements SoloRace {
     private static final int PLANTED = 100;
     private static final String LAG = "SELECT extract(epoch FROM clock_timestamp() - at) FROM pulse";
 
@@ -41,14 +40,8 @@ public record UpkeepRace(double scale) implements Race {
     }
 
     @Override
-    public boolean admits(Contender contender) {
-        return contender instanceof Millrace;
-    }
-
-    @Override
     @SuppressWarnings("try") // the traffic only has to flow
-    public Results run(List<Contender> contenders) throws IOException, SQLException, InterruptedException {
-        Millrace millrace = (Millrace) contenders.get(0);
+    public Results run(Millrace millrace) throws IOException, SQLException, InterruptedException {
         Results results = new Results();
         long rows = Math.max(10 * PLANTED, Math.round(4_000_000 * scale));
         try (Servers servers = new Servers()) {

@@ -3,7 +3,6 @@ package millrace.bench.race;
 import java.io.IOException;
 import java.util.List;
 import java.util.OptionalLong;
-import millrace.bench.contender.Contender;
 import millrace.bench.contender.ContenderFailure;
 import millrace.bench.contender.Millrace;
 import millrace.bench.database.Database;
@@ -18,7 +17,7 @@ import millrace.bench.report.Results;
 import millrace.bench.workload.ScriptedWorkload;
 
 /** Times {@code verify} on equal tables at each kind of target, beside the load that made them. */
-public record VerifyRace(List<Engine> engines, double scale) implements Race {
+public record VerifyRace(List<Engine> engines, double scale) implements SoloRace {
     private static final String LOAD = "load";
     private static final String VERIFY = "verify";
 
@@ -28,13 +27,7 @@ public record VerifyRace(List<Engine> engines, double scale) implements Race {
     }
 
     @Override
-    public boolean admits(Contender contender) {
-        return contender instanceof Millrace;
-    }
-
-    @Override
-    public Results run(List<Contender> contenders) throws IOException, InterruptedException {
-        Millrace millrace = (Millrace) contenders.get(0);
+    public Results run(Millrace millrace) throws IOException, InterruptedException {
         Results results = new Results();
         try (Servers servers = new Servers();
                 Targets targets = new Targets(servers)) {

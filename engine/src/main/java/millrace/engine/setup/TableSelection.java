@@ -50,8 +50,9 @@ public final class TableSelection implements TableFilter {
         this.rules = List.copyOf(rules);
         this.staged = staged;
         this.subscribers = subscribers;
-        this.rowOptions = allOptions().stream()
-                .map(TableOptions::rows)
+        this.rowOptions = Stream.concat(
+                        allOptions().stream().map(TableOptions::rows),
+                        subscribers.stream().flatMap(TableSelection::leftToCapture))
                 .filter(rows -> !rows.equals(RowOptions.NONE))
                 .toList();
         this.derives = staged
@@ -96,7 +97,14 @@ public final class TableSelection implements TableFilter {
         return rules.stream().flatMap(rule -> rule.options().all()).toList();
     }
 
-    /** What those do to their rows, if anything. */
+    /** The expressions that its capture may have to work out, since they may read a column that the stage lacks. */
+    private Stream<RowOptions> leftToCapture() {
+        return rowOptions.stream().allMatch(rows -> rows.excluded().isEmpty())
+                ? Stream.empty()
+                : rowOptions.stream().map(rows -> new RowOptions(rows.where(), null, rows.computed(), null));
+    }
+
+    /** What those do to their rows, if anything, and what it may do for its subscribers. */
     List<RowOptions> rowOptions() {
         return rowOptions;
     }
@@ -114,12 +122,19 @@ public final class TableSelection implements TableFilter {
                 .toList();
     }
 
-    /** A stage is given no column that all of its subscribers' mappings exclude. */
-    private TableOptions forSubscribers(TableName table, boolean inDefaultSchema) {
+    /** What each of its subscribers' mappings does to a table's rows. */
+    public List<RowOptions> subscribersRows(TableName table, boolean inDefaultSchema) {
         return subscribers.stream()
                 .filter(subscriber -> subscriber.wantsTable(table, inDefaultSchema))
                 .flatMap(subscriber -> subscriber.mappingsOf(table, inDefaultSchema).values().stream())
-                .map(options -> options.rows().excluded())
+                .map(TableOptions::rows)
+                .toList();
+    }
+
+    /** A stage is given no column that all of its subscribers' mappings exclude. */
+    private TableOptions forSubscribers(TableName table, boolean inDefaultSchema) {
+        return subscribersRows(table, inDefaultSchema).stream()
+                .map(RowOptions::excluded)
                 .reduce((one, other) -> one.stream().filter(other::contains).toList())
                 .map(TableOptions::excluding)
                 .orElse(TableOptions.NONE);

@@ -72,7 +72,11 @@ record Rules(
         Map<String, Formula> computed = new LinkedHashMap<>();
         Map<String, String> texts = new HashMap<>();
         options.formulas().forEach((name, expression) -> {
-            Formula formula = binder.bind("the computed column " + name, expression);
+            Formula formula = binder.bind(
+                    Delegation.isDelegated(name)
+                            ? "the expression " + expression.text()
+                            : "the computed column " + name,
+                    expression);
             if (formula != null) {
                 computed.put(name, formula);
                 texts.put(name, formula.bound.type().kind() + " " + expression.text());

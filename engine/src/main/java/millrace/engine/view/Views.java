@@ -13,6 +13,7 @@ import millrace.api.data.Table;
 import millrace.api.source.Source;
 import millrace.engine.script.Scripts;
 import millrace.engine.setup.Mappings;
+import millrace.engine.setup.RowOptions;
 import millrace.engine.setup.Settings;
 import millrace.engine.setup.TableOptions;
 import millrace.engine.setup.TableSelection;
@@ -51,7 +52,7 @@ record Views(Source source, Settings settings, boolean prefiltered) {
         boolean plain = true;
         for (Map.Entry<String, TableOptions> mapping : mappings.entrySet()) {
             TableOptions options = mapping.getValue();
-            Rules rules = Rules.of(origin, options.rows(), problems);
+            Rules rules = Rules.of(origin, rowsOf(options, origin), problems);
             Scripts scripts = settings.scriptsOf(options).mapping();
             plain &= rules.recipe().equals(Recipe.NONE) && scripts.isEmpty();
             checkOldRows(rules, options, problems);
@@ -64,6 +65,15 @@ record Views(Source source, Settings settings, boolean prefiltered) {
             }
         }
         return plain ? origin : requireNonNull(siblings.get(""));
+    }
+
+    private RowOptions rowsOf(TableOptions options, Table origin) {
+        return prefiltered
+                ? Delegation.atTarget(options.rows(), origin)
+                : Delegation.atCapture(
+                        options.rows(),
+                        settings.tables().subscribersRows(origin.name(), origin.inDefaultSchema()),
+                        origin);
     }
 
     /** The names that the file excludes from a table or from one of its views, whether or not it has such columns. */
