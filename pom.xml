@@ -29,6 +29,7 @@
     <module>jdbc</module>
     <module>stage</module>
     <module>app</module>
+    <module>dist</module>
     <module>bench</module>
   </modules>
 
