@@ -82,19 +82,25 @@ class MysqlServersTest {
                             + " CREATE USER secure@localhost REQUIRE SSL; GRANT ALL ON *.* TO secure@localhost");
             try (Product product = new Product(folder, source.address(), target.address())) {
                 String file =
-                        "source: mariadb://secure@${SOURCE_AT}?sslMode=verify-full&serverSslCert=%s\ntarget: mariadb://secure@${TARGET_AT}\n";
-                product.write("r.yaml", file.formatted(trusted));
+                        "source: mariadb://secure@${SOURCE_AT}?sslMode=verify-full&serverSslCert=%s\n"
+   + "target: mariadb://secure@${TARGET_AT}?sslMode=verify-full&serverSslCert=%s\n";
+                product.write("r.yaml", file.formatted(trusted, trusted));
                 product.must("run", "r.yaml", "--once");
                 source.sql("UPDATE items SET n = id WHERE id < 500; DELETE FROM items WHERE id > 69000");
                 product.must("run", "r.yaml", "--once");
                 target.assertEqualTo(source, List.of());
-                product.write("r.yaml", file.formatted(stranger));
+                for (String unverified : List.of(
+                        file.formatted(stranger, trusted),
+                        file.formatted(trusted, stranger),
+                        file.formatted(trusted, trusted).replace("${TARGET_AT}", "localhost:" + server.port() + "/" + target.name()))) {
+                product.write("r.yaml", unverified);
                 assertThat(product.start("run", "r.yaml").awaitExit(1))
                         .contains("TLS")
                         .doesNotContain("Trying again");
+                }
 
                 server.execute("mysql", "SET GLOBAL binlog_format = MIXED, binlog_row_metadata = NO_LOG");
-                product.write("r.yaml", file.formatted(trusted));
+                product.write("r.yaml", file.formatted(trusted, trusted));
                 assertThat(product.start("check", "r.yaml").awaitExit(1))
                         .contains("binlog_format = 'ROW'", "binlog_row_metadata = 'FULL'", "Found 2 problems");
             }

@@ -23,7 +23,7 @@ class ServerSettingsTest {
     Path folder;
 
     @Test
-    void replicatesOverVerifiedTls() throws Exception {
+    void logsInOverVerifiedTls() throws Exception {
         try (PostgresServer server = Postgres.NEWEST.start(Map.of())) {
             Path trusted = installCertificate(server, "server");
             Path stranger = installCertificate(server, "stranger");
@@ -43,6 +43,18 @@ class ServerSettingsTest {
                         "INSERT INTO items SELECT n, md5(n::text) FROM generate_series(2, 100000) n; INSERT INTO items VALUES (0)");
                 Eventually.holds(() -> target.assertEqualTo(source, List.of()));
                 running.stop();
+
+                takesPasswordsFromFilesAndTheEnvironment(product, server);
+                for (String unverified : List.of(
+                        target.address() + verify + stranger,
+                        target.address() + verify + folder.resolve("missing.crt"),
+                        target.address().replace("127.0.0.1", "localhost") + verify + trusted)) {
+                    product.address("TARGET", unverified);
+                    assertThat(product.start("run", "r.yaml").awaitExit(1))
+                            .contains("TLS options")
+                            .doesNotContain("Trying again");
+                }
+                product.address("TARGET", target.address() + verify + trusted);
 
                 product.address("SOURCE", source.address() + verify + stranger);
                 assertThat(product.start("run", "r.yaml").awaitExit(1))
@@ -117,6 +129,20 @@ class ServerSettingsTest {
                 target.assertEqualTo(source, List.of());
             }
         }
+    }
+
+    /** The server takes no login without one. */
+    private void takesPasswordsFromFilesAndTheEnvironment(Product product, PostgresServer server) {
+        product.write("secret", server.password() + "\r\n");
+        product.write("pgpass", "127.0.0.1:" + server.port() + ":*:postgres:" + server.password() + "\n");
+        product.write(
+                "own.yaml",
+                "name: r\nsource: postgresql://postgres@${SOURCE_AT}\ntarget: postgresql://postgres:${file:secret}@${TARGET_AT}\n");
+        product.environment().putAll(Map.of("PGPASSFILE", folder.resolve("pgpass").toString(), "PGPASSWORD", "wrong"));
+        product.must("run", "own.yaml", "--once");
+        product.write("pgpass", "");
+        product.environment().put("PGPASSWORD", server.password());
+        product.must("check", "own.yaml");
     }
 
     /** Writes NAME.key and NAME.crt for the server, and returns a copy of the certificate. */

@@ -18,6 +18,11 @@ public final class MysqlConnector implements StageEngine {
     }
 
     @Override
+    public Set<String> fileOptions() {
+        return Set.of("serverSslCert");
+    }
+
+    @Override
     public Source source(Address address, Needs needs) {
         return new MysqlSource(new Server(address, "source"), needs.log());
     }

@@ -18,6 +18,11 @@ public final class PostgresConnector implements StageEngine {
     }
 
     @Override
+    public Set<String> fileOptions() {
+        return Set.of("sslrootcert", "sslcert", "sslkey");
+    }
+
+    @Override
     public Source source(Address address, Needs needs) {
         return new PostgresSource(new Server(address, "source"), needs);
     }

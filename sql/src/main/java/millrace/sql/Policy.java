@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What is done about a kind of error, and what the user can do. */
 public record Policy(Kind kind, String remedy) {
+    /** For a login that a server refuses. */
+    public static final String PERCENT_SIGNS = " In an address, write a password's % as %25";
+
     public static final Policy UNREACHABLE =
             new Policy(Kind.TRANSIENT, "check the address, and that the server is running and can be reached");
     public static final Policy PASSING = new Policy(Kind.TRANSIENT, "");

@@ -102,13 +102,20 @@ public record Address(
         return prefix.endsWith("//");
     }
 
+    /** Whether its path is that of a database file. */
+    public boolean isOfFile() {
+        return !isOfServer() && !scheme().equals("jdbc");
+    }
+
     /** Spells a user, a password, a path or an option's value so that {@link #parse} reads it back. */
     public static String escape(String part) {
         return URLEncoder.encode(part, UTF_8).replace("+", "%20").replace("%2F", "/");
     }
 
+    /** What would give no text, as in {@code 100%beef}, was not meant as an escape. */
     private static String decode(String part) {
-        return URLDecoder.decode(BARE_PERCENT.matcher(part).replaceAll("%25").replace("+", "%2B"), UTF_8);
+        String decoded = URLDecoder.decode(BARE_PERCENT.matcher(part).replaceAll("%25").replace("+", "%2B"), UTF_8);
+        return decoded.contains("\uFFFD") && !part.toUpperCase(Locale.ROOT).contains("%EF%BF%BD") ? part : decoded;
     }
 
     private static IllegalArgumentException malformed() {

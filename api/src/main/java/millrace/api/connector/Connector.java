@@ -9,6 +9,11 @@ public interface Connector {
     /** How its addresses start, in lower case: {@code scheme://} for a server, and {@code scheme:} for anything else. */
     Set<String> prefixes();
 
+    /** The options of its addresses whose values are paths. */
+    default Set<String> fileOptions() {
+        return Set.of();
+    }
+
     Source source(Address address, Needs needs);
 
     /** For a plain mirror. See {@link Needs#sameEngine()}. */

@@ -28,7 +28,8 @@ public final class InitCommand implements Callable<Integer> {
             # A replication is known by its name at its target.
             name: %s
 
-            # ${NAME} is read from the environment.
+            # ${NAME} is read from the environment, and ${file:PATH} from a file.
+            # A relative path starts at this file's folder.
             source: %s
             target: %s
 

@@ -29,7 +29,13 @@ import org.snakeyaml.engine.v2.nodes.Tag;
  * @param label what messages call it
  */
 record Entry(String file, String label, Node node, Variables variables) {
-    private static final Pattern DURATION = Pattern.compile("([0-9]{1,7}) ?([smhd])");
+    private static final Pattern DURATION = Pattern.compile(
+            "([0-9][0-9_,]*)\\h*(s(?:ec(?:ond)?s?)?|m(?:in(?:ute)?s?)?|h(?:(?:ou)?rs?)?|d(?:ays?)?)", Pattern.CASE_INSENSITIVE);
+
+    /** A comma has to stand before three digits, since it could otherwise be a decimal sign. */
+    private static final Pattern WHOLE = Pattern.compile("\\+?(?:[0-9]++(?:_[0-9]++)*+|[1-9][0-9]{0,2}+(?:[,\\h][0-9]{3})++)");
+
+    private static final int LONGEST_DURATION = 9_999_999;
 
     String where() {
         return file + ", line " + (node.getStartMark().map(Mark::getLine).orElse(0) + 1);
@@ -72,24 +78,30 @@ record Entry(String file, String label, Node node, Variables variables) {
 
     /** A number and a unit, as in 7d. */
     Duration duration() {
-        Matcher parts = DURATION.matcher(normal(text()));
+        Matcher parts = DURATION.matcher(text());
         if (!parts.matches()) {
             throw wrong(label + " is a whole number and one of s, m, h and d, as in 7d");
         }
-        return Duration.parse((parts.group(2).equals("d") ? "P" : "PT") + parts.group(1) + parts.group(2));
+        String unit = normal(parts.group(2)).substring(0, 1);
+        return Duration.parse((unit.equals("d") ? "P" : "PT") + number(parts.group(1), label, 0, LONGEST_DURATION) + unit);
     }
 
     String text() {
         if (!(node instanceof ScalarNode scalar) || isEmpty()) {
             throw wrong(label + " needs one value");
         }
-        return variables.expand(scalar.getValue(), this::wrong).strip();
+        return variables.expand(scalar.getValue(), this).strip();
+    }
+
+    /** How a file spells them. */
+    static List<String> namesOf(Class<? extends Enum<?>> choices) {
+        return Arrays.stream(choices.getEnumConstants())
+                .map(choice -> normal(choice.name()))
+                .toList();
     }
 
     <E extends Enum<E>> E choice(Class<E> choices) {
-        List<String> names = Arrays.stream(choices.getEnumConstants())
-                .map(choice -> normal(choice.name()))
-                .toList();
+        List<String> names = namesOf(choices);
         int chosen = names.indexOf(normal(text()));
         if (chosen < 0) {
             throw wrong(label + " is one of " + String.join(", ", names));
@@ -110,7 +122,8 @@ record Entry(String file, String label, Node node, Variables variables) {
     }
 
     /** Reads a part of the value, which messages call {@code what}. */
-    int number(String digits, String what, int least, int most) {
+    int number(String spelled, String what, int least, int most) {
+        String digits = WHOLE.matcher(spelled).matches() ? spelled.replaceAll("[^0-9]", "") : "";
         if (!digits.matches("[0-9]{1,9}") || Integer.parseInt(digits) < least || Integer.parseInt(digits) > most) {
             throw wrong(what + " is a whole number from " + least + " to " + most);
         }
@@ -164,6 +177,6 @@ record Entry(String file, String label, Node node, Variables variables) {
     }
 
     private static String normal(String word) {
-        return word.toLowerCase(Locale.ROOT).replace('_', '-');
+        return word.toLowerCase(Locale.ROOT).replace('_', '-').replace(' ', '-');
     }
 }

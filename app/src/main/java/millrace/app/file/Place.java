@@ -1,4 +1,5 @@
 package millrace.app.file;
+import java.util.function.UnaryOperator;
 
 import java.util.Locale;
 import java.util.Optional;
@@ -12,8 +13,17 @@ public record Place(Address address, boolean isStage) {
 
     /** A failure begins with {@code where}. */
     public static Place parse(String text, String where) {
+        return parse(text, where, UnaryOperator.identity());
+    }
+
+    /** One in a file, whose relative paths start at that file's folder. */
+    static Place read(Entry entry) {
+        return parse(entry.text(), entry.where(), address -> Folder.locate(address, entry));
+    }
+
+    private static Place parse(String text, String where, UnaryOperator<Address> located) {
         boolean isStage = text.strip().toLowerCase(Locale.ROOT).startsWith(STAGE);
-        Place place = new Place(Connectors.address(text.strip().substring(isStage ? STAGE.length() : 0), where), false);
+        Place place = new Place(located.apply(Connectors.address(text.strip().substring(isStage ? STAGE.length() : 0), where)), false);
         return isStage ? place.asStage(where) : place;
     }
 

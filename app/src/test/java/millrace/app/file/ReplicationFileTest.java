@@ -1,4 +1,6 @@
 package millrace.app.file;
+import millrace.api.connector.Address;
+import org.junit.jupiter.params.provider.ValueSource;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -86,6 +88,11 @@ class ReplicationFileTest {
                 "replace | always | line 4: `load` is one of auto, replace, none",
                 "load-connections: 2 | load: none | line 5: `load` is given twice",
                 "connections: 2 | connections: 0 | line 5: `load-connections` is a whole number from 1 to 32",
+                "connections: 2 | connections: 1,5 | line 5: `load-connections` is a whole number",
+                "300 | 1.000 | line 13: `max-percent-threshold` is a whole number",
+                "load: replace | interval: 30 ms | line 4: `interval` is a whole number and one of s, m, h and d",
+                "SECRET | file:absent | line 2: cannot read the file absent",
+                "SECRET | file:shop.yaml | line 2: the file shop.yaml has to hold the value alone",
                 "SECRET | UNSET | line 2: the environment variable UNSET is not set",
                 "{SECRET} | {SECRET | line 2: a variable is written ${NAME}",
                 "target: p | target:p | this is not valid YAML",
@@ -120,6 +127,33 @@ class ReplicationFileTest {
                 .isInstanceOf(WrongInputException.class)
                 .hasMessageContaining(message)
                 .hasMessageNotContaining("tulip");
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {"12_000 | 30 s", "12,000 | 30S", "12 000 | 30 seconds", "+12000 | 30sec"})
+    void readsNumbersAndTimesAsPeopleWriteThem(String number, String time) throws IOException {
+        ReplicationSpec spec = read((FILE + "queue: " + number + "\nretention: " + time).getBytes(UTF_8));
+        assertThat(spec.settings().queue()).isEqualTo(12_000);
+        assertThat(spec.pruning().retention()).hasSeconds(30);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"p@ss", "p#ss", "100%", "100%beef", "a:b/c?d"})
+    void takesAPasswordAsItIsTyped(String password) throws IOException {
+        assertThat(read(FILE.replace("tulip", password).getBytes(UTF_8)).target().address().password())
+                .isEqualTo(password);
+    }
+
+    @Test
+    void takesAUserAndAPasswordFromFilesBesideIt() throws IOException {
+        Files.writeString(folder.resolve("user"), "dw\n");
+        Files.writeString(folder.resolve("secret"), "\uFEFF tulip%41@/ \r\n");
+        Address target = read(FILE.replace("dw:tulip", "${file:user}:${file:secret}").getBytes(UTF_8))
+                .target()
+                .address();
+        assertThat(List.of(target.user(), target.password())).containsExactly("dw", " tulip%41@/ ");
     }
 
     @Test

@@ -17,7 +17,7 @@ public final class Failures {
     private static final Set<Integer> DENIED = Set.of(1227, 1044, 1142, 1143);
 
     private static final Policy LOGIN =
-            new Policy(Kind.FATAL, "check the user, the password and the TLS options in the address");
+            new Policy(Kind.FATAL, "check the user, the password and the TLS options in the address." + Policy.PERCENT_SIGNS);
 
     private static final Map<Integer, Policy> POLICIES = Map.ofEntries(
             Map.entry(1021, Policy.LACKING), // the disk is full
@@ -55,6 +55,10 @@ public final class Failures {
 
     static Policy policy(SQLException failure) {
         SQLException cause = first(failure);
+        // The driver gives this the code of a lost connection, and no cause.
+        if (String.valueOf(cause.getMessage()).contains("SSL hostname verification failed")) {
+            return LOGIN;
+        }
         for (Throwable deeper = cause; deeper != null; deeper = deeper.getCause()) {
             if (deeper instanceof CertificateException || deeper instanceof javax.net.ssl.SSLPeerUnverifiedException) {
                 return LOGIN;

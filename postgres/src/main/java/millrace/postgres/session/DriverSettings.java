@@ -1,4 +1,6 @@
 package millrace.postgres.session;
+import org.postgresql.Driver;
+import static java.util.Objects.requireNonNullElse;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
@@ -60,13 +62,23 @@ final class DriverSettings {
     static Properties of(Address address) {
         Properties settings = new Properties();
         PGProperty.APPLICATION_NAME.set(settings, "millrace");
-        PGProperty.USER.set(settings, address.user());
+        PGProperty.USER.set(settings, requireNonNullElse(address.user(), System.getProperty("user.name")));
         PGProperty.PASSWORD.set(settings, address.password());
         address.options().forEach((name, value) -> property(name).set(settings, value));
         PGProperty.SOCKET_FACTORY.set(settings, GulpingSocketFactory.class.getName());
         PGProperty.TCP_KEEP_ALIVE.set(settings, true);
         PGProperty.ASSUME_MIN_SERVER_VERSION.set(settings, "10");
+        String ofEnvironment = System.getenv("PGPASSWORD");
+        if (ofEnvironment != null && !findsPassword(address, settings)) {
+            PGProperty.PASSWORD.set(settings, ofEnvironment);
+        }
         return settings;
+    }
+
+    /** In the address or in .pgpass. That comes before PGPASSWORD, unlike in libpq, since only it can tell two servers apart. */
+    private static boolean findsPassword(Address address, Properties settings) {
+        Properties found = Driver.parseURL(url(address), settings);
+        return found != null && PGProperty.PASSWORD.isPresent(found);
     }
 
     /** The driver ignores a name that it does not know, and a misspelt sslmode would then go unnoticed. */

@@ -1,4 +1,5 @@
 package millrace.postgres.session;
+import java.io.FileNotFoundException;
 
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
@@ -22,7 +23,7 @@ import org.postgresql.util.ServerErrorMessage;
 final class Failures {
     private static final Policy LOGIN = new Policy(
             Kind.FATAL,
-            "check the user, the password and the TLS options in the address, and the server's pg_hba.conf");
+            "check the user, the password and the TLS options in the address, and the server's pg_hba.conf." + Policy.PERCENT_SIGNS);
 
     /** By the whole code, or else by its class. */
     private static final Map<String, Policy> POLICIES = Map.ofEntries(
@@ -54,8 +55,7 @@ final class Failures {
     private static Policy policy(SQLException failure) {
         String code = requireNonNullElse(failure.getSQLState(), "XX000");
         ServerErrorMessage server = serverMessage(failure);
-        if (failure.getCause() instanceof SSLHandshakeException handshake
-                && handshake.getCause() instanceof CertificateException) {
+        if (isOfCertificate(failure)) {
             return LOGIN;
         }
         if (server != null && code.equals("55000") && "CheckMyDatabase".equals(server.getRoutine())) {
@@ -63,6 +63,15 @@ final class Failures {
             return Policy.PASSING;
         }
         return Policy.of(failure, POLICIES);
+    }
+
+    /** The driver gives these the code of a lost connection, and its messages are translated. */
+    private static boolean isOfCertificate(SQLException failure) {
+        return failure.getCause() instanceof FileNotFoundException
+                || (failure.getCause() instanceof SSLHandshakeException handshake
+                        && handshake.getCause() instanceof CertificateException)
+                || Stream.of(failure.getStackTrace())
+                        .anyMatch(frame -> frame.getMethodName().equals("verifyPeerName"));
     }
 
     private static String words(SQLException failure) {
