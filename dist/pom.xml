@@ -10,6 +10,10 @@
   <artifactId>millrace-dist</artifactId>
   <description>The installable package, and the script that starts Millrace.</description>
 
+  <properties>
+    <maven.install.skip>true</maven.install.skip>
+  </properties>
+
   <dependencies>
     <!-- Only so that it is built first. The package's test sees nothing of it. -->
     <dependency>
@@ -37,12 +41,6 @@
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>
           <skipIfEmpty>true</skipIfEmpty>
-        </configuration>
-      </plugin>
-      <plugin>
-        <artifactId>maven-install-plugin</artifactId>
-        <configuration>
-          <skip>true</skip>
         </configuration>
       </plugin>
       <plugin>

@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import millrace.app.commands.CheckCommand;
+import millrace.app.commands.CompletionCommand;
 import millrace.app.commands.ConflictsCommand;
 import millrace.app.commands.CutoverCommand;
 import millrace.app.commands.DiagnoseCommand;
@@ -20,6 +21,7 @@ import millrace.app.commands.RefreshCommand;
 import millrace.app.commands.RegisterCommand;
 import millrace.app.commands.ResumeCommand;
 import millrace.app.commands.RunCommand;
+import millrace.app.commands.SchemaCommand;
 import millrace.app.commands.StatusCommand;
 import millrace.app.commands.VerifyCommand;
 import millrace.app.console.Console;
@@ -104,8 +106,10 @@ public final class Main {
         commands.put("register", new RegisterCommand(console));
         commands.put("prune", new PruneCommand(console));
         commands.put("drop", new DropCommand(console));
+        commands.put("schema", new SchemaCommand(console));
+        commands.put("completion", new CompletionCommand(console));
         Object named = arguments.length == 0 ? null : commands.get(arguments[0]);
-        return named == null ? List.copyOf(commands.values()) : List.of(named);
+        return named == null || named instanceof CompletionCommand ? List.copyOf(commands.values()) : List.of(named);
     }
 
     private static int wrongCall(Console console, CommandLine.ParameterException wrong) {

@@ -81,9 +81,10 @@ class MysqlServersTest {
                     "CREATE TABLE items (id int PRIMARY KEY, n int); INSERT INTO items SELECT seq, 0 FROM seq_1_to_70000;"
                             + " CREATE USER secure@localhost REQUIRE SSL; GRANT ALL ON *.* TO secure@localhost");
             try (Product product = new Product(folder, source.address(), target.address())) {
-                String file =
-                        "source: mariadb://secure@${SOURCE_AT}?sslMode=verify-full&serverSslCert=%s\n"
-   + "target: mariadb://secure@${TARGET_AT}?sslMode=verify-full&serverSslCert=%s\n";
+                String file = """
+                        source: mariadb://secure@${SOURCE_AT}?sslMode=verify-full&serverSslCert=%s
+                        target: mariadb://secure@${TARGET_AT}?sslMode=verify-full&serverSslCert=%s
+                        """;
                 product.write("r.yaml", file.formatted(trusted, trusted));
                 product.must("run", "r.yaml", "--once");
                 source.sql("UPDATE items SET n = id WHERE id < 500; DELETE FROM items WHERE id > 69000");
@@ -92,11 +93,12 @@ class MysqlServersTest {
                 for (String unverified : List.of(
                         file.formatted(stranger, trusted),
                         file.formatted(trusted, stranger),
-                        file.formatted(trusted, trusted).replace("${TARGET_AT}", "localhost:" + server.port() + "/" + target.name()))) {
-                product.write("r.yaml", unverified);
-                assertThat(product.start("run", "r.yaml").awaitExit(1))
-                        .contains("TLS")
-                        .doesNotContain("Trying again");
+                        file.formatted(trusted, trusted)
+                                .replace("${TARGET_AT}", "localhost:" + server.port() + "/" + target.name()))) {
+                    product.write("r.yaml", unverified);
+                    assertThat(product.start("run", "r.yaml").awaitExit(1))
+                            .contains("TLS")
+                            .doesNotContain("Trying again");
                 }
 
                 server.execute("mysql", "SET GLOBAL binlog_format = MIXED, binlog_row_metadata = NO_LOG");

@@ -138,7 +138,8 @@ class ServerSettingsTest {
         product.write(
                 "own.yaml",
                 "name: r\nsource: postgresql://postgres@${SOURCE_AT}\ntarget: postgresql://postgres:${file:secret}@${TARGET_AT}\n");
-        product.environment().putAll(Map.of("PGPASSFILE", folder.resolve("pgpass").toString(), "PGPASSWORD", "wrong"));
+        product.environment()
+                .putAll(Map.of("PGPASSFILE", folder.resolve("pgpass").toString(), "PGPASSWORD", "wrong"));
         product.must("run", "own.yaml", "--once");
         product.write("pgpass", "");
         product.environment().put("PGPASSWORD", server.password());

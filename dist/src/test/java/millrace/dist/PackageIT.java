@@ -46,8 +46,8 @@ class PackageIT {
 
             source.sql("CREATE TABLE items (id int PRIMARY KEY, note text); INSERT INTO items VALUES (1, 'loaded')");
             Files.writeString(folder.resolve("shop.yaml"), "source: ${SOURCE}\ntarget: ${TARGET}\n");
-            Running run = start(
-                    Map.of("SOURCE", source.address(), "TARGET", target.address()), millrace, "run", "shop.yaml");
+            Running run =
+                    start(Map.of("SOURCE", source.address(), "TARGET", target.address()), millrace, "run", "shop.yaml");
             run.awaitOutput("Following");
             source.sql("INSERT INTO items VALUES (2, 'followed')");
             Eventually.holds(() -> target.assertEqualTo(source, List.of()));

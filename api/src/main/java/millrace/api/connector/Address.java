@@ -114,7 +114,8 @@ public record Address(
 
     /** What would give no text, as in {@code 100%beef}, was not meant as an escape. */
     private static String decode(String part) {
-        String decoded = URLDecoder.decode(BARE_PERCENT.matcher(part).replaceAll("%25").replace("+", "%2B"), UTF_8);
+        String decoded =
+                URLDecoder.decode(BARE_PERCENT.matcher(part).replaceAll("%25").replace("+", "%2B"), UTF_8);
         return decoded.contains("\uFFFD") && !part.toUpperCase(Locale.ROOT).contains("%EF%BF%BD") ? part : decoded;
     }
 

@@ -9,34 +9,48 @@ import millrace.engine.share.Share;
 
 /** Reads the keys that say when and how a replication runs. */
 final class ConductKeys {
-    static final List<String> KEYS =
-            List.of("mode", "schedule", "interval", "priority", "queue", "script", "conflicts");
+    static final Key<Conduct.Mode> MODE = new Key<>(
+            "mode",
+            Form.choice(Conduct.Mode.class),
+            "mirror follows the log, refresh copies whole tables, and sync goes both ways. Default: mirror.");
+    private static final Key<Conduct.Timetable> SCHEDULE = new Key<>(
+            "schedule",
+            Form.TEXT.readBy(ConductKeys::schedule),
+            "With mode: refresh, a cron expression. Default: once.");
+    private static final Key<Conduct.Timetable> INTERVAL = new Key<>(
+            "interval",
+            Form.DURATION.readBy(ConductKeys::interval),
+            "The time between cycles of mirroring, as in 30s. Default: continuously.");
+    private static final Key<Priority> PRIORITY = new Key<>(
+            "priority",
+            Form.choice(Priority.class),
+            "Its share of a process with several replications. Default: normal.");
+    private static final Key<Integer> QUEUE = new Key<>(
+            "queue", Form.number(1, 100_000_000), "How many changes may wait between the Reader and the Writer.");
 
-    private static final int LONGEST_QUEUE = 100_000_000;
+    static final List<Key<?>> KEYS =
+            List.of(MODE, SCHEDULE, INTERVAL, PRIORITY, QUEUE, RowKeys.SCRIPT, SyncKeys.CONFLICTS);
 
     private ConductKeys() {}
 
     static Conduct.Mode mode(Section keys) {
-        return keys.get("mode", mode -> mode.choice(Conduct.Mode.class)).orElse(Conduct.DEFAULT.mode());
+        return keys.get(MODE).orElse(Conduct.DEFAULT.mode());
     }
 
     static Conduct read(Section keys, RowKeys rows) {
         Conduct.Mode mode = mode(keys);
         if (mode == Conduct.Mode.REFRESH) {
-            keys.refuse(List.of("interval"), "is for mirroring; `mode: refresh` has `schedule`");
+            keys.refuse(List.of(INTERVAL), "is for mirroring; `mode: refresh` has `schedule`");
         } else {
-            keys.refuse(List.of("schedule"), "goes with `mode: refresh`; mirroring has `interval`");
+            keys.refuse(List.of(SCHEDULE), "goes with `mode: refresh`; mirroring has `interval`");
         }
         return new Conduct(
                 mode,
-                keys.get("schedule", ConductKeys::schedule)
-                        .or(() -> keys.get("interval", ConductKeys::interval))
-                        .orElse(null),
-                keys.get("priority", priority -> priority.choice(Priority.class))
-                        .orElse(Conduct.DEFAULT.priority()),
-                keys.get("queue", queue -> queue.number(1, LONGEST_QUEUE)).orElse(null),
+                keys.get(SCHEDULE).or(() -> keys.get(INTERVAL)).orElse(null),
+                keys.get(PRIORITY).orElse(Conduct.DEFAULT.priority()),
+                keys.get(QUEUE).orElse(null),
                 rows.script(keys),
-                SyncKeys.rule(keys).orElse(Conduct.DEFAULT.conflicts()),
+                keys.get(SyncKeys.CONFLICTS).orElse(Conduct.DEFAULT.conflicts()),
                 GlobalScript.NONE,
                 Share.WHOLE);
     }

@@ -29,11 +29,13 @@ import org.snakeyaml.engine.v2.nodes.Tag;
  * @param label what messages call it
  */
 record Entry(String file, String label, Node node, Variables variables) {
-    private static final Pattern DURATION = Pattern.compile(
-            "([0-9][0-9_,]*)\\h*(s(?:ec(?:ond)?s?)?|m(?:in(?:ute)?s?)?|h(?:(?:ou)?rs?)?|d(?:ays?)?)", Pattern.CASE_INSENSITIVE);
+    /** In the syntax that Java and JSON Schema share. */
+    static final String DURATION =
+            "([0-9][0-9_,]*) *(s(?:ec(?:ond)?s?)?|m(?:in(?:ute)?s?)?|h(?:(?:ou)?rs?)?|d(?:ays?)?)";
 
     /** A comma has to stand before three digits, since it could otherwise be a decimal sign. */
-    private static final Pattern WHOLE = Pattern.compile("\\+?(?:[0-9]++(?:_[0-9]++)*+|[1-9][0-9]{0,2}+(?:[,\\h][0-9]{3})++)");
+    private static final Pattern WHOLE =
+            Pattern.compile("\\+?(?:[0-9]++(?:_[0-9]++)*+|[1-9][0-9]{0,2}+(?:[,\\h][0-9]{3})++)");
 
     private static final int LONGEST_DURATION = 9_999_999;
 
@@ -78,12 +80,13 @@ record Entry(String file, String label, Node node, Variables variables) {
 
     /** A number and a unit, as in 7d. */
     Duration duration() {
-        Matcher parts = DURATION.matcher(text());
+        Matcher parts = Pattern.compile(DURATION, Pattern.CASE_INSENSITIVE).matcher(text());
         if (!parts.matches()) {
             throw wrong(label + " is a whole number and one of s, m, h and d, as in 7d");
         }
         String unit = normal(parts.group(2)).substring(0, 1);
-        return Duration.parse((unit.equals("d") ? "P" : "PT") + number(parts.group(1), label, 0, LONGEST_DURATION) + unit);
+        return Duration.parse(
+                (unit.equals("d") ? "P" : "PT") + number(parts.group(1), label, 0, LONGEST_DURATION) + unit);
     }
 
     String text() {
@@ -151,7 +154,8 @@ record Entry(String file, String label, Node node, Variables variables) {
     }
 
     /** A map with some of these keys, each at most once, in any letter case. */
-    Section section(List<String> known) {
+    Section section(List<Key<?>> keys) {
+        List<String> known = keys.stream().map(Key::name).toList();
         Map<String, Entry> values = new HashMap<>();
         for (Map.Entry<Entry, Entry> pair : pairs()) {
             String key = normal(pair.getKey().text());

@@ -49,7 +49,8 @@ final class Folder {
             if (meant.equals(atHand)) {
                 return given;
             }
-            // Such a path used to start at the working directory, and a new, empty copy must not take that one's place unseen.
+            // Such a path used to start at the working directory, and a new, empty copy must not take that one's place
+            // unseen.
             if (Files.isRegularFile(atHand)) {
                 throw entry.wrong("a relative path starts at this file's folder, so " + given + " is " + meant
                         + ". There is also " + atHand + ", which an earlier Millrace would have used."

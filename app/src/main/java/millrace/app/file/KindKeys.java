@@ -5,18 +5,27 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import millrace.api.data.TableKind;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a mapping's {@code kind}, and the keys that go with it. */
 final class KindKeys {
-    private static final List<String> OF_CCD = List.of("complete", "condensed");
-    private static final List<String> OF_AGGREGATE = List.of("group-by", "aggregates");
-    private static final String BEFORE_IMAGES = "before-images";
-    static final List<String> KEYS = Stream.of(List.of("kind"), OF_CCD, List.of(BEFORE_IMAGES), OF_AGGREGATE)
-            .flatMap(List::stream)
-            .toList();
+    private static final Key<Word> KIND =
+            new Key<>("kind", Form.choice(Word.class), "What the target's table holds. Default: copy.");
+    private static final Key<Boolean> COMPLETE =
+            new Key<>("complete", Form.FLAG, "Whether a CCD starts with the loaded rows. Default: true.");
+    private static final Key<Boolean> CONDENSED =
+            new Key<>("condensed", Form.FLAG, "Whether a CCD keeps only each key's last change. Default: false.");
+    private static final Key<Boolean> BEFORE_IMAGES =
+            new Key<>("before-images", Form.FLAG, "Whether a CCD or a CD has the old values too. Default: false.");
+    private static final Key<List<String>> GROUP_BY =
+            new Key<>("group-by", Form.TEXT.list(), "The columns by which an aggregate groups.");
+    private static final Key<Entry> AGGREGATES =
+            new Key<>("aggregates", Form.TEXT.byName().unread(), "An aggregate's columns, as in {total: sum(amount)}.");
+
+    private static final List<Key<?>> OF_CCD = List.of(COMPLETE, CONDENSED);
+    private static final List<Key<?>> OF_AGGREGATE = List.of(GROUP_BY, AGGREGATES);
+    static final List<Key<?>> KEYS = Key.all(List.of(KIND), OF_CCD, List.of(BEFORE_IMAGES), OF_AGGREGATE);
 
     private static final Pattern MEASURE = Pattern.compile("(?is)(sum|count|avg|min|max)\\s*+\\((.++)");
 
@@ -32,7 +41,7 @@ final class KindKeys {
 
     /** Null if the mapping leaves that to a pattern. */
     static @Nullable TableKind read(Entry mapping, Section keys, boolean toStage) {
-        Optional<Word> given = keys.get("kind", kind -> kind.choice(Word.class));
+        Optional<Word> given = keys.get(KIND);
         Word word = given.orElse(Word.COPY);
         keys.refuse(word == Word.CCD ? List.of() : OF_CCD, "goes with `kind: ccd`");
         keys.refuse(
@@ -45,17 +54,13 @@ final class KindKeys {
         return switch (word) {
             case COPY -> beforeImages ? new TableKind.Cd(true) : given.isPresent() ? TableKind.Plain.COPY : null;
             case POINT_IN_TIME -> TableKind.Plain.POINT_IN_TIME;
-            case CCD -> new TableKind.Ccd(flag(keys, "complete", true), flag(keys, "condensed", false), beforeImages);
+            case CCD -> new TableKind.Ccd(flag(keys, COMPLETE, true), flag(keys, CONDENSED, false), beforeImages);
             case BASE_AGGREGATE, CHANGE_AGGREGATE ->
                 new TableKind.Aggregate(
                         word == Word.BASE_AGGREGATE,
-                        keys.get(
-                                        "group-by",
-                                        columns -> columns.items().stream()
-                                                .map(Entry::text)
-                                                .toList())
-                                .orElse(List.of()),
-                        keys.get("aggregates", all -> measures(all, word == Word.BASE_AGGREGATE))
+                        keys.get(GROUP_BY).orElse(List.of()),
+                        keys.get(AGGREGATES)
+                                .map(all -> measures(all, word == Word.BASE_AGGREGATE))
                                 .filter(measures -> !measures.isEmpty())
                                 .orElseThrow(
                                         () -> mapping.wrong(
@@ -63,8 +68,8 @@ final class KindKeys {
         };
     }
 
-    private static boolean flag(Section keys, String key, boolean usual) {
-        return keys.getFilled(key, Entry::flag, "write true or false").orElse(usual);
+    private static boolean flag(Section keys, Key<Boolean> key, boolean usual) {
+        return keys.getFilled(key, "write true or false").orElse(usual);
     }
 
     private static List<TableKind.Measure> measures(Entry all, boolean ofBase) {

@@ -1,9 +1,9 @@
 package millrace.app.file;
-import java.util.function.UnaryOperator;
 
 import java.util.Locale;
 import java.util.Optional;
 import java.util.ServiceLoader;
+import java.util.function.UnaryOperator;
 import millrace.api.connector.Address;
 import millrace.api.connector.Stage;
 
@@ -23,7 +23,8 @@ public record Place(Address address, boolean isStage) {
 
     private static Place parse(String text, String where, UnaryOperator<Address> located) {
         boolean isStage = text.strip().toLowerCase(Locale.ROOT).startsWith(STAGE);
-        Place place = new Place(located.apply(Connectors.address(text.strip().substring(isStage ? STAGE.length() : 0), where)), false);
+        Place place = new Place(
+                located.apply(Connectors.address(text.strip().substring(isStage ? STAGE.length() : 0), where)), false);
         return isStage ? place.asStage(where) : place;
     }
 

@@ -6,11 +6,11 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import millrace.api.data.TableKind;
 import millrace.engine.setup.Conduct;
 import millrace.engine.setup.Settings;
@@ -27,22 +27,43 @@ import org.snakeyaml.engine.v2.nodes.Node;
 public final class ReplicationFile {
     private static final String EXTENSION = "(?i)\\.ya?ml$";
     private static final int MAX_BYTES = 2 << 20;
-    private static final List<String> OF_TARGET = Stream.concat(Stream.of("name", "target"), SettingsKeys.KEYS.stream())
-            .toList();
-    private static final List<String> KEYS = Stream.of(
-                    List.of("name", "source", "target"), SettingsKeys.KEYS, List.of("stage", "retention", "prune"))
-            .flatMap(List::stream)
-            .toList();
+    private static final Form<Place> ADDRESS = Form.TEXT.readBy(Place::read);
+
+    private static final Key<String> NAME =
+            new Key<>("name", Form.TEXT, "A replication is its name at its target. Default: the file's name.");
+    private static final Key<Place> SOURCE =
+            new Key<>("source", ADDRESS, "The address to copy from, as in postgresql://user@host/database.");
+    private static final Key<Place> TARGET = new Key<>("target", ADDRESS, "The address to copy to.");
+    private static final Form<Section> OF_TARGET = Form.section(Key.all(List.of(NAME, TARGET), SettingsKeys.KEYS))
+            .requiring(List.of(TARGET))
+            .named("target");
+    private static final Key<Entry> TARGETS = new Key<>(
+            TARGET.name(),
+            Form.anyOf(ADDRESS, Form.anyOf(ADDRESS, OF_TARGET).onlyList()),
+            "The address to copy to, or a list of targets, each with its own keys if it needs them.");
+    private static final Key<Place> STAGE = new Key<>(
+            "stage",
+            ADDRESS.readBy(entry -> Place.read(entry).asStage(entry.where())),
+            "Where a list of targets is captured. Default: a SQLite file beside this one.");
+    private static final Key<Duration> RETENTION = new Key<>(
+            "retention", Form.DURATION, "How long a stage keeps changes that a subscriber lacks. Default: 7d.");
+    private static final Key<Boolean> PRUNE =
+            new Key<>("prune", Form.FLAG, "Whether a run prunes its stage. Default: true.");
+
+    static final Form<Section> FORM = Form.section(
+                    Key.all(List.of(NAME, SOURCE, TARGETS), SettingsKeys.KEYS, List.of(STAGE, RETENTION, PRUNE)))
+            .requiring(List.of(SOURCE, TARGETS));
 
     private ReplicationFile() {}
 
     public static Topology read(Path path, Map<String, String> environment) {
-        Section keys = new Entry(path.toString(), "the file", compose(path), new Variables(environment)).section(KEYS);
-        Place source = place(required(path, keys, "source"));
-        Entry target = required(path, keys, "target");
+        Section keys =
+                FORM.reader().apply(new Entry(path.toString(), "the file", compose(path), new Variables(environment)));
+        Place source = required(path, keys, SOURCE);
+        Entry target = required(path, keys, TARGETS);
         if (!target.isList() || source.isStage()) {
             keys.refuse(
-                    List.of("stage"),
+                    List.of(STAGE),
                     "is for a list of targets whose source is no stage; to fill one, write `target: stage:ADDRESS`");
         }
         if (!target.isList()) {
@@ -61,7 +82,7 @@ public final class ReplicationFile {
         }
         if (!modes.contains(Conduct.Mode.MIRROR)) {
             keys.refuse(
-                    List.of("stage"),
+                    List.of(STAGE),
                     "is not used by `mode: refresh` or `mode: sync`, in which each target reads the source; take it out");
         }
         return source.isStage() || !modes.contains(Conduct.Mode.MIRROR)
@@ -70,8 +91,8 @@ public final class ReplicationFile {
     }
 
     private static Section ofTarget(Entry item) {
-        Section own = item.isMap() ? item.section(OF_TARGET) : new Section(Map.of("target", item));
-        if (own.get("target", entry -> entry).isEmpty()) {
+        Section own = item.isMap() ? OF_TARGET.reader().apply(item) : new Section(Map.of(TARGET.name(), item));
+        if (own.entry(TARGET).isEmpty()) {
             throw item.wrong("each of the targets is an address, or has one under a `target` of its own");
         }
         return own;
@@ -79,7 +100,7 @@ public final class ReplicationFile {
 
     private static Topology throughStage(Path path, Section keys, List<ReplicationSpec> targets) {
         String file = path.getFileName().toString().replaceFirst(EXTENSION, "");
-        Place stage = keys.get("stage", entry -> place(entry).asStage(entry.where()))
+        Place stage = keys.get(STAGE)
                 .orElseGet(() -> Place.parse(
                         Place.STAGE + "sqlite:" + path.resolveSibling(file + ".stage.db"), path.toString()));
         Settings ofFile = SettingsKeys.read(keys, false);
@@ -103,10 +124,10 @@ public final class ReplicationFile {
     }
 
     private static ReplicationSpec spec(Path path, Section keys, Place source) {
-        Place target = place(required(path, keys, "target"));
+        Place target = required(path, keys, TARGET);
         Settings settings = SettingsKeys.read(keys, target.isStage());
         if (settings.conduct().mode() == Conduct.Mode.REFRESH) {
-            checkRefresh(required(path, keys, "mode"), source.isStage() || target.isStage(), settings);
+            checkRefresh(keys.entry(ConductKeys.MODE).orElseThrow(), source.isStage() || target.isStage(), settings);
         }
         SyncKeys.check(keys, settings, List.of(source, target));
         return new ReplicationSpec(name(path, keys), source, target, settings, pruning(keys), null);
@@ -131,24 +152,19 @@ public final class ReplicationFile {
     }
 
     private static String name(Path path, Section keys) {
-        return keys.get("name", Entry::text)
-                .orElse(path.getFileName().toString().replaceFirst(EXTENSION, ""));
+        return keys.get(NAME).orElse(path.getFileName().toString().replaceFirst(EXTENSION, ""));
     }
 
     private static Pruning pruning(Section keys) {
         return new Pruning(
-                keys.get("prune", Entry::flag).orElse(Pruning.DEFAULT.automatic()),
-                keys.get("retention", Entry::duration).orElse(Pruning.DEFAULT.retention()));
+                keys.get(PRUNE).orElse(Pruning.DEFAULT.automatic()),
+                keys.get(RETENTION).orElse(Pruning.DEFAULT.retention()));
     }
 
-    private static Place place(Entry entry) {
-        return Place.parse(entry.text(), entry.where());
-    }
-
-    private static Entry required(Path path, Section keys, String key) {
-        return keys.get(key, entry -> entry)
-                .orElseThrow(() -> new WrongInputException(path + " names no " + key + "; add a line like `" + key
-                        + ": postgresql://user@host/database`"));
+    private static <T> T required(Path path, Section keys, Key<T> key) {
+        return keys.get(key)
+                .orElseThrow(() -> new WrongInputException(path + " names no " + key.name() + "; add a line like `"
+                        + key.name() + ": postgresql://user@host/database`"));
     }
 
     /** The library's own messages quote the line, which may hold a password. Only the place and the cause are passed on. */

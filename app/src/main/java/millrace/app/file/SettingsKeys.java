@@ -1,25 +1,37 @@
 package millrace.app.file;
 
 import java.util.List;
-import java.util.stream.Stream;
 import millrace.engine.setup.Settings;
 
 /** Reads the keys that say how a replication treats its tables. One of a list of targets may have its own. */
 final class SettingsKeys {
-    static final List<String> KEYS = Stream.concat(
-                    ConductKeys.KEYS.stream(),
-                    Stream.of(
-                            "load",
-                            "load-connections",
-                            "compensate",
-                            "warn-on-compensation",
-                            "unfit-values",
-                            "schema-changes",
-                            "on-error",
-                            "apply",
-                            "tables"))
-            .toList();
-    private static final int MAX_LOAD_CONNECTIONS = 32;
+    private static final Key<Integer> LOAD_CONNECTIONS =
+            new Key<>("load-connections", Form.number(1, 32), "Connections to each server during a load. Default: 4.");
+    private static final Key<Boolean> WARN_ON_COMPENSATION =
+            new Key<>("warn-on-compensation", Form.FLAG, "Whether a run tells of compensation. Default: true.");
+    private static final Key<Settings.UnfitValues> UNFIT_VALUES = new Key<>(
+            "unfit-values",
+            Form.choice(Settings.UnfitValues.class),
+            "For a value that its column cannot hold. Default: stop.");
+    private static final Key<Settings.SchemaChanges> SCHEMA_CHANGES = new Key<>(
+            "schema-changes",
+            Form.choice(Settings.SchemaChanges.class),
+            "For a change to a table's definition. Default: follow.");
+    private static final Key<Settings.OnError> ON_ERROR = new Key<>(
+            "on-error", Form.choice(Settings.OnError.class), "For a change that the target refuses. Default: stop.");
+
+    static final List<Key<?>> KEYS = Key.all(
+            ConductKeys.KEYS,
+            List.of(
+                    TablesSection.LOAD,
+                    LOAD_CONNECTIONS,
+                    TablesSection.COMPENSATE,
+                    WARN_ON_COMPENSATION,
+                    UNFIT_VALUES,
+                    SCHEMA_CHANGES,
+                    ON_ERROR,
+                    ApplySection.APPLY,
+                    TablesSection.TABLES));
 
     private SettingsKeys() {}
 
@@ -27,20 +39,17 @@ final class SettingsKeys {
         Settings defaults = Settings.DEFAULT;
         RowKeys rows = new RowKeys();
         return new Settings(
-                keys.get("tables", tables -> TablesSection.read(tables, toStage, rows))
+                keys.get(TablesSection.TABLES)
+                        .map(tables -> TablesSection.read(tables, toStage, rows))
                         .orElse(defaults.tables()),
-                keys.get("load", load -> load.choice(Settings.LoadMode.class)).orElse(defaults.load()),
-                keys.get("load-connections", count -> count.number(1, MAX_LOAD_CONNECTIONS))
-                        .orElse(defaults.loadConnections()),
+                keys.get(TablesSection.LOAD).orElse(defaults.load()),
+                keys.get(LOAD_CONNECTIONS).orElse(defaults.loadConnections()),
                 TablesSection.compensate(keys).orElse(defaults.compensate()),
-                keys.get("warn-on-compensation", Entry::flag).orElse(defaults.warnOnCompensation()),
-                keys.get("unfit-values", rule -> rule.choice(Settings.UnfitValues.class))
-                        .orElse(defaults.unfitValues()),
-                keys.get("schema-changes", rule -> rule.choice(Settings.SchemaChanges.class))
-                        .orElse(defaults.schemaChanges()),
-                keys.get("on-error", rule -> rule.choice(Settings.OnError.class))
-                        .orElse(defaults.onError()),
-                keys.get("apply", ApplySection::read).orElse(defaults.apply()),
+                keys.get(WARN_ON_COMPENSATION).orElse(defaults.warnOnCompensation()),
+                keys.get(UNFIT_VALUES).orElse(defaults.unfitValues()),
+                keys.get(SCHEMA_CHANGES).orElse(defaults.schemaChanges()),
+                keys.get(ON_ERROR).orElse(defaults.onError()),
+                keys.get(ApplySection.APPLY).orElse(defaults.apply()),
                 ConductKeys.read(keys, rows));
     }
 }

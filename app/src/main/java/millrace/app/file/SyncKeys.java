@@ -6,7 +6,6 @@ import static java.util.stream.Collectors.joining;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import millrace.api.data.Operation;
 import millrace.api.data.TableKind;
@@ -17,25 +16,24 @@ import millrace.engine.setup.TableOptions;
 
 /** Reads the key {@code conflicts}, and refuses what {@code mode: sync} could not keep equal at both sides. */
 final class SyncKeys {
+    /** Of the file or of a table. */
+    static final Key<ConflictRule> CONFLICTS = new Key<>(
+            "conflicts", Form.choice(ConflictRule.class), "With mode: sync, which side wins. Default: source-wins.");
+
     private static final Set<String> ENGINES = Set.of("postgresql", "postgres", "mysql", "mariadb");
 
     private SyncKeys() {}
 
-    /** Of the file or of a table. */
-    static Optional<ConflictRule> rule(Section keys) {
-        return keys.get("conflicts", rule -> rule.choice(ConflictRule.class));
-    }
-
     static void check(Section keys, Settings settings, List<Place> sides) {
         List<TableOptions> tables = settings.tables().allOptions();
         if (settings.conduct().mode() != Conduct.Mode.SYNC) {
-            keys.refuse(List.of("conflicts"), "goes with `mode: sync`");
+            keys.refuse(List.of(CONFLICTS), "goes with `mode: sync`");
             if (tables.stream().anyMatch(table -> table.conflicts() != null)) {
-                keys.refuse(List.of("tables"), "has `conflicts`, which goes with `mode: sync`");
+                keys.refuse(List.of(TablesSection.TABLES), "has `conflicts`, which goes with `mode: sync`");
             }
             return;
         }
-        Entry mode = keys.get("mode", entry -> entry).orElseThrow();
+        Entry mode = keys.entry(ConductKeys.MODE).orElseThrow();
         if (sides.stream()
                 .anyMatch(side ->
                         side.isStage() || !ENGINES.contains(side.address().scheme()))) {

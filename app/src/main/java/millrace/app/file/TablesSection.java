@@ -9,8 +9,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import millrace.api.data.Ibmsnap;
 import millrace.api.data.Operation;
 import millrace.api.data.TableKind;
@@ -20,10 +18,41 @@ import millrace.engine.setup.TableSelection;
 
 /** Reads the key {@code tables}. */
 final class TablesSection {
-    private static final List<String> KEYS = Stream.concat(
-                    Stream.of("skip", "load", "key", "compensate", "conflicts", "as", "rename", "types"),
-                    Stream.concat(RowKeys.KEYS.stream(), KindKeys.KEYS.stream()))
-            .toList();
+    /** This and {@link #COMPENSATE} are keys of the file too. */
+    static final Key<Settings.LoadMode> LOAD = new Key<>(
+            "load",
+            Form.choice(Settings.LoadMode.class),
+            "auto fills a missing or empty table, replace empties it first, and none follows it from now. Default: auto.");
+
+    static final Key<List<Operation>> COMPENSATE = new Key<>(
+            "compensate",
+            Form.choice(Operation.class).list(),
+            "The changes that are converted where the target disagrees. Default: all.");
+    private static final Key<Boolean> SKIP = new Key<>("skip", Form.FLAG, "Leaves the table out.");
+    private static final Key<List<String>> KEY = new Key<>(
+            "key",
+            Form.TEXT.list().readBy(TablesSection::key),
+            "The columns by which a row is found. Default: the primary key.");
+    private static final Key<Entry> AS =
+            new Key<>("as", Form.TEXT.unread(), "The copy's name, with or without a schema.");
+    private static final Key<Map<String, String>> RENAME =
+            new Key<>("rename", Form.TEXT.byName(), "The copy's names for some columns.");
+    private static final Key<Map<String, String>> TYPES = new Key<>(
+            "types", Form.TEXT.readBy(TablesSection::type).byName(), "The target's SQL types for some columns.");
+
+    private static final Form<Section> MAPPING = Form.section(Key.all(
+                    List.of(SKIP, LOAD, KEY, COMPENSATE, SyncKeys.CONFLICTS, AS, RENAME, TYPES),
+                    RowKeys.KEYS,
+                    KindKeys.KEYS))
+            .named("mapping");
+
+    static final Key<Entry> TABLES = new Key<>(
+            "tables",
+            Form.anyOf(Form.TEXT, Form.anyOf(Form.NOTHING, MAPPING.list()).byName())
+                    .list()
+                    .named("tables")
+                    .unread(),
+            "Names or patterns, each with nothing, its own keys, or a list of mappings. Default: every table.");
 
     /** Words, with sizes or labels in brackets. It goes into SQL as it is, so nothing in it can end the column. */
     private static final Pattern TYPE = Pattern.compile("(?:[\\w .]|\\[]|\\((?:[\\w ,]|'[\\w -]*')*+\\))++");
@@ -54,12 +83,8 @@ final class TablesSection {
 
     /** The key {@code compensate}, of the file or of a table. */
     static Optional<Set<Operation>> compensate(Section keys) {
-        return keys.getFilled(
-                "compensate",
-                list -> list.items().stream()
-                        .map(item -> item.choice(Operation.class))
-                        .collect(Collectors.toUnmodifiableSet()),
-                "list some of [insert, update, delete], or write [] for none");
+        return keys.getFilled(COMPENSATE, "list some of [insert, update, delete], or write [] for none")
+                .map(Set::copyOf);
     }
 
     private static TableSelection.Rule rule(String name, Entry value, boolean toStage, RowKeys rows) {
@@ -70,11 +95,11 @@ final class TablesSection {
         Set<String> tables = new HashSet<>();
         boolean skip = false;
         for (Entry mapping : value.items()) {
-            Section keys = mapping.section(KEYS);
+            Section keys = MAPPING.reader().apply(mapping);
             keys.refuse(
-                    value.isList() ? List.of("skip") : List.of(),
+                    value.isList() ? List.of(SKIP) : List.of(),
                     "is for a whole table; to leave one mapping out, take it out of the list");
-            skip = keys.getFilled("skip", Entry::flag, "write true or false").orElse(false);
+            skip = keys.getFilled(SKIP, "write true or false").orElse(false);
             TableOptions options = options(name, mapping, keys, toStage, rows);
             boolean isCd = toStage
                     && (options.kind() instanceof TableKind.Cd
@@ -95,13 +120,13 @@ final class TablesSection {
 
     private static TableOptions options(String name, Entry mapping, Section keys, boolean toStage, RowKeys rows) {
         return new TableOptions(
-                keys.get("load", load -> load.choice(Settings.LoadMode.class)).orElse(null),
-                keys.get("key", TablesSection::key).orElse(null),
+                keys.get(LOAD).orElse(null),
+                keys.get(KEY).orElse(null),
                 compensate(keys).orElse(null),
-                SyncKeys.rule(keys).orElse(null),
-                keys.get("as", as -> copyName(name, as)).orElse(null),
-                keys.get("rename", rename -> rename.byKey(Entry::text)).orElse(null),
-                keys.get("types", types -> types.byKey(TablesSection::type)).orElse(null),
+                keys.get(SyncKeys.CONFLICTS).orElse(null),
+                keys.get(AS).map(as -> copyName(name, as)).orElse(null),
+                keys.get(RENAME).orElse(null),
+                keys.get(TYPES).orElse(null),
                 KindKeys.read(mapping, keys, toStage),
                 rows.read(keys),
                 List.of());

@@ -64,7 +64,8 @@ final class Variables {
     private static String contentOf(String path, Entry entry) {
         try (InputStream in = Files.newInputStream(Folder.of(entry.file()).resolve(path))) {
             byte[] bytes = in.readNBytes(MAX_FILE_BYTES + 1);
-            Matcher line = Pattern.compile("\uFEFF?+([^\r\n\0\uFFFD]++)[\r\n]*+").matcher(new String(bytes, UTF_8));
+            Matcher line =
+                    Pattern.compile("\uFEFF?+([^\r\n\0\uFFFD]++)[\r\n]*+").matcher(new String(bytes, UTF_8));
             if (bytes.length > MAX_FILE_BYTES || !line.matches()) {
                 throw entry.wrong("the file " + path + " has to hold the value alone, as one line in UTF-8");
             }

@@ -1,6 +1,4 @@
 package millrace.app.file;
-import millrace.api.connector.Address;
-import org.junit.jupiter.params.provider.ValueSource;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -13,6 +11,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import millrace.api.connector.Address;
 import millrace.api.data.Operation;
 import millrace.api.data.TableName;
 import millrace.engine.plan.Strategy;
@@ -22,6 +21,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ReplicationFileTest {
     private static final String FILE = """
@@ -142,7 +142,10 @@ class ReplicationFileTest {
     @ParameterizedTest
     @ValueSource(strings = {"p@ss", "p#ss", "100%", "100%beef", "a:b/c?d"})
     void takesAPasswordAsItIsTyped(String password) throws IOException {
-        assertThat(read(FILE.replace("tulip", password).getBytes(UTF_8)).target().address().password())
+        assertThat(read(FILE.replace("tulip", password).getBytes(UTF_8))
+                        .target()
+                        .address()
+                        .password())
                 .isEqualTo(password);
     }
 
@@ -150,7 +153,8 @@ class ReplicationFileTest {
     void takesAUserAndAPasswordFromFilesBesideIt() throws IOException {
         Files.writeString(folder.resolve("user"), "dw\n");
         Files.writeString(folder.resolve("secret"), "\uFEFF tulip%41@/ \r\n");
-        Address target = read(FILE.replace("dw:tulip", "${file:user}:${file:secret}").getBytes(UTF_8))
+        Address target = read(FILE.replace("dw:tulip", "${file:user}:${file:secret}")
+                        .getBytes(UTF_8))
                 .target()
                 .address();
         assertThat(List.of(target.user(), target.password())).containsExactly("dw", " tulip%41@/ ");

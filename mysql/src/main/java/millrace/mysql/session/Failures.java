@@ -16,8 +16,8 @@ public final class Failures {
     /** A privilege of the server's, of a database's, of a table's or of a column's. */
     private static final Set<Integer> DENIED = Set.of(1227, 1044, 1142, 1143);
 
-    private static final Policy LOGIN =
-            new Policy(Kind.FATAL, "check the user, the password and the TLS options in the address." + Policy.PERCENT_SIGNS);
+    private static final Policy LOGIN = new Policy(
+            Kind.FATAL, "check the user, the password and the TLS options in the address." + Policy.PERCENT_SIGNS);
 
     private static final Map<Integer, Policy> POLICIES = Map.ofEntries(
             Map.entry(1021, Policy.LACKING), // the disk is full

@@ -1,8 +1,7 @@
 package millrace.postgres.session;
-import org.postgresql.Driver;
-import static java.util.Objects.requireNonNullElse;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import java.net.URLEncoder;
@@ -14,6 +13,7 @@ import java.util.logging.Logger;
 import millrace.api.connector.Address;
 import millrace.api.connector.Problem;
 import millrace.api.connector.ReplicationException;
+import org.postgresql.Driver;
 import org.postgresql.PGProperty;
 
 /** Turns an address into what pgjdbc takes. Secrets go in properties, never in the URL that its errors may quote. */

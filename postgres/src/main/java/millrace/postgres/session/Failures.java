@@ -1,9 +1,9 @@
 package millrace.postgres.session;
-import java.io.FileNotFoundException;
 
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import java.io.FileNotFoundException;
 import java.net.UnknownHostException;
 import java.security.cert.CertificateException;
 import java.sql.SQLException;
@@ -23,7 +23,8 @@ import org.postgresql.util.ServerErrorMessage;
 final class Failures {
     private static final Policy LOGIN = new Policy(
             Kind.FATAL,
-            "check the user, the password and the TLS options in the address, and the server's pg_hba.conf." + Policy.PERCENT_SIGNS);
+            "check the user, the password and the TLS options in the address, and the server's pg_hba.conf."
+                    + Policy.PERCENT_SIGNS);
 
     /** By the whole code, or else by its class. */
     private static final Map<String, Policy> POLICIES = Map.ofEntries(
