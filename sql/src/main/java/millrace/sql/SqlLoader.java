@@ -1,11 +1,7 @@
 package millrace.sql;
 
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.BiConsumer;
-import java.util.stream.IntStream;
 import millrace.api.connector.ReplicationException;
 import millrace.api.data.Row;
 import millrace.api.data.Truncation;
@@ -27,7 +23,7 @@ final class SqlLoader implements Loader {
 
     private final RowInserter inserter;
     private boolean marked;
-    private final Redo redo = new Redo();
+    private final Redo redo;
 
     SqlLoader(Link link, ControlTables control, Term epoch) {
         this.link = link;
@@ -36,6 +32,7 @@ final class SqlLoader implements Loader {
         this.nulls = new UnfitNulls(link.dialect.tables());
         this.writer = link.dialect.tables().writer(link.connection);
         this.inserter = new RowInserter(link, writer, nulls, control.quarantine);
+        this.redo = new Redo(inserter, this::undo);
     }
 
     @Override
@@ -90,62 +87,19 @@ final class SqlLoader implements Loader {
     public void insert(Destination destination, List<Row> rows) {
         markOrigin();
         inserter.insert(destination, rows);
-        redo.note(rows, again -> inserter.insert(destination, again));
+        redo.note(destination, rows);
     }
 
     @Override
     public Map<Integer, ReplicationException> offer(Destination destination, List<Row> rows) {
         markOrigin();
-        if (link.dialect.hasSavepoints()) {
-            return inserter.offer(destination, rows);
-        }
-        redo.keepRows();
-        Map<Integer, ReplicationException> refusals = new HashMap<>();
-        List<Row> taken = new ArrayList<>();
-        if (!offerOrRedo(destination, rows, taken, refusals::put)) {
-            for (int place = 0; place < rows.size(); place++) {
-                int own = place;
-                offerOrRedo(
-                        destination, List.of(rows.get(place)), taken, (first, refusal) -> refusals.put(own, refusal));
-            }
-        }
-        noteTaken(destination, taken);
-        return refusals;
+        return link.dialect.hasSavepoints() ? inserter.offer(destination, rows) : redo.offer(destination, rows);
     }
 
-    /** Returns false if the target itself has refused one of several rows, none of which is then written. */
-    private boolean offerOrRedo(
-            Destination destination,
-            List<Row> rows,
-            List<Row> taken,
-            BiConsumer<Integer, ReplicationException> refused) {
-        try {
-            Map<Integer, ReplicationException> unfit = inserter.offer(destination, rows);
-            unfit.forEach(refused);
-            IntStream.range(0, rows.size())
-                    .filter(place -> !unfit.containsKey(place))
-                    .mapToObj(rows::get)
-                    .forEach(taken::add);
-            return true;
-        } catch (ReplicationException e) {
-            if (e.kind() != ReplicationException.Kind.REJECTED || !redo.isWhole()) {
-                throw e;
-            }
-            noteTaken(destination, taken);
-            writer.reset();
-            link.run("undo a refused row", link.connection::rollback);
-            nulls.take();
-            redo.run();
-            if (rows.size() == 1) {
-                refused.accept(0, e);
-            }
-            return rows.size() == 1;
-        }
-    }
-
-    private void noteTaken(Destination destination, List<Row> taken) {
-        redo.note(taken, again -> inserter.insert(destination, again));
-        taken.clear();
+    private void undo() {
+        writer.reset();
+        link.run("undo a refused row", link.connection::rollback);
+        nulls.take();
     }
 
     @Override

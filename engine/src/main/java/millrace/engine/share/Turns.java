@@ -18,7 +18,9 @@ import org.jspecify.annotations.Nullable;
  * <p>It has no threads, and one at a time calls it.
  */
 final class Turns {
-    private static final long LEASE_NANOS = Duration.ofSeconds(1).toNanos();
+    /** Longer than a turn takes on a machine that is only busy, where more of them would not help. */
+    private static final long LEASE_NANOS = Duration.ofSeconds(5).toNanos();
+
     private static final long LONGEST_WAIT_NANOS = Duration.ofSeconds(5).toNanos();
 
     /** A seat still competes for this long after a turn, while it builds its next unit. */

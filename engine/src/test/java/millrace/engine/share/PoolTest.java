@@ -52,7 +52,7 @@ class PoolTest {
         CompletableFuture<?> stuck = start(pool, pool.seat(Priority.HIGH), lock::join);
         CompletableFuture<?> holder = start(pool, pool.seat(Priority.LOW), () -> lock.complete(true));
         assertThat(Threads.ends(holder, Duration.ofMillis(50))).isFalse();
-        now.addAndGet(Duration.ofSeconds(1).toNanos());
+        now.addAndGet(Duration.ofSeconds(5).toNanos());
         Threads.await(stuck::get);
         assertThat(lock).isCompleted();
     }
