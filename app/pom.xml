@@ -17,6 +17,10 @@
     </dependency>
     <dependency>
       <groupId>millrace</groupId>
+      <artifactId>millrace-web</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>millrace</groupId>
       <artifactId>millrace-postgres</artifactId>
       <scope>runtime</scope>
     </dependency>
@@ -94,6 +98,19 @@
       <artifactId>archunit</artifactId>
       <version>1.5.1</version>
       <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.seleniumhq.selenium</groupId>
+      <artifactId>selenium-chrome-driver</artifactId>
+      <version>4.53.0</version>
+      <scope>test</scope>
+      <exclusions>
+        <!-- It would download a browser. -->
+        <exclusion>
+          <groupId>org.seleniumhq.selenium</groupId>
+          <artifactId>selenium-manager</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
   </dependencies>
 

@@ -24,6 +24,7 @@ class ArchitectureTest {
                     "millrace.embedded",
                     "millrace.jdbc",
                     "millrace.stage",
+                    "millrace.web",
                     "millrace.app");
 
     @ParameterizedTest
@@ -35,7 +36,8 @@ class ArchitectureTest {
         "mysql, millrace.sql.. org.mariadb.jdbc.. com.github.shyiko.. com.github.luben.. javax.net..",
         "embedded, millrace.jdbc.. millrace.sql.. org.sqlite.. org.duckdb..",
         "jdbc, millrace.sql..",
-        "stage, millrace.sql.."
+        "stage, millrace.sql..",
+        "web, millrace.engine.. com.sun.net.httpserver.. com.fasterxml.jackson.jr.. io.micrometer.."
     })
     void modulesDependInwardOnly(String module, String more) {
         String own = "millrace." + module + "..";
@@ -85,6 +87,7 @@ class ArchitectureTest {
         slices().matching("millrace.mysql.(*)..").should().beFreeOfCycles().check(CLASSES);
         slices().matching("millrace.sql.(*)..").should().beFreeOfCycles().check(CLASSES);
         slices().matching("millrace.engine.(*)..").should().beFreeOfCycles().check(CLASSES);
+        slices().matching("millrace.web.(*)..").should().beFreeOfCycles().check(CLASSES);
         slices().matching("millrace.app.(*)..").should().beFreeOfCycles().check(CLASSES);
     }
 

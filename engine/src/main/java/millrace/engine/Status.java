@@ -1,5 +1,6 @@
 package millrace.engine;
 
+import millrace.engine.connect.KeptEnds;
 import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
@@ -12,12 +13,10 @@ import millrace.api.connector.ReplicationException;
 import millrace.api.data.Bookmark;
 import millrace.api.data.Position;
 import millrace.api.source.Log;
-import millrace.api.source.Source;
 import millrace.api.target.Outcome;
 import millrace.api.target.Pause;
 import millrace.api.target.Progress;
 import millrace.api.target.TableProgress.Phase;
-import millrace.api.target.Target;
 import millrace.engine.connect.Endpoints;
 import org.jspecify.annotations.Nullable;
 
@@ -50,17 +49,25 @@ public record Status(
 
     /** Tells what it can, whichever database is out of reach. */
     public static Status of(Endpoints endpoints) {
+        try (KeptEnds ends = new KeptEnds(endpoints)) {
+            return of(ends);
+        }
+    }
+
+    /** The same, for one who asks again and again. After a failure it connects anew. */
+    public static Status of(KeptEnds ends) {
         Progress progress;
-        try (Target target = endpoints.target().get()) {
-            progress = target.progress();
+        try {
+            progress = ends.target().progress();
         } catch (ReplicationException e) {
+            ends.close();
             return new Status(State.UNKNOWN, null, null, null, e.getMessage());
         }
         if (progress == null) {
             return new Status(State.STOPPED, null, null, null, null);
         }
-        try (Source source = endpoints.source().get()) {
-            Log log = source.log(progress.id());
+        try {
+            Log log = ends.source().log(progress.id());
             Bookmark bookmark = progress.bookmark();
             Position applied = bookmark == null ? null : log.position(bookmark.position());
             Log.Backlog backlog = log.backlog(applied);
@@ -72,6 +79,7 @@ public record Status(
                     backlog,
                     progress.error());
         } catch (ReplicationException e) {
+            ends.close();
             return new Status(state(progress, !progress.isLoading()), progress, null, null, e.getMessage());
         }
     }

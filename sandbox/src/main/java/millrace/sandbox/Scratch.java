@@ -1,5 +1,8 @@
 package millrace.sandbox;
 
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
@@ -13,10 +16,11 @@ import org.apache.commons.io.file.PathUtils;
 
 /** Temporary folders and ports, and things to undo when the JVM exits, newest first. */
 public final class Scratch {
+    private static final int LAST_WORK_SECONDS = 5;
     private static final Deque<Runnable> CLEANUPS = new ConcurrentLinkedDeque<>();
 
     static {
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> CLEANUPS.forEach(Runnable::run), "sandbox-cleanup"));
+        Runtime.getRuntime().addShutdownHook(new Thread(Scratch::cleanUp, "sandbox-cleanup"));
     }
 
     private Scratch() {}
@@ -37,6 +41,27 @@ public final class Scratch {
             return probe.getLocalPort();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
+        }
+    }
+
+    /**
+     * Does a process's last work, which ends by itself at a signal. Its servers last until it has, and all is cleaned up before this
+     * returns, so the process may halt.
+     */
+    public static <T> T lastly(Supplier<T> work) {
+        CompletableFuture<Boolean> ended = new CompletableFuture<>();
+        atExit(() -> ended.completeOnTimeout(false, LAST_WORK_SECONDS, TimeUnit.SECONDS).join());
+        try {
+            return work.get();
+        } finally {
+            ended.complete(true);
+            cleanUp();
+        }
+    }
+
+    private static synchronized void cleanUp() {
+        while (!CLEANUPS.isEmpty()) {
+            CLEANUPS.pop().run();
         }
     }
 

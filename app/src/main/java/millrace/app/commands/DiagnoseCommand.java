@@ -1,5 +1,9 @@
 package millrace.app.commands;
 
+import java.util.List;
+import java.util.Optional;
+import picocli.CommandLine.Option;
+import millrace.app.show.UpkeepJson;
 import java.io.IOException;
 import java.util.concurrent.Callable;
 import millrace.api.target.Progress;
@@ -21,6 +25,9 @@ public final class DiagnoseCommand implements Callable<Integer> {
     @Mixin
     ReplicationArguments arguments = new ReplicationArguments();
 
+    @Option(names = "--json", description = "Print one JSON object.")
+    boolean json;
+
     public DiagnoseCommand(Console console) {
         this.console = console;
     }
@@ -30,13 +37,16 @@ public final class DiagnoseCommand implements Callable<Integer> {
         return Each.of(arguments.read().targets(), console, this::call);
     }
 
-    private int call(ReplicationSpec spec) {
-        console.print(spec.endpoints().withBoth((source, target) -> {
+    private int call(ReplicationSpec spec) throws IOException {
+        Optional<Diagnosis> diagnosis = spec.endpoints().withBoth((source, target) -> {
             Progress progress = target.progress();
             return progress == null || progress.bookmark() == null
-                    ? spec.name() + " has not been run, so there is nothing to diagnose."
-                    : DiagnosisText.of(Diagnosis.of(source, target, spec.settings(), progress));
-        }));
+                    ? Optional.empty()
+                    : Optional.of(Diagnosis.of(source, target, spec.settings(), progress));
+        });
+        console.print(json
+                ? UpkeepJson.of(spec.name(), diagnosis.orElse(new Diagnosis(List.of(), 0, List.of())))
+                : diagnosis.map(DiagnosisText::of).orElse(spec.name() + " has not been run, so there is nothing to diagnose."));
         return 0;
     }
 }

@@ -1,5 +1,8 @@
 package millrace.app.commands;
 
+import java.util.List;
+import millrace.api.target.Refusal;
+import millrace.app.show.UpkeepJson;
 import java.io.IOException;
 import java.util.Map;
 import java.util.TreeMap;
@@ -40,6 +43,9 @@ public final class ErrorsCommand implements Callable<Integer> {
     @Option(names = "--discard", description = "Forget them. Their rows stay as they are at the target.")
     boolean discard;
 
+    @Option(names = "--json", description = "Print the list as one JSON object.")
+    boolean json;
+
     public ErrorsCommand(Console console) {
         this.console = console;
     }
@@ -49,10 +55,13 @@ public final class ErrorsCommand implements Callable<Integer> {
         if (retry && discard) {
             throw new WrongInputException("give --retry or --discard, but not both");
         }
+        if (json && discard) {
+            throw new WrongInputException("--discard lists nothing, so it does not go with --json");
+        }
         return Each.of(arguments.read().targets(), console, this::call);
     }
 
-    private int call(ReplicationSpec spec) {
+    private int call(ReplicationSpec spec) throws IOException {
         try (Target target = spec.endpoints().target().get()) {
             if (discard) {
                 console.print("Discarded " + Words.count(target.discardQuarantined(), "change") + ".");
@@ -65,8 +74,9 @@ public final class ErrorsCommand implements Callable<Integer> {
                 }
                 progress = target.progress();
             }
-            console.print(RefusalsText.of(
-                    target.quarantined(MOST_LISTED), progress == null ? 0 : progress.quarantinedInAll()));
+            List<Refusal> oldest = target.quarantined(MOST_LISTED);
+            long all = progress == null ? 0 : progress.quarantinedInAll();
+            console.print(json ? UpkeepJson.of(spec.name(), oldest, all) : RefusalsText.of(oldest, all));
         }
         return 0;
     }

@@ -48,6 +48,25 @@ final class ReplicationArguments {
     @Nullable
     String name;
 
+    private @Nullable ReplicationSpec given;
+
+    /** As if a file with only this replication had been named, and then these words. */
+    static ReplicationArguments of(ReplicationSpec spec, List<String> rest) {
+        ReplicationArguments arguments = new ReplicationArguments();
+        arguments.given = spec;
+        arguments.words = rest;
+        return arguments;
+    }
+
+    /** What another command with the same words would find now, with instances of its own of every script. */
+    List<Topology> readAfresh() {
+        ReplicationArguments again = new ReplicationArguments();
+        again.words = words;
+        again.tables = tables;
+        again.name = name;
+        return again.readAll();
+    }
+
     /** Any number of files, and folders of them. */
     List<Topology> readAll() {
         if (words.stream().anyMatch(Connectors::isAddress)) {
@@ -61,7 +80,7 @@ final class ReplicationArguments {
 
     /** Takes off the words that follow the file or the two addresses. */
     List<String> takeRest() {
-        int own = Math.min(words.size(), Connectors.isAddress(words.get(0)) ? 2 : 1);
+        int own = given != null ? 0 : Math.min(words.size(), Connectors.isAddress(words.get(0)) ? 2 : 1);
         List<String> rest = List.copyOf(words.subList(own, words.size()));
         words = List.copyOf(words.subList(0, own));
         return rest;
@@ -75,7 +94,7 @@ final class ReplicationArguments {
     }
 
     Topology read() {
-        return remembering(readOne());
+        return given != null ? Topology.of(given) : remembering(readOne());
     }
 
     private Topology remembering(Topology topology) {

@@ -19,6 +19,7 @@ import picocli.CommandLine.Option;
         description = "Creates what is missing, loads it, then follows the log until stopped.",
         footer = {
             "  millrace run shop.yaml",
+            "  millrace run shop.yaml --console",
             "  millrace run shop.yaml crm.yaml more-files/",
             "  millrace run postgresql://app@db1/shop postgresql://dw@db2/shop --tables orders,lines --once"
         })
@@ -42,6 +43,9 @@ public final class RunCommand implements Callable<Integer> {
     @Option(names = "--no-global-script", description = "Go on without the global script that is remembered.")
     boolean noGlobalScript;
 
+    @Mixin
+    ConsoleOption web = new ConsoleOption();
+
     public RunCommand(Console console) {
         this.console = console;
     }
@@ -57,7 +61,8 @@ public final class RunCommand implements Callable<Integer> {
             topologies =
                     topologies.stream().map(each -> each.with(() -> global)).toList();
         }
-        return new Jobs(topologies, console, once).run();
+        String address = web.address();
+        return address == null ? new Jobs(topologies, console, once).run() : Serving.run(topologies, once, arguments::readAfresh, address, console);
     }
 
     private GlobalScript started(String location) {

@@ -1,5 +1,12 @@
 package millrace.app.demo;
 
+import static java.util.Objects.requireNonNullElse;
+import java.util.List;
+import millrace.app.file.Topology;
+import millrace.app.commands.Serving;
+import millrace.app.commands.ConsoleOption;
+import millrace.sandbox.Scratch;
+import picocli.CommandLine.Mixin;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,7 +30,7 @@ import picocli.CommandLine.Option;
 @Command(
         name = "demo",
         description = "Starts a real PostgreSQL with a shop under load, replicates it live, and proves the copy equal.",
-        footer = {"  millrace demo", "  millrace demo --seconds 60"})
+        footer = {"  millrace demo", "  millrace demo --seconds 60", "  millrace demo --stay"})
 public final class DemoCommand implements Callable<Integer> {
     private static final String SHOP = "shop";
     private static final String COPY = "copy";
@@ -32,6 +39,12 @@ public final class DemoCommand implements Callable<Integer> {
 
     @Option(names = "--seconds", paramLabel = "N", description = "How long the shop takes orders. Default: 10.")
     int seconds = 10;
+
+    @Option(names = "--stay", description = "Then open the shop again, and serve the web console until stopped.")
+    boolean stay;
+
+    @Mixin
+    ConsoleOption web = new ConsoleOption();
 
     public DemoCommand(Console console) {
         this.console = console;
@@ -50,8 +63,23 @@ public final class DemoCommand implements Callable<Integer> {
             try (Connection shop = server.connect(SHOP);
                     Connection copy = server.connect(COPY)) {
                 boolean balanced = replicateUnderLoad(server, spec, shop, copy);
-                return compare(shop, copy) && balanced ? 0 : 1;
+                if (!compare(shop, copy) || !balanced) {
+                    return 1;
+                }
             }
+            return stay || web.address() != null ? Scratch.lastly(() -> stay(server, spec)) : 0;
+        }
+    }
+
+    /** On any free port, unless one is asked for. */
+    private int stay(PostgresServer server, ReplicationSpec spec) {
+        console.print("\nThe shop is open again. Ctrl-C ends the demo.");
+        List<Topology> topologies = List.of(Topology.of(spec));
+        Shop customers = Shop.leisurely(server, SHOP);
+        try {
+            return Serving.run(topologies, false, () -> topologies, requireNonNullElse(web.address(), "0"), console);
+        } finally {
+            customers.close();
         }
     }
 

@@ -1,5 +1,6 @@
 package millrace.app.demo;
 
+import java.util.function.LongSupplier;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -28,8 +29,18 @@ final class Shop {
 
     record Digest(long rows, String md5) {}
 
+    /** As busy as it can be. */
     Shop(PostgresServer server, String database) {
-        trading = CompletableFuture.runAsync(() -> trade(server, database), work -> new Thread(work, "shop").start());
+        this(server, database, () -> BETWEEN_ORDERS.toNanos());
+    }
+
+    /** One that can stay open for hours, and whose trade comes and goes. */
+    static Shop leisurely(PostgresServer server, String database) {
+        return new Shop(server, database, () -> (long) (1e9 / (60 + 40 * Math.sin(System.nanoTime() / 6e9))));
+    }
+
+    private Shop(PostgresServer server, String database, LongSupplier nanosBetweenOrders) {
+        trading = CompletableFuture.runAsync(() -> trade(server, database, nanosBetweenOrders), work -> new Thread(work, "shop").start());
     }
 
     /** Creates the tables and their first rows. */
@@ -65,12 +76,12 @@ final class Shop {
         return new Digest(Long.parseLong(row.get(0)), row.get(1));
     }
 
-    private void trade(PostgresServer server, String database) {
+    private void trade(PostgresServer server, String database, LongSupplier nanosBetweenOrders) {
         try (Connection connection = server.connect(database);
                 PreparedStatement visit = connection.prepareStatement("SELECT visit()")) {
             while (!closed) {
                 visit.execute();
-                LockSupport.parkNanos(BETWEEN_ORDERS.toNanos());
+                LockSupport.parkNanos(nanosBetweenOrders.getAsLong());
             }
         } catch (SQLException e) {
             throw new IllegalStateException("the shop failed: " + e.getMessage(), e);

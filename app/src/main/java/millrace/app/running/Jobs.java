@@ -1,5 +1,9 @@
 package millrace.app.running;
 
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import millrace.engine.report.Reporter;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -21,7 +25,19 @@ public final class Jobs {
     private final List<Job> jobs = new ArrayList<>();
     private final boolean once;
 
+    /** Looks on as replications run. */
+    @FunctionalInterface
+    public interface Onlooker {
+        /** Returns what is to hear this one's news too. The exit status comes once it has ended. */
+        Reporter meet(ReplicationSpec spec, CompletionStage<Integer> status);
+    }
+
     public Jobs(List<Topology> topologies, Console console, boolean once) {
+        this(topologies, console, once, (spec, status) -> Reporter.SILENT);
+    }
+
+    /** The onlooker meets the replications in their order. */
+    public Jobs(List<Topology> topologies, Console console, boolean once, Onlooker onlooker) {
         this.once = once;
         List<Share> shares = Share.divide(topologies.stream()
                 .flatMap(topology -> topology.all().stream())
@@ -32,8 +48,11 @@ public final class Jobs {
                 Conduct conduct = spec.settings().conduct().within(shares.get(jobs.size()));
                 String label =
                         topology.all().size() == 1 ? spec.name() : spec.target().toString();
-                jobs.add(new Job(
-                        spec.with(spec.settings().with(conduct)), shares.size() == 1 ? console : console.of(label)));
+                Console own = shares.size() == 1 ? console : console.of(label);
+                CompletableFuture<Integer> status = new CompletableFuture<>();
+                Job job = new Job(spec.with(spec.settings().with(conduct)), own.heardBy(onlooker.meet(spec, status)));
+                Future<?> unused = job.status.thenAccept(status::complete);
+                jobs.add(job);
             }
         }
     }

@@ -56,7 +56,7 @@ public final class DiagnosisText {
                 .toString();
     }
 
-    private static String headline(Verdict.Cause cause) {
+    static String headline(Verdict.Cause cause) {
         return switch (cause) {
             case WRONG_KEY -> "a wrong key";
             case FAULTY_LOAD -> "a faulty load";

@@ -34,5 +34,24 @@ public interface Reporter {
 
         @Override
         void close();
+
+        /** One that moves both. */
+        default Meter and(Meter other) {
+            Meter own = this;
+            return new Meter() {
+                @Override
+                public void add(long rows) {
+                    own.add(rows);
+                    other.add(rows);
+                }
+
+                @Override
+                public void close() {
+                    try (other) {
+                        own.close();
+                    }
+                }
+            };
+        }
     }
 }

@@ -6,43 +6,33 @@ import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.LongAdder;
-import java.util.function.UnaryOperator;
 import millrace.engine.report.Reporter;
 import org.jspecify.annotations.Nullable;
 
-/** Passes a run's news on, and keeps what no database knows: the latest lines, and how far each load has come. */
+/** Hears a run's news, and keeps what no database knows: the latest lines, and how far each load has come. */
 public final class Activity implements Reporter {
     private static final int MOST_LINES = 100;
     private static final int LONGEST_LINE = 2_000;
 
-    private final Reporter next;
-    private final UnaryOperator<String> censor;
     private final Deque<Line> lines = new ArrayDeque<>();
     private final List<Load> loads = new CopyOnWriteArrayList<>();
 
     /** One piece of news. */
     public record Line(Instant time, boolean warning, String message) {}
 
-    Activity(Reporter next, UnaryOperator<String> censor) {
-        this.next = next;
-        this.censor = censor;
-    }
-
     @Override
     public void info(String message) {
         keep(false, message);
-        next.info(message);
     }
 
     @Override
     public void warn(String message) {
-        keep(true, censor.apply(message));
-        next.warn(message);
+        keep(true, message);
     }
 
     @Override
     public Meter meter(String verb, long estimatedRows) {
-        Load load = new Load(next.meter(verb, estimatedRows), estimatedRows);
+        Load load = new Load(estimatedRows);
         loads.add(load);
         return load;
     }
@@ -66,26 +56,22 @@ public final class Activity implements Reporter {
     }
 
     private final class Load implements Meter {
-        private final Meter shown;
         private final long estimatedRows;
         private final long beganNanos = System.nanoTime();
         private final LongAdder rows = new LongAdder();
 
-        Load(Meter shown, long estimatedRows) {
-            this.shown = shown;
+        Load(long estimatedRows) {
             this.estimatedRows = estimatedRows;
         }
 
         @Override
         public void add(long more) {
             rows.add(more);
-            shown.add(more);
         }
 
         @Override
         public void close() {
             loads.remove(this);
-            shown.close();
         }
 
         LoadProgress progress() {

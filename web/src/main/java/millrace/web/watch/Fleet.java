@@ -10,7 +10,6 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import millrace.api.connector.Daemons;
-import millrace.engine.report.Reporter;
 import millrace.engine.threads.Threads;
 
 /** A process's replications. It reads each as often as someone looks, and otherwise just often enough for its plots to have a past. */
@@ -29,9 +28,9 @@ public final class Fleet implements AutoCloseable {
         Future<?> unused = clock.scheduleWithFixedDelay(this::tick, UNSEEN.toSeconds(), UNSEEN.toSeconds(), TimeUnit.SECONDS);
     }
 
-    /** The replication has to report to the result's activity, which passes all on to this reporter. */
-    public synchronized Watched add(Subject subject, Reporter reporter) {
-        Watched watched = new Watched(all.size() + 1, subject, reporter, turns);
+    /** The replication has to report to the result's activity. */
+    public synchronized Watched add(Subject subject) {
+        Watched watched = new Watched(all.size() + 1, subject, turns);
         all.add(watched);
         return watched;
     }

@@ -21,7 +21,9 @@ public final class Trend {
     /** The changes are all that were ever applied. They fall when a replication starts over. */
     synchronized void add(Instant time, @Nullable Double lagSeconds, @Nullable Long changes) {
         // The clock may have been set back.
-        points.removeIf(point -> point.time().toEpochMilli() >= time.toEpochMilli());
+        if (points.removeIf(point -> point.time().toEpochMilli() >= time.toEpochMilli())) {
+            lastChanges = null;
+        }
         Point last = points.peekLast();
         Double rate = null;
         if (last != null && changes != null && lastChanges != null && changes >= lastChanges) {

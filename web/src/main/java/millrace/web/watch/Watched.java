@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Semaphore;
-import millrace.engine.report.Reporter;
 import millrace.engine.threads.Threads;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +15,7 @@ public final class Watched {
     public final int id;
 
     public final Subject.Outline outline;
-    public final Activity activity;
+    public final Activity activity = new Activity();
     public final Trend trend = new Trend();
 
     final Sampler sampler;
@@ -33,17 +32,16 @@ public final class Watched {
         }
     }
 
-    Watched(int id, Subject subject, Reporter reporter, Semaphore turns) {
+    Watched(int id, Subject subject, Semaphore turns) {
         this.id = id;
         this.subject = subject;
         this.outline = subject.outline();
-        this.activity = new Activity(reporter, subject::censor);
         this.sampler = new Sampler(subject, trend, turns);
     }
 
-    /** Says that this process runs it no more, and why if it has failed. */
-    public void ended(@Nullable String cause) {
-        failure = cause;
+    /** Says that this process runs it no more, and whether that is for a failure, which it has reported as a warning. */
+    public void ended(boolean failed) {
+        failure = activity.lines().stream().filter(line -> failed && line.warning()).map(Activity.Line::message).findFirst().orElse(null);
         ended = true;
     }
 

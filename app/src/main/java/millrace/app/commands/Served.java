@@ -1,0 +1,136 @@
+package millrace.app.commands;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import millrace.app.console.Console;
+import millrace.app.file.ReplicationSpec;
+import millrace.app.file.Topology;
+import millrace.app.file.WrongInputException;
+import millrace.app.show.StatusJson;
+import millrace.engine.Status;
+import millrace.engine.connect.KeptEnds;
+import millrace.web.watch.Command;
+import millrace.web.watch.Reading;
+import millrace.web.watch.Subject;
+
+/** A replication for the web console. Whatever is asked of it is done by the command of that name. */
+final class Served implements Subject {
+    private final ReplicationSpec spec;
+    private final Outline outline;
+    private final Supplier<List<Topology>> afresh;
+    private final KeptEnds ends;
+
+    Served(ReplicationSpec spec, boolean commanded, Supplier<List<Topology>> afresh) {
+        this.spec = spec;
+        this.afresh = afresh;
+        this.ends = new KeptEnds(spec.endpoints());
+        this.outline = new Outline(
+                spec.name(),
+                spec.source().toString(),
+                spec.target().toString(),
+                false,
+                spec.settings().conduct().timetable() != null,
+                spec.source().address().isOfServer() && spec.target().address().isOfServer(),
+                commanded);
+    }
+
+    @Override
+    public Outline outline() {
+        return outline;
+    }
+
+    @Override
+    public Reading read() {
+        Status status = Status.of(ends);
+        return new Reading(status, null, Map.of(), StatusJson.of(spec.name(), status));
+    }
+
+    @Override
+    public void release() {
+        ends.close();
+    }
+
+    @Override
+    public String censor(String message) {
+        return Console.withoutPasswords(message);
+    }
+
+    @Override
+    public int perform(Command command, List<String> tables, OutputStream results, OutputStream news) {
+        Console console = new Console(new PrintStream(results, true, UTF_8), new PrintStream(news, true, UTF_8), false);
+        try {
+            return switch (command) {
+                case PAUSE -> pause(console);
+                case RESUME -> resume(console);
+                case REFRESH -> refresh(console, tables);
+                case VERIFY, REPAIR -> verify(console, command == Command.REPAIR);
+                case DIAGNOSE -> diagnose(console);
+                case ERRORS, RETRY -> errors(console, command == Command.RETRY);
+                case CONFLICTS -> throw new WrongInputException(spec.name() + " is one-way, and has no conflicts");
+            };
+        } catch (IOException | RuntimeException | OutOfMemoryError e) {
+            console.failed(e);
+            return e instanceof WrongInputException ? 2 : 1;
+        }
+    }
+
+    private int pause(Console console) throws IOException {
+        PauseCommand pause = new PauseCommand(console);
+        pause.arguments = ReplicationArguments.of(spec, List.of());
+        return pause.call();
+    }
+
+    private int resume(Console console) throws IOException {
+        ResumeCommand resume = new ResumeCommand(console);
+        resume.arguments = ReplicationArguments.of(spec, List.of());
+        return resume.call();
+    }
+
+    private int refresh(Console console, List<String> tables) throws IOException {
+        RefreshCommand refresh = new RefreshCommand(console);
+        refresh.arguments = ReplicationArguments.of(withOwnScripts(), tables);
+        refresh.all = tables.isEmpty();
+        return refresh.call();
+    }
+
+    private int verify(Console console, boolean repair) throws IOException {
+        VerifyCommand verify = new VerifyCommand(console);
+        verify.arguments = ReplicationArguments.of(withOwnScripts(), List.of());
+        verify.repair = repair;
+        verify.json = true;
+        return verify.call();
+    }
+
+    private int diagnose(Console console) throws IOException {
+        DiagnoseCommand diagnose = new DiagnoseCommand(console);
+        diagnose.arguments = ReplicationArguments.of(withOwnScripts(), List.of());
+        diagnose.json = true;
+        return diagnose.call();
+    }
+
+    private int errors(Console console, boolean retry) throws IOException {
+        ErrorsCommand errors = new ErrorsCommand(console);
+        errors.arguments = ReplicationArguments.of(retry ? withOwnScripts() : spec, List.of());
+        errors.retry = retry;
+        errors.json = true;
+        return errors.call();
+    }
+
+    /** The run's scripts are promised their events one at a time and once each, so a command beside it reads the file for its own. */
+    private ReplicationSpec withOwnScripts() {
+        return afresh.get().stream()
+                .flatMap(topology -> topology.targets().stream())
+                .filter(other -> other.name().equals(spec.name())
+                        && other.source().equals(spec.source())
+                        && other.target().equals(spec.target()))
+                .findFirst()
+                .orElseThrow(() -> new WrongInputException(
+                        "the file of " + spec.name() + " has had its name or an address changed; start the run again"));
+    }
+}
