@@ -28,6 +28,7 @@
     <module>embedded</module>
     <module>jdbc</module>
     <module>stage</module>
+    <module>web</module>
     <module>app</module>
     <module>dist</module>
     <module>bench</module>
@@ -98,6 +99,11 @@
       <dependency>
         <groupId>millrace</groupId>
         <artifactId>millrace-stage</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>millrace</groupId>
+        <artifactId>millrace-web</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -96,7 +96,7 @@ class ConsolePageTest {
     private static void explainsDrift(Browser browser, TestDatabase source, TestDatabase target) {
         target.sql("DELETE FROM orders WHERE id = 1");
         source.sql("UPDATE orders SET n = 2 WHERE id = 1");
-        browser.sees("#verdict", "1 compensated");
+        browser.sees("#verdict", "1 table compensated");
         browser.press("tabs", "Compensation");
         browser.press("panel", "Diagnose");
         browser.sees("#panel", "public.orders", "an outside writer", "Remedy");
@@ -116,6 +116,7 @@ class ConsolePageTest {
         target.sql("DELETE FROM orders WHERE id = 77");
         browser.press("actions", "Verify");
         browser.sees("#panel", "1 missing", "(id)=(77)");
+        browser.sees("#verdict", "Not proved equal");
         browser.press("panel", "Repair");
         browser.press("confirm-dialog", "Repair");
         browser.sees("#panel", "repaired");
@@ -128,6 +129,7 @@ class ConsolePageTest {
         browser.sees("#confirm-dialog", "Refresh public.orders?");
         browser.press("confirm-dialog", "Refresh");
         Eventually.gives(target, "SELECT count(*) FROM orders", "500");
+        browser.sees("#verdict", "All is well");
     }
 
     /** The other page is even given the token. */

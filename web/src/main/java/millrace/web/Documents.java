@@ -47,6 +47,9 @@ final class Documents {
         object.put("log_held_bytes", Reading.heldBytes(status));
         object.put("log_retention", status.backlog() == null ? null : status.backlog().retention());
         object.put("lasting_compensations", reading.total(counts -> counts.lasting().total()));
+        object.put("compensating_tables", progress == null ? null
+                : progress.tables().keySet().stream().filter(table -> progress.historyOf(table).stillCompensates(progress.countsOf(table))).count());
+        object.put("proved_equal", watched.provedEqual());
         object.put("quarantined", progress == null ? null : progress.quarantinedInAll());
         object.put("blocked_tables", progress == null ? null
                 : progress.tables().values().stream().filter(table -> table.phase() == Phase.BLOCKED).count());

@@ -21,6 +21,11 @@ public record History(
         long unfitValues) {
     public static final History NONE = new History(Origin.UNKNOWN, null, null, null, null, null, 0);
 
+    /** Whether there has been lasting compensation since it was last loaded, started without a load, or resumed. */
+    public boolean stillCompensates(Counts counts) {
+        return counts.lasting().total() > 0 && (catchUpBegan == null || (lastingSeen != null && lastingSeen.isAfter(catchUpBegan)));
+    }
+
     /** Where the copy's first rows came from. */
     public enum Origin {
         /** Millrace loaded them, and went on from their exact position. */

@@ -1,5 +1,8 @@
 package millrace.app.commands;
 
+import org.jspecify.annotations.Nullable;
+import millrace.engine.sync.WayBack;
+import millrace.app.show.SyncStatus;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
@@ -25,6 +28,7 @@ final class Served implements Subject {
     private final Outline outline;
     private final Supplier<List<Topology>> afresh;
     private final KeptEnds ends;
+    private @Nullable KeptEnds endsOfWayBack;
 
     Served(ReplicationSpec spec, boolean commanded, Supplier<List<Topology>> afresh) {
         this.spec = spec;
@@ -34,7 +38,7 @@ final class Served implements Subject {
                 spec.name(),
                 spec.source().toString(),
                 spec.target().toString(),
-                false,
+                spec.endpoints().reverse() != null,
                 spec.settings().conduct().timetable() != null,
                 spec.source().address().isOfServer() && spec.target().address().isOfServer(),
                 commanded);
@@ -48,12 +52,26 @@ final class Served implements Subject {
     @Override
     public Reading read() {
         Status status = Status.of(ends);
-        return new Reading(status, null, Map.of(), StatusJson.of(spec.name(), status));
+        Map<String, @Nullable Object> json = StatusJson.of(spec.name(), status);
+        WayBack way = spec.wayBack(status.progress());
+        if (way == null) {
+            return new Reading(status, null, null, json);
+        }
+        if (endsOfWayBack == null) {
+            endsOfWayBack = new KeptEnds(way.endpoints());
+        }
+        SyncStatus sync = SyncStatus.of(way, endsOfWayBack);
+        sync.addTo(json);
+        return new Reading(status, sync.back(), sync.conflicts(), json);
     }
 
     @Override
     public void release() {
         ends.close();
+        if (endsOfWayBack != null) {
+            endsOfWayBack.close();
+            endsOfWayBack = null;
+        }
     }
 
     @Override
@@ -72,7 +90,7 @@ final class Served implements Subject {
                 case VERIFY, REPAIR -> verify(console, command == Command.REPAIR);
                 case DIAGNOSE -> diagnose(console);
                 case ERRORS, RETRY -> errors(console, command == Command.RETRY);
-                case CONFLICTS -> throw new WrongInputException(spec.name() + " is one-way, and has no conflicts");
+                case CONFLICTS -> conflicts(console);
             };
         } catch (IOException | RuntimeException | OutOfMemoryError e) {
             console.failed(e);
@@ -120,6 +138,13 @@ final class Served implements Subject {
         errors.retry = retry;
         errors.json = true;
         return errors.call();
+    }
+
+    private int conflicts(Console console) throws IOException {
+        ConflictsCommand conflicts = new ConflictsCommand(console);
+        conflicts.arguments = ReplicationArguments.of(spec, List.of());
+        conflicts.json = true;
+        return conflicts.call();
     }
 
     /** The run's scripts are promised their events one at a time and once each, so a command beside it reads the file for its own. */

@@ -36,12 +36,14 @@ public final class Console implements Reporter {
     private final boolean terminal;
     private final String prefix;
     private final AtomicBoolean verbose;
+    private final Reporter listener;
 
     public Console(PrintStream out, PrintStream err, boolean terminal) {
-        this(out, err, terminal, "", new AtomicBoolean());
+        this(out, err, terminal, "", new AtomicBoolean(), Reporter.SILENT);
     }
 
-    private Console(PrintStream out, PrintStream err, boolean terminal, String prefix, AtomicBoolean verbose) {
+    private Console(PrintStream out, PrintStream err, boolean terminal, String prefix, AtomicBoolean verbose, Reporter listener) {
+        this.listener = listener;
         this.prefix = prefix;
         this.verbose = verbose;
         this.out = out;
@@ -59,7 +61,12 @@ public final class Console implements Reporter {
 
     /** For one of several replications. Its lines carry its name, and it has no line of the terminal to itself. */
     public Console of(String replication) {
-        return new Console(out, err, false, "[" + replication + "] ", verbose);
+        return new Console(out, err, false, "[" + replication + "] ", verbose, listener);
+    }
+
+    /** One whose news and progress go to another too. To that, an error is a warning. */
+    public Console heardBy(Reporter other) {
+        return new Console(out, err, terminal, prefix, verbose, other);
     }
 
     /** Whether a failure comes with its stack trace. */
@@ -79,7 +86,7 @@ public final class Console implements Reporter {
         if (verbose.get()) {
             StringWriter trace = new StringWriter();
             failure.printStackTrace(new PrintWriter(trace));
-            error(trace.toString());
+            printError(trace.toString());
         }
     }
 
@@ -92,22 +99,33 @@ public final class Console implements Reporter {
     }
 
     public void error(String message) {
+        listener.warn(withoutPasswords(message));
+        printError(message);
+    }
+
+    private void printError(String message) {
         err.println(prefix + "error: " + withoutPasswords(message));
     }
 
     @Override
     public void info(String message) {
+        listener.info(message);
+        line(message);
+    }
+
+    private void line(String message) {
         err.println(TIME.format(LocalDateTime.now(ZoneId.systemDefault())) + " " + prefix + message);
     }
 
     @Override
     public void warn(String message) {
-        info("warning: " + withoutPasswords(message));
+        listener.warn(withoutPasswords(message));
+        line("warning: " + withoutPasswords(message));
     }
 
     @Override
     public Meter meter(String verb, long estimatedRows) {
-        return terminal ? bar(estimatedRows) : lines(verb, estimatedRows);
+        return (terminal ? bar(estimatedRows) : lines(verb, estimatedRows)).and(listener.meter(verb, estimatedRows));
     }
 
     private Meter bar(long estimatedRows) {
@@ -152,7 +170,7 @@ public final class Console implements Reporter {
         };
     }
 
-    private static String withoutPasswords(String text) {
+    public static String withoutPasswords(String text) {
         return IN_OPTION
                 .matcher(IN_ADDRESS.matcher(text).replaceAll("$1$2***@"))
                 .replaceAll("$1***");

@@ -1,5 +1,6 @@
 package millrace.app.show;
 
+import millrace.engine.connect.KeptEnds;
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.LinkedHashMap;
@@ -25,9 +26,16 @@ import org.jspecify.annotations.Nullable;
  */
 public record SyncStatus(Status back, @Nullable Map<TableName, Long> conflicts) {
     public static SyncStatus of(WayBack way) {
-        Status back = Status.of(way.endpoints());
+        try (KeptEnds ends = new KeptEnds(way.endpoints())) {
+            return of(way, ends);
+        }
+    }
+
+    /** The ends are those of the way back, whose target is the hub. */
+    public static SyncStatus of(WayBack way, KeptEnds ends) {
+        Status back = Status.of(ends);
         try {
-            return new SyncStatus(back, way.countConflicts());
+            return new SyncStatus(back, ends.target().sync().countConflicts(way.id()));
         } catch (ReplicationException e) {
             return new SyncStatus(back, null);
         }

@@ -1,6 +1,5 @@
 package millrace.engine.diagnose;
 
-import java.time.Instant;
 import java.util.List;
 import millrace.api.data.Census;
 import millrace.api.data.TableName;
@@ -26,10 +25,7 @@ public record Evidence(
         List<String> otherWriters,
         boolean catchingUp) {
 
-    /** Whether there has been lasting compensation since it was last loaded, started without a load, or resumed. */
     boolean stillCompensates() {
-        Instant seen = history.lastingSeen();
-        Instant began = history.catchUpBegan();
-        return counts.lasting().total() > 0 && (began == null || (seen != null && seen.isAfter(began)));
+        return history.stillCompensates(counts);
     }
 }

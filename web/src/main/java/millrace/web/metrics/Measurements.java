@@ -58,7 +58,7 @@ final class Measurements {
             for (TableName table : progress.tables().keySet()) {
                 Tags ofTable = tags.and("table", table.toString());
                 addTable(progress, table, ofTable);
-                if (reading.wayBack() != null) {
+                if (reading.conflicts() != null) {
                     put(Metric.CONFLICTS, ofTable, reading.conflicts().getOrDefault(table, 0L));
                 }
             }

@@ -12,12 +12,18 @@ import org.jspecify.annotations.Nullable;
  * A replication at one moment.
  *
  * @param wayBack under sync, the status of the direction from the target to the source
+ * @param conflicts null if it is one-way, or if they could not be counted
  * @param json as {@code status --json} prints it
  */
 public record Reading(
-        Status status, @Nullable Status wayBack, Map<TableName, Long> conflicts, Map<String, @Nullable Object> json) {
+        Status status, @Nullable Status wayBack, @Nullable Map<TableName, Long> conflicts, Map<String, @Nullable Object> json) {
     static Reading unknown(String cause) {
-        return new Reading(new Status(Status.State.UNKNOWN, null, null, null, cause), null, Map.of(), Map.of());
+        return new Reading(new Status(Status.State.UNKNOWN, null, null, null, cause), null, null, Map.of());
+    }
+
+    /** Of either direction. */
+    @Nullable String error() {
+        return status.error() != null || wayBack == null ? status.error() : wayBack.error();
     }
 
     public static @Nullable Double lagSeconds(Status status) {

@@ -44,6 +44,10 @@ public final class Task {
         return end.getNow(null);
     }
 
+    boolean hasResult() {
+        return results.size() > 0;
+    }
+
     /** What the command has printed on standard output. */
     public String result() {
         return results.toString(UTF_8).strip();

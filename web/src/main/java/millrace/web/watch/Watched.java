@@ -1,5 +1,7 @@
 package millrace.web.watch;
 
+import java.util.Comparator;
+import java.util.stream.Stream;
 import java.time.Duration;
 import java.util.EnumMap;
 import java.util.List;
@@ -55,7 +57,7 @@ public final class Watched {
             case STOPPED -> outline.cyclic() ? State.WAITING : State.CONNECTING;
             case UNKNOWN -> State.UNKNOWN;
         };
-        String error = failure == null ? reading.status().error() : failure;
+        String error = failure == null ? reading.error() : failure;
         return new Condition(reading, ended ? State.STOPPED : state, error == null ? null : subject.censor(error));
     }
 
@@ -84,6 +86,17 @@ public final class Watched {
     /** The latest run of this command. */
     public synchronized Optional<Task> task(Command command) {
         return Optional.ofNullable(tasks.get(command));
+    }
+
+    /** Whether the latest comparison from the console proved the copy equal. Null if none has come to a result. */
+    public synchronized @Nullable Boolean provedEqual() {
+        return Stream.of(Command.VERIFY, Command.REPAIR)
+                .flatMap(command -> task(command).stream())
+                .filter(Task::hasResult)
+                .flatMap(task -> Stream.ofNullable(task.end()))
+                .max(Comparator.comparing(Task.End::time))
+                .map(end -> end.status() == 0)
+                .orElse(null);
     }
 
     /** The latest run of each action. */

@@ -99,7 +99,7 @@ function render() {
   const { load, history } = view.detail;
   document.querySelector("main").hidden = false;
   show($("topology"), topology(fleet.replications, chosen.id, choose));
-  show($("title"), overview.title(view));
+  show($("title"), overview.title(view, fleet.replications));
   show($("actions"), overview.actions(view));
   show($("notices"), overview.notices(view));
   $("load").hidden = !load;

@@ -3,9 +3,11 @@
 import { h, pill } from "./dom.js";
 import { UNKNOWN, bytes, count, duration, isBehind, number, sentence, time, toneOf, total } from "./words.js";
 
-export function title({ detail }) {
+export function title({ detail }, all) {
+  const sharesName = all.some((other) => other.id !== detail.id && other.name === detail.name);
   return [
     h("h2", detail.name),
+    sharesName && h("span", `into ${detail.target.split(/[/:]/).at(-1)}`),
     pill(toneOf(detail.state), detail.state),
     detail.status.position && h("small", { title: detail.status.position }, "at ", h("code", detail.status.position)),
   ];
@@ -56,7 +58,7 @@ export function tiles(view) {
 function verified({ comparison, isBusy }) {
   const label = "Last comparison";
   if (isBusy("verify") || isBusy("repair")) return tile(label, "Comparing…", "");
-  if (!comparison) return tile(label, UNKNOWN, "none from this console yet");
+  if (!comparison) return tile(label, UNKNOWN, "none yet");
   const { equal, tables } = comparison.result;
   const differing = tables.filter((table) => table.state === "differs").length;
   const when = `at ${time(comparison.ended)}`;

@@ -10,7 +10,7 @@ const MOST_KEYS = 10;
 /** A tab's `listing` is what the API is asked for while it is open. */
 export const TABS = [
   { name: "Tables", panel: tablesPanel, badge: (view) => view.tables.length },
-  { name: "Compensation", panel: compensation, badge: (view) => view.detail.lasting_compensations, alarms: true },
+  { name: "Compensation", panel: compensation, badge: (view) => view.detail.compensating_tables, alarms: true },
   { name: "Quarantine", panel: quarantine, badge: (view) => view.detail.quarantined, alarms: true, listing: "errors" },
   { name: "Conflicts", panel: conflicts, badge: (view) => view.detail.status.conflicts, listing: "conflicts", twoWay: true },
   { name: "Comparison", panel: comparison },
@@ -117,7 +117,7 @@ function activity({ detail }) {
   const done = detail.actions.map((each) => ({
     time: each.ended ?? each.started,
     level: each.exit_status ? "warning" : "info",
-    message: `${sentence(each.action)} from the console ${each.ended ? (each.exit_status ? "ended with a problem" : "is done") : "is under way"}.`,
+    message: `${sentence(each.action)} from the console ${each.ended ? (each.exit_status ? "has found a problem" : "is done") : "is under way"}.`,
   }));
   const lines = [...done, ...detail.news].sort((one, other) => new Date(other.time) - new Date(one.time));
   return lines.length === 0

@@ -12,7 +12,7 @@ export function plot(element, { colour, spell, least }) {
   const chart = new uPlot({
     width: 0,
     height: HEIGHT,
-    padding: [8, 8, 0, 0],
+    padding: [14, 24, 0, 0],
     cursor: { y: false, drag: { x: false } },
     scales: {
       x: { range: (_, first, last) => [Math.min(first, last - SHORTEST_SPAN_SECONDS), last] },

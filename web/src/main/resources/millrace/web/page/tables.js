@@ -3,7 +3,7 @@
 import { $, empty, h, pill } from "./dom.js";
 import { count, number, toneOf, total } from "./words.js";
 
-const PAGE = 25;
+const PAGE = 20;
 
 const trouble = (table) => (table.state === "blocked" ? 4 : 0) + (table.quarantined ? 2 : 0) + (total(table.lasting) ? 1 : 0);
 
@@ -15,8 +15,8 @@ const COLUMNS = [
   { label: "Inserts", of: (table) => table.inserts, shown: "wide" },
   { label: "Updates", of: (table) => table.updates, shown: "wide" },
   { label: "Deletes", of: (table) => table.deletes, shown: "wide" },
-  { label: "Catch-up", of: (table) => total(table.catch_up), shown: "wide", hint: "Compensations after a load or a pause, which are expected" },
-  { label: "Lasting", of: (table) => total(table.lasting), shown: "wide", alarms: true, hint: "Later compensations, which mean a fault" },
+  { label: "Catch-up\ncompensations", of: (table) => total(table.catch_up), shown: "wide", hint: "Compensations after a load or a pause, which are expected" },
+  { label: "Lasting\ncompensations", of: (table) => total(table.lasting), shown: "wide", alarms: true, hint: "Later compensations, which mean a fault" },
   { label: "Quarantined", of: (table) => table.quarantined, shown: "wide", alarms: true },
   { label: "Conflicts", of: (table) => table.conflicts, shown: "wide", twoWay: true },
 ];
@@ -72,7 +72,7 @@ function row(table, [, , ...figures], view) {
     h("td.name", table.name,
       table.unfit_values > 0 && h("small.warn", `${count(table.unfit_values, "unfit value")} stored as NULL`),
       h("div.narrow", table.state !== "following" && state(),
-        alarms.map((column) => pill("warn", `${number(column.of(table))} ${column.label.toLowerCase()}`)))),
+        alarms.map((column) => pill("warn", `${number(column.of(table))} ${column.label.split("\n")[0].toLowerCase()}`)))),
     h("td.wide", state()),
     figures.map((column) => {
       const value = column.of(table);

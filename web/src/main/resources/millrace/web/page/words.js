@@ -16,7 +16,7 @@ export const total = (tally) => tally.inserts + tally.updates + tally.deletes;
 export function duration(seconds) {
   if (seconds == null) return UNKNOWN;
   if (seconds === 0) return "0 s";
-  if (seconds < 1) return `${+(seconds * 1000).toFixed(1)} ms`;
+  if (seconds < 1) return `${Math.round(seconds * 1000)} ms`;
   if (seconds < 100) return `${+seconds.toFixed(seconds < 10 ? 1 : 0)} s`;
   if (seconds < 6000) return `${+(seconds / 60).toFixed(seconds < 600 ? 1 : 0)} min`;
   return `${+(seconds / 3600).toFixed(1)} h`;
@@ -53,12 +53,13 @@ export const isBehind = (replication) => replication.lag_seconds > BEHIND_SECOND
 
 /** The one thing most worth knowing of a replication, as a tone and some words. */
 export function judge(replication) {
-  const { state, error, blocked_tables, quarantined, lasting_compensations } = replication;
+  const { state, error, blocked_tables, quarantined, compensating_tables, proved_equal } = replication;
   if (error || toneOf(state) === "bad") return ["bad", state === "stopped" ? "stopped" : "failing"];
   if (state !== "running" && state !== "waiting") return [toneOf(state), state];
   if (blocked_tables) return ["warn", `${count(blocked_tables, "table")} blocked`];
   if (quarantined) return ["warn", `${number(quarantined)} quarantined`];
   if (isBehind(replication) && state === "running") return ["warn", "behind"];
-  if (lasting_compensations) return ["warn", `${number(lasting_compensations)} compensated`];
+  if (proved_equal === false) return ["warn", "not proved equal"];
+  if (compensating_tables) return ["warn", `${count(compensating_tables, "table")} compensated`];
   return ["good", state];
 }
