@@ -23,12 +23,19 @@ final class Browser implements AutoCloseable {
 
     Browser() {
         service = new ChromeDriverService.Builder()
-                .usingDriverExecutable(Installer.fromDebian("chromedriver", PACKAGES).toFile())
+                .usingDriverExecutable(
+                        Installer.fromDebian("chromedriver", PACKAGES).toFile())
                 .build();
         ChromeOptions options = new ChromeOptions()
                 .setBinary(Installer.fromDebian("chromium", PACKAGES).toFile())
-                .addArguments("--headless", "--disable-gpu", "--disable-quic", "--disable-component-update", "--disable-dev-shm-usage",
-                        "--window-size=1280,1400", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1");
+                .addArguments(
+                        "--headless",
+                        "--disable-gpu",
+                        "--disable-quic",
+                        "--disable-component-update",
+                        "--disable-dev-shm-usage",
+                        "--window-size=1280,1400",
+                        "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1");
         if ("root".equals(System.getProperty("user.name"))) {
             options.addArguments("--no-sandbox");
         }
@@ -45,13 +52,14 @@ final class Browser implements AutoCloseable {
     }
 
     void sees(String selector, String... texts) {
-        patiently(() -> assertThat(driver.findElement(By.cssSelector(selector)).getText()).contains(texts));
+        patiently(() -> assertThat(driver.findElement(By.cssSelector(selector)).getText())
+                .contains(texts));
     }
 
     /** The first button within that element whose text starts so. */
     void press(String id, String label) {
-        patiently(() -> driver.findElement(By.xpath(
-                        "//*[@id='%s']//button[not(@disabled) and starts-with(., '%s')]".formatted(id, label)))
+        patiently(() -> driver.findElement(
+                        By.xpath("//*[@id='%s']//button[not(@disabled) and starts-with(., '%s')]".formatted(id, label)))
                 .click());
     }
 
@@ -61,7 +69,9 @@ final class Browser implements AutoCloseable {
 
     /** Since the last call: what scripts have thrown, what the page's policy has blocked, and requests that failed. */
     List<String> errors() {
-        return driver.manage().logs().get("browser").getAll().stream().map(String::valueOf).toList();
+        return driver.manage().logs().get("browser").getAll().stream()
+                .map(String::valueOf)
+                .toList();
     }
 
     private static void patiently(Runnable step) {

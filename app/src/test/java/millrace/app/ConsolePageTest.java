@@ -62,7 +62,8 @@ class ConsolePageTest {
                 explainsDrift(browser, source, target);
                 retriesTheQuarantine(browser, source, target);
                 repairsAndRefreshes(browser, source, target);
-                assertThat(browser.driver.executeScript("return document.querySelectorAll('main img').length")).isEqualTo(0L);
+                assertThat(browser.driver.executeScript("return document.querySelectorAll('main img').length"))
+                        .isEqualTo(0L);
                 assertThat(browser.errors()).isEmpty();
 
                 keepsOtherOriginsOut(browser, console);
@@ -76,7 +77,8 @@ class ConsolePageTest {
         }
     }
 
-    private static void pausesWithTheToken(Browser browser, ConsoleClient console, TestDatabase source, TestDatabase target) {
+    private static void pausesWithTheToken(
+            Browser browser, ConsoleClient console, TestDatabase source, TestDatabase target) {
         browser.press("actions", "Pause");
         browser.type("token", "not-the-token\n");
         browser.sees("#token-wrong", "not the token");
@@ -90,7 +92,9 @@ class ConsolePageTest {
                 const canvas = document.querySelector('#rate-plot canvas');
                 const top = canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height / 2).data;
                 return top.some((blue, at) => at % 4 === 2 && blue > top[at - 1] + 100);
-                """)).as("the plot's line has risen").isEqualTo(true));
+                """))
+                .as("the plot's line has risen")
+                .isEqualTo(true));
     }
 
     private static void explainsDrift(Browser browser, TestDatabase source, TestDatabase target) {

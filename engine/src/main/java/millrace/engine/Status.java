@@ -1,6 +1,5 @@
 package millrace.engine;
 
-import millrace.engine.connect.KeptEnds;
 import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
@@ -18,6 +17,7 @@ import millrace.api.target.Pause;
 import millrace.api.target.Progress;
 import millrace.api.target.TableProgress.Phase;
 import millrace.engine.connect.Endpoints;
+import millrace.engine.connect.KeptEnds;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,8 +1,5 @@
 package millrace.sandbox;
 
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
-import java.util.function.Supplier;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
@@ -11,7 +8,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Deque;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import org.apache.commons.io.file.PathUtils;
 
 /** Temporary folders and ports, and things to undo when the JVM exits, newest first. */
@@ -50,7 +50,8 @@ public final class Scratch {
      */
     public static <T> T lastly(Supplier<T> work) {
         CompletableFuture<Boolean> ended = new CompletableFuture<>();
-        atExit(() -> ended.completeOnTimeout(false, LAST_WORK_SECONDS, TimeUnit.SECONDS).join());
+        atExit(() -> ended.completeOnTimeout(false, LAST_WORK_SECONDS, TimeUnit.SECONDS)
+                .join());
         try {
             return work.get();
         } finally {

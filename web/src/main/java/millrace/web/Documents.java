@@ -45,14 +45,28 @@ final class Documents {
         object.put("lag_seconds", Reading.lagSeconds(status));
         object.put("changes_per_second", watched.trend.changesPerSecond());
         object.put("log_held_bytes", Reading.heldBytes(status));
-        object.put("log_retention", status.backlog() == null ? null : status.backlog().retention());
-        object.put("lasting_compensations", reading.total(counts -> counts.lasting().total()));
-        object.put("compensating_tables", progress == null ? null
-                : progress.tables().keySet().stream().filter(table -> progress.historyOf(table).stillCompensates(progress.countsOf(table))).count());
+        object.put(
+                "log_retention",
+                status.backlog() == null ? null : status.backlog().retention());
+        object.put(
+                "lasting_compensations",
+                reading.total(counts -> counts.lasting().total()));
+        object.put(
+                "compensating_tables",
+                progress == null
+                        ? null
+                        : progress.tables().keySet().stream()
+                                .filter(table -> progress.historyOf(table).stillCompensates(progress.countsOf(table)))
+                                .count());
         object.put("proved_equal", watched.provedEqual());
         object.put("quarantined", progress == null ? null : progress.quarantinedInAll());
-        object.put("blocked_tables", progress == null ? null
-                : progress.tables().values().stream().filter(table -> table.phase() == Phase.BLOCKED).count());
+        object.put(
+                "blocked_tables",
+                progress == null
+                        ? null
+                        : progress.tables().values().stream()
+                                .filter(table -> table.phase() == Phase.BLOCKED)
+                                .count());
         object.put("load", load(watched.activity.load()));
         return object;
     }
@@ -60,11 +74,13 @@ final class Documents {
     static Map<String, @Nullable Object> detail(Watched watched) {
         Watched.Condition condition = watched.condition();
         Map<String, @Nullable Object> object = summary(watched, condition);
-        Map<String, @Nullable Object> status = new LinkedHashMap<>(condition.reading().json());
+        Map<String, @Nullable Object> status =
+                new LinkedHashMap<>(condition.reading().json());
         status.put("error", condition.error());
         object.put("status", status);
         object.put("history", history(watched.trend.points()));
-        object.put("news", watched.activity.lines().stream().map(Documents::line).toList());
+        object.put(
+                "news", watched.activity.lines().stream().map(Documents::line).toList());
         object.put("actions", watched.actions().stream().map(Documents::action).toList());
         return object;
     }
@@ -104,13 +120,18 @@ final class Documents {
 
     private static Map<String, Object> history(List<Trend.Point> points) {
         return Map.of(
-                "epoch_millis", points.stream().map(point -> point.time().toEpochMilli()).toList(),
+                "epoch_millis",
+                        points.stream()
+                                .map(point -> point.time().toEpochMilli())
+                                .toList(),
                 "lag_seconds", points.stream().map(Trend.Point::lagSeconds).toList(),
-                "changes_per_second", points.stream().map(Trend.Point::changesPerSecond).toList());
+                "changes_per_second",
+                        points.stream().map(Trend.Point::changesPerSecond).toList());
     }
 
     private static Map<String, Object> line(Activity.Line line) {
-        return Map.of("time", time(line.time()), "level", line.warning() ? "warning" : "info", "message", line.message());
+        return Map.of(
+                "time", time(line.time()), "level", line.warning() ? "warning" : "info", "message", line.message());
     }
 
     private static String time(Instant time) {

@@ -59,7 +59,11 @@ final class Routes implements HttpHandler {
                 reply = Reply.json(e.status, Map.of("error", String.valueOf(e.getMessage())));
             } catch (RuntimeException e) {
                 // Its message could quote anything.
-                reply = Reply.json(HTTP_INTERNAL_ERROR, Map.of("error", "the console failed with " + e.getClass().getName()));
+                reply = Reply.json(
+                        HTTP_INTERNAL_ERROR,
+                        Map.of(
+                                "error",
+                                "the console failed with " + e.getClass().getName()));
             }
             reply.send(exchange);
         }
@@ -85,9 +89,15 @@ final class Routes implements HttpHandler {
         return switch (path) {
             case "/health" -> health();
             case "/metrics" -> new Reply(HTTP_OK, Metrics.TYPE, metrics().scrape(fleet.survey()));
-            case "/api/replications" -> Reply.json(HTTP_OK, Map.of(
-                    "may_act", guard.hasToken(exchange.getRequestHeaders()),
-                    "replications", fleet.survey().stream().map(each -> Documents.summary(each, each.condition())).toList()));
+            case "/api/replications" ->
+                Reply.json(
+                        HTTP_OK,
+                        Map.of(
+                                "may_act", guard.hasToken(exchange.getRequestHeaders()),
+                                "replications",
+                                        fleet.survey().stream()
+                                                .map(each -> Documents.summary(each, each.condition()))
+                                                .toList()));
             default -> readOne(parse(path));
         };
     }
@@ -100,7 +110,8 @@ final class Routes implements HttpHandler {
             healthy &= condition.isHealthy();
             replications.add(Documents.health(watched, condition));
         }
-        return Reply.json(healthy ? HTTP_OK : HTTP_UNAVAILABLE, Map.of("healthy", healthy, "replications", replications));
+        return Reply.json(
+                healthy ? HTTP_OK : HTTP_UNAVAILABLE, Map.of("healthy", healthy, "replications", replications));
     }
 
     private Reply readOne(Matcher path) throws IOException {
@@ -111,7 +122,9 @@ final class Routes implements HttpHandler {
         }
         Command command = command(path);
         if (!command.isListing()) {
-            Task task = watched.task(command).orElseThrow(() -> new Rejection(HTTP_NOT_FOUND, "that action has not been started; POST starts it"));
+            Task task = watched.task(command)
+                    .orElseThrow(
+                            () -> new Rejection(HTTP_NOT_FOUND, "that action has not been started; POST starts it"));
             return Reply.json(HTTP_OK, Documents.actionWithResult(task));
         }
         if (command == Command.CONFLICTS && !watched.outline.twoWay()) {
@@ -158,7 +171,9 @@ final class Routes implements HttpHandler {
             if (Boolean.TRUE.equals(keys.get("all"))) {
                 return List.of();
             }
-            if (keys.get("tables") instanceof List<?> names && !names.isEmpty() && names.stream().allMatch(String.class::isInstance)) {
+            if (keys.get("tables") instanceof List<?> names
+                    && !names.isEmpty()
+                    && names.stream().allMatch(String.class::isInstance)) {
                 return names.stream().map(String.class::cast).toList();
             }
         }
@@ -175,13 +190,23 @@ final class Routes implements HttpHandler {
 
     private Watched replication(Matcher path) {
         int id = Integer.parseInt(path.group(1));
-        return fleet.all().stream().filter(watched -> watched.id == id).findFirst()
-                .orElseThrow(() -> new Rejection(HTTP_NOT_FOUND, "no replication has that id; /api/replications lists them"));
+        return fleet.all().stream()
+                .filter(watched -> watched.id == id)
+                .findFirst()
+                .orElseThrow(() ->
+                        new Rejection(HTTP_NOT_FOUND, "no replication has that id; /api/replications lists them"));
     }
 
     private static Command command(Matcher path) {
-        return Stream.of(Command.values()).filter(command -> Documents.word(command).equals(path.group(2))).findFirst()
-                .orElseThrow(() -> new Rejection(HTTP_NOT_FOUND, "after the id comes one of " + Stream.of(Command.values()).map(Documents::word).toList()));
+        return Stream.of(Command.values())
+                .filter(command -> Documents.word(command).equals(path.group(2)))
+                .findFirst()
+                .orElseThrow(() -> new Rejection(
+                        HTTP_NOT_FOUND,
+                        "after the id comes one of "
+                                + Stream.of(Command.values())
+                                        .map(Documents::word)
+                                        .toList()));
     }
 
     /** Micrometer is loaded only once someone scrapes. */

@@ -24,8 +24,8 @@ public final class WebConsole implements AutoCloseable {
     private final HttpServer server;
     private final Listen listen;
     private final boolean onLoopback;
-    private final ExecutorService threads =
-            new ThreadPoolExecutor(0, MOST_THREADS, 30, TimeUnit.SECONDS, new SynchronousQueue<>(), Daemons.named("console"));
+    private final ExecutorService threads = new ThreadPoolExecutor(
+            0, MOST_THREADS, 30, TimeUnit.SECONDS, new SynchronousQueue<>(), Daemons.named("console"));
 
     private WebConsole(HttpServer server, Listen listen, boolean onLoopback) {
         this.server = server;
@@ -40,7 +40,8 @@ public final class WebConsole implements AutoCloseable {
         System.getProperties().putIfAbsent("sun.net.httpserver.maxRspTime", "60");
         System.getProperties().putIfAbsent("sun.net.httpserver.nodelay", "true");
         InetAddress host = InetAddress.getByName(listen.host());
-        return new WebConsole(HttpServer.create(new InetSocketAddress(host, listen.port()), 0), listen, host.isLoopbackAddress());
+        return new WebConsole(
+                HttpServer.create(new InetSocketAddress(host, listen.port()), 0), listen, host.isLoopbackAddress());
     }
 
     public void start(Token token) {

@@ -23,7 +23,8 @@ public record History(
 
     /** Whether there has been lasting compensation since it was last loaded, started without a load, or resumed. */
     public boolean stillCompensates(Counts counts) {
-        return counts.lasting().total() > 0 && (catchUpBegan == null || (lastingSeen != null && lastingSeen.isAfter(catchUpBegan)));
+        return counts.lasting().total() > 0
+                && (catchUpBegan == null || (lastingSeen != null && lastingSeen.isAfter(catchUpBegan)));
     }
 
     /** Where the copy's first rows came from. */

@@ -1,18 +1,18 @@
 package millrace.app.commands;
 
+import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
-import picocli.CommandLine.Option;
-import millrace.app.show.UpkeepJson;
-import java.io.IOException;
 import java.util.concurrent.Callable;
 import millrace.api.target.Progress;
 import millrace.app.console.Console;
 import millrace.app.file.ReplicationSpec;
 import millrace.app.show.DiagnosisText;
+import millrace.app.show.UpkeepJson;
 import millrace.engine.diagnose.Diagnosis;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 /** {@code millrace diagnose}. */
 @Command(
@@ -44,9 +44,12 @@ public final class DiagnoseCommand implements Callable<Integer> {
                     ? Optional.empty()
                     : Optional.of(Diagnosis.of(source, target, spec.settings(), progress));
         });
-        console.print(json
-                ? UpkeepJson.of(spec.name(), diagnosis.orElse(new Diagnosis(List.of(), 0, List.of())))
-                : diagnosis.map(DiagnosisText::of).orElse(spec.name() + " has not been run, so there is nothing to diagnose."));
+        console.print(
+                json
+                        ? UpkeepJson.of(spec.name(), diagnosis.orElse(new Diagnosis(List.of(), 0, List.of())))
+                        : diagnosis
+                                .map(DiagnosisText::of)
+                                .orElse(spec.name() + " has not been run, so there is nothing to diagnose."));
         return 0;
     }
 }

@@ -1,15 +1,14 @@
 package millrace.app.commands;
 
-import java.util.List;
-import millrace.api.target.Refusal;
-import millrace.app.show.UpkeepJson;
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import millrace.api.data.TableName;
 import millrace.api.target.History;
 import millrace.api.target.Progress;
+import millrace.api.target.Refusal;
 import millrace.api.target.Requests;
 import millrace.api.target.TableProgress.Phase;
 import millrace.api.target.Target;
@@ -17,6 +16,7 @@ import millrace.app.console.Console;
 import millrace.app.file.ReplicationSpec;
 import millrace.app.file.WrongInputException;
 import millrace.app.show.RefusalsText;
+import millrace.app.show.UpkeepJson;
 import millrace.engine.report.Words;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;

@@ -62,7 +62,9 @@ public final class RunCommand implements Callable<Integer> {
                     topologies.stream().map(each -> each.with(() -> global)).toList();
         }
         String address = web.address();
-        return address == null ? new Jobs(topologies, console, once).run() : Serving.run(topologies, once, arguments::readAfresh, address, console);
+        return address == null
+                ? new Jobs(topologies, console, once).run()
+                : Serving.run(topologies, once, arguments::readAfresh, address, console);
     }
 
     private GlobalScript started(String location) {

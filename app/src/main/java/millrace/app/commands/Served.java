@@ -1,8 +1,5 @@
 package millrace.app.commands;
 
-import org.jspecify.annotations.Nullable;
-import millrace.engine.sync.WayBack;
-import millrace.app.show.SyncStatus;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
@@ -16,11 +13,14 @@ import millrace.app.file.ReplicationSpec;
 import millrace.app.file.Topology;
 import millrace.app.file.WrongInputException;
 import millrace.app.show.StatusJson;
+import millrace.app.show.SyncStatus;
 import millrace.engine.Status;
 import millrace.engine.connect.KeptEnds;
+import millrace.engine.sync.WayBack;
 import millrace.web.watch.Command;
 import millrace.web.watch.Reading;
 import millrace.web.watch.Subject;
+import org.jspecify.annotations.Nullable;
 
 /** A replication for the web console. Whatever is asked of it is done by the command of that name. */
 final class Served implements Subject {

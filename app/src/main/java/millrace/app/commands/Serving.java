@@ -26,10 +26,12 @@ public final class Serving {
      * @param afresh reads the same replications again
      * @param address empty for the default
      */
-    public static int run(List<Topology> topologies, boolean once, Supplier<List<Topology>> afresh, String address, Console console) {
+    public static int run(
+            List<Topology> topologies, boolean once, Supplier<List<Topology>> afresh, String address, Console console) {
         String chosen = System.getenv(TOKEN_VARIABLE);
         Token token = chosen == null ? Token.random() : valid(TOKEN_VARIABLE, () -> Token.of(chosen));
-        try (WebConsole web = bind(address.isEmpty() ? Listen.DEFAULT : valid("--console", () -> Listen.parse(address)))) {
+        try (WebConsole web =
+                bind(address.isEmpty() ? Listen.DEFAULT : valid("--console", () -> Listen.parse(address)))) {
             Iterator<Boolean> commanded = topologies.stream()
                     .flatMap(topology -> topology.all().stream().map(topology.targets()::contains))
                     .iterator();
@@ -42,7 +44,8 @@ public final class Serving {
             // One that the user chose outlives the process, and so stays out of the log.
             console.info("The console is at " + web.url() + (chosen == null ? "#token=" + token.reveal() : ""));
             if (!web.isOnLoopback()) {
-                console.warn("The console speaks plain HTTP. Across a network that you do not trust, reach it by SSH or a proxy with TLS.");
+                console.warn(
+                        "The console speaks plain HTTP. Across a network that you do not trust, reach it by SSH or a proxy with TLS.");
             }
             return jobs.run();
         }

@@ -42,7 +42,13 @@ public final class Console implements Reporter {
         this(out, err, terminal, "", new AtomicBoolean(), Reporter.SILENT);
     }
 
-    private Console(PrintStream out, PrintStream err, boolean terminal, String prefix, AtomicBoolean verbose, Reporter listener) {
+    private Console(
+            PrintStream out,
+            PrintStream err,
+            boolean terminal,
+            String prefix,
+            AtomicBoolean verbose,
+            Reporter listener) {
         this.listener = listener;
         this.prefix = prefix;
         this.verbose = verbose;

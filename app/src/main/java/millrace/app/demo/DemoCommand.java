@@ -1,29 +1,30 @@
 package millrace.app.demo;
 
 import static java.util.Objects.requireNonNullElse;
-import java.util.List;
-import millrace.app.file.Topology;
-import millrace.app.commands.Serving;
-import millrace.app.commands.ConsoleOption;
-import millrace.sandbox.Scratch;
-import picocli.CommandLine.Mixin;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import millrace.app.commands.ConsoleOption;
+import millrace.app.commands.Serving;
 import millrace.app.console.Console;
 import millrace.app.file.ReplicationFile;
 import millrace.app.file.ReplicationSpec;
+import millrace.app.file.Topology;
 import millrace.engine.Replication;
 import millrace.sandbox.PostgresBinaries;
 import millrace.sandbox.PostgresServer;
+import millrace.sandbox.Scratch;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** {@code millrace demo}. */

@@ -1,6 +1,5 @@
 package millrace.app.demo;
 
-import java.util.function.LongSupplier;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -16,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.LongSupplier;
 import millrace.sandbox.PostgresServer;
 
 /** The demo's application: customers who order, pay and cancel, each in one transaction, until it is closed. */
@@ -40,7 +40,8 @@ final class Shop {
     }
 
     private Shop(PostgresServer server, String database, LongSupplier nanosBetweenOrders) {
-        trading = CompletableFuture.runAsync(() -> trade(server, database, nanosBetweenOrders), work -> new Thread(work, "shop").start());
+        trading = CompletableFuture.runAsync(
+                () -> trade(server, database, nanosBetweenOrders), work -> new Thread(work, "shop").start());
     }
 
     /** Creates the tables and their first rows. */

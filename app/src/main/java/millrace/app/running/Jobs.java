@@ -1,19 +1,19 @@
 package millrace.app.running;
 
-import java.util.concurrent.CompletionStage;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Future;
-import millrace.engine.report.Reporter;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Future;
 import millrace.app.console.Console;
 import millrace.app.console.Shutdown;
 import millrace.app.file.ReplicationSpec;
 import millrace.app.file.Topology;
+import millrace.engine.report.Reporter;
 import millrace.engine.setup.Conduct;
 import millrace.engine.share.Share;
 

@@ -1,6 +1,5 @@
 package millrace.app.show;
 
-import millrace.engine.connect.KeptEnds;
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.LinkedHashMap;
@@ -13,6 +12,7 @@ import millrace.api.target.Counts;
 import millrace.api.target.Progress;
 import millrace.api.target.Tally;
 import millrace.engine.Status;
+import millrace.engine.connect.KeptEnds;
 import millrace.engine.report.Words;
 import millrace.engine.sync.WayBack;
 import org.apache.commons.io.FileUtils;

@@ -16,8 +16,10 @@ public final class UpkeepJson {
     public static String of(String name, Diagnosis diagnosis) throws IOException {
         Map<String, @Nullable Object> object = new LinkedHashMap<>();
         object.put("name", name);
-        object.put("tables", diagnosis.findings().stream().map(UpkeepJson::finding).toList());
-        object.put("problems", diagnosis.problems().stream().map(String::valueOf).toList());
+        object.put(
+                "tables", diagnosis.findings().stream().map(UpkeepJson::finding).toList());
+        object.put(
+                "problems", diagnosis.problems().stream().map(String::valueOf).toList());
         return StatusJson.print(object);
     }
 

@@ -28,10 +28,14 @@ public final class Assets {
         if (!file.matches()) {
             return Optional.empty();
         }
-        try (InputStream content = Assets.class.getResourceAsStream((file.group(1) == null ? OWN : CHARTS) + file.group(2))) {
+        try (InputStream content =
+                Assets.class.getResourceAsStream((file.group(1) == null ? OWN : CHARTS) + file.group(2))) {
             return content == null
                     ? Optional.empty()
-                    : Optional.of(new Reply(HTTP_OK, TYPES.getOrDefault(file.group(3), "text/plain"), new String(content.readAllBytes(), UTF_8)));
+                    : Optional.of(new Reply(
+                            HTTP_OK,
+                            TYPES.getOrDefault(file.group(3), "text/plain"),
+                            new String(content.readAllBytes(), UTF_8)));
         }
     }
 }

@@ -31,7 +31,8 @@ public final class Guard {
     public void admitReader(Headers request) {
         refuseOtherOrigins(request);
         if (!isLocal(request) && !hasToken(request)) {
-            throw new Rejection(HTTP_UNAUTHORIZED, "reading at this address needs the token: send `Authorization: Bearer TOKEN`");
+            throw new Rejection(
+                    HTTP_UNAUTHORIZED, "reading at this address needs the token: send `Authorization: Bearer TOKEN`");
         }
     }
 
@@ -61,9 +62,13 @@ public final class Guard {
         String origin = header(request, "Origin");
         String host = header(request, "Host");
         boolean ownSite = site.isEmpty() || site.equals("same-origin") || site.equals("none");
-        boolean ownOrigin = origin.isEmpty() || origin.equalsIgnoreCase("http://" + host) || origin.equalsIgnoreCase("https://" + host);
+        boolean ownOrigin = origin.isEmpty()
+                || origin.equalsIgnoreCase("http://" + host)
+                || origin.equalsIgnoreCase("https://" + host);
         if (!ownSite || !ownOrigin) {
-            throw new Rejection(HTTP_FORBIDDEN, "a page of another origin may not use the console; a proxy has to pass `Host` on unchanged");
+            throw new Rejection(
+                    HTTP_FORBIDDEN,
+                    "a page of another origin may not use the console; a proxy has to pass `Host` on unchanged");
         }
     }
 

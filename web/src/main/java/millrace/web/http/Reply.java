@@ -13,11 +13,15 @@ public record Reply(int status, String type, String body) {
     public static final String JSON_TYPE = "application/json";
 
     /** Trusted types make it an error to turn any text into markup. */
-    private static final String POLICY = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self';"
-            + " base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'; trusted-types 'none'";
+    private static final String POLICY =
+            "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self';"
+                    + " base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'; trusted-types 'none'";
 
     public static Reply json(int status, Object value) throws IOException {
-        return new Reply(status, JSON_TYPE, JSON.std.with(JSON.Feature.WRITE_NULL_PROPERTIES).asString(value));
+        return new Reply(
+                status,
+                JSON_TYPE,
+                JSON.std.with(JSON.Feature.WRITE_NULL_PROPERTIES).asString(value));
     }
 
     public void send(HttpExchange exchange) throws IOException {

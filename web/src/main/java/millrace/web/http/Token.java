@@ -25,7 +25,8 @@ public final class Token {
     /** Throws an {@link IllegalArgumentException} that quotes none of it. */
     public static Token of(String secret) {
         if (!secret.strip().matches("[!-~]{16,512}")) {
-            throw new IllegalArgumentException("a token is 16 to 512 ASCII characters with no space; `openssl rand -hex 16` makes one");
+            throw new IllegalArgumentException(
+                    "a token is 16 to 512 ASCII characters with no space; `openssl rand -hex 16` makes one");
         }
         return new Token(secret.strip());
     }

@@ -31,7 +31,8 @@ final class Measurements {
         for (Watched watched : replications) {
             Tags tags = Tags.of("replication", watched.outline.name(), "target", watched.outline.target());
             // All JDBC addresses of one driver are shown alike.
-            measurements.add(watched, taken.add(tags) ? tags : tags.and("target", watched.outline.target() + " #" + watched.id));
+            measurements.add(
+                    watched, taken.add(tags) ? tags : tags.and("target", watched.outline.target() + " #" + watched.id));
         }
         return measurements.values;
     }
@@ -71,9 +72,20 @@ final class Measurements {
     }
 
     private void addPhases(Progress progress, Tags tags) {
-        for (Phase phase : List.of(Phase.BLOCKED, Phase.LOADING, Phase.INDEXING, Phase.FOLLOWING, Phase.RELOADING, Phase.REPAIRING, Phase.DROPPED)) {
-            put(Metric.TABLES, tags.and("phase", word(phase)),
-                    progress.tables().values().stream().filter(table -> table.phase() == phase).count());
+        for (Phase phase : List.of(
+                Phase.BLOCKED,
+                Phase.LOADING,
+                Phase.INDEXING,
+                Phase.FOLLOWING,
+                Phase.RELOADING,
+                Phase.REPAIRING,
+                Phase.DROPPED)) {
+            put(
+                    Metric.TABLES,
+                    tags.and("phase", word(phase)),
+                    progress.tables().values().stream()
+                            .filter(table -> table.phase() == phase)
+                            .count());
         }
     }
 

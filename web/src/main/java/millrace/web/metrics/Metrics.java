@@ -32,7 +32,9 @@ public final class Metrics {
 
     public synchronized String scrape(List<Watched> replications) {
         values = Measurements.of(replications);
-        for (Series gone : meters.keySet().stream().filter(series -> !values.containsKey(series)).toList()) {
+        for (Series gone : meters.keySet().stream()
+                .filter(series -> !values.containsKey(series))
+                .toList()) {
             registry.remove(requireNonNull(meters.remove(gone)));
         }
         values.keySet().forEach(series -> meters.computeIfAbsent(series, this::register));

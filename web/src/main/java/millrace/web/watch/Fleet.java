@@ -25,7 +25,8 @@ public final class Fleet implements AutoCloseable {
     private final ScheduledExecutorService clock = Executors.newSingleThreadScheduledExecutor(Daemons.named("watch"));
 
     public Fleet() {
-        Future<?> unused = clock.scheduleWithFixedDelay(this::tick, UNSEEN.toSeconds(), UNSEEN.toSeconds(), TimeUnit.SECONDS);
+        Future<?> unused =
+                clock.scheduleWithFixedDelay(this::tick, UNSEEN.toSeconds(), UNSEEN.toSeconds(), TimeUnit.SECONDS);
     }
 
     /** The replication has to report to the result's activity. */

@@ -7,7 +7,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param secondsLeft at the pace so far. Null before the first row, and once the estimate has proved too low.
  */
-public record LoadProgress(long rows, long estimatedRows, @Nullable Long secondsLeft) {
+public record LoadProgress(
+        long rows, long estimatedRows, @Nullable Long secondsLeft) {
     static LoadProgress of(long rows, long estimatedRows, double seconds) {
         return new LoadProgress(
                 rows,

@@ -16,13 +16,17 @@ import org.jspecify.annotations.Nullable;
  * @param json as {@code status --json} prints it
  */
 public record Reading(
-        Status status, @Nullable Status wayBack, @Nullable Map<TableName, Long> conflicts, Map<String, @Nullable Object> json) {
+        Status status,
+        @Nullable Status wayBack,
+        @Nullable Map<TableName, Long> conflicts,
+        Map<String, @Nullable Object> json) {
     static Reading unknown(String cause) {
         return new Reading(new Status(Status.State.UNKNOWN, null, null, null, cause), null, null, Map.of());
     }
 
     /** Of either direction. */
-    @Nullable String error() {
+    @Nullable
+    String error() {
         return status.error() != null || wayBack == null ? status.error() : wayBack.error();
     }
 

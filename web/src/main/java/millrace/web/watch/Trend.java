@@ -16,7 +16,10 @@ public final class Trend {
     private @Nullable Long lastChanges;
 
     /** What is not known is null, and leaves a gap in the plot. */
-    public record Point(Instant time, @Nullable Double lagSeconds, @Nullable Double changesPerSecond) {}
+    public record Point(
+            Instant time,
+            @Nullable Double lagSeconds,
+            @Nullable Double changesPerSecond) {}
 
     /** The changes are all that were ever applied. They fall when a replication starts over. */
     synchronized void add(Instant time, @Nullable Double lagSeconds, @Nullable Long changes) {
@@ -27,7 +30,10 @@ public final class Trend {
         Point last = points.peekLast();
         Double rate = null;
         if (last != null && changes != null && lastChanges != null && changes >= lastChanges) {
-            rate = Math.rint((changes - lastChanges) * 1e4 / (time.toEpochMilli() - last.time().toEpochMilli())) / 10;
+            rate = Math.rint((changes - lastChanges)
+                            * 1e4
+                            / (time.toEpochMilli() - last.time().toEpochMilli()))
+                    / 10;
         }
         lastChanges = changes;
         points.add(new Point(time, lagSeconds, rate));

@@ -1,13 +1,13 @@
 package millrace.web.watch;
 
-import java.util.Comparator;
-import java.util.stream.Stream;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Semaphore;
+import java.util.stream.Stream;
 import millrace.engine.threads.Threads;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +28,8 @@ public final class Watched {
     private volatile @Nullable String failure;
 
     /** A reading, and what this process adds to it. */
-    public record Condition(Reading reading, State state, @Nullable String error) {
+    public record Condition(
+            Reading reading, State state, @Nullable String error) {
         public boolean isHealthy() {
             return error == null && state.isIntended();
         }
@@ -43,7 +44,11 @@ public final class Watched {
 
     /** Says that this process runs it no more, and whether that is for a failure, which it has reported as a warning. */
     public void ended(boolean failed) {
-        failure = activity.lines().stream().filter(line -> failed && line.warning()).map(Activity.Line::message).findFirst().orElse(null);
+        failure = activity.lines().stream()
+                .filter(line -> failed && line.warning())
+                .map(Activity.Line::message)
+                .findFirst()
+                .orElse(null);
         ended = true;
     }
 

@@ -11,7 +11,13 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class ListenTest {
     @ParameterizedTest
-    @CsvSource({"80, 127.0.0.1:80", ":80, 127.0.0.1:80", "0.0.0.0:0, 0.0.0.0:0", "[::1]:65535, [::1]:65535", "db-1.lan:9, db-1.lan:9"})
+    @CsvSource({
+        "80, 127.0.0.1:80",
+        ":80, 127.0.0.1:80",
+        "0.0.0.0:0, 0.0.0.0:0",
+        "[::1]:65535, [::1]:65535",
+        "db-1.lan:9, db-1.lan:9"
+    })
     void leavesLoopbackOnlyForAHostThatIsNamed(String text, String meant) {
         assertThat(Listen.parse(text)).hasToString(meant);
     }
@@ -19,7 +25,9 @@ class ListenTest {
     @ParameterizedTest
     @ValueSource(strings = {"localhost", "0.0.0.0", "host:", "65536", "-1", "::1:80", "http://host:80"})
     void saysWhatToWrite(String text) {
-        assertThatIllegalArgumentException().isThrownBy(() -> Listen.parse(text)).withMessageContaining("HOST:PORT");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> Listen.parse(text))
+                .withMessageContaining("HOST:PORT");
     }
 
     @Test

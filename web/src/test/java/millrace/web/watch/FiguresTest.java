@@ -13,7 +13,9 @@ class FiguresTest {
         for (int place = 0; place < counts.length; place++) {
             trend.add(ofEpochSecond(2L * place), 0.0, counts[place]);
         }
-        assertThat(trend.points()).extracting(Trend.Point::changesPerSecond).containsExactly(null, 50.0, null, null, null, 0.5);
+        assertThat(trend.points())
+                .extracting(Trend.Point::changesPerSecond)
+                .containsExactly(null, 50.0, null, null, null, 0.5);
     }
 
     @Test
