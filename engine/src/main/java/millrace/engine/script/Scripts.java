@@ -44,7 +44,10 @@ public record Scripts(List<Script> all) {
 
     /** Whether a copy's rows depend on one of them. */
     boolean rewrites() {
-        return !mapping().isEmpty() || rewritesAsItWrites();
+        return !mapping().isEmpty()
+                || rewritesAsItWrites()
+                || overrides(Hook.CONFLICT)
+                || overrides(Hook.LATE_CONFLICT);
     }
 
     /** Whether one follows the course of a load, so that no log may be applied beside that. */
