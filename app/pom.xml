@@ -76,12 +76,23 @@
       <artifactId>cron-utils</artifactId>
       <version>9.2.1</version>
     </dependency>
-    <!-- Without it, the logging in cron-utils prints a warning. -->
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+      <version>2.0.19</version>
+    </dependency>
+    <!-- The tests' own JVM has no back end otherwise, and SLF4J would warn of that. -->
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>
       <version>2.0.19</version>
-      <scope>runtime</scope>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.networknt</groupId>
+      <artifactId>json-schema-validator</artifactId>
+      <version>3.0.9</version>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>me.tongfei</groupId>

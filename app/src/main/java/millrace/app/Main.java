@@ -25,6 +25,7 @@ import millrace.app.commands.SchemaCommand;
 import millrace.app.commands.StatusCommand;
 import millrace.app.commands.VerifyCommand;
 import millrace.app.console.Console;
+import millrace.app.console.LogFormat;
 import millrace.app.console.Shutdown;
 import millrace.app.demo.DemoCommand;
 import millrace.app.file.WrongInputException;
@@ -61,6 +62,16 @@ public final class Main {
         console.setVerbose(on);
     }
 
+    @Option(
+            names = "--log-format",
+            paramLabel = "FORMAT",
+            scope = ScopeType.INHERIT,
+            description =
+                    "Write news and errors as plain or json lines. Default: auto, which is plain with live progress on a terminal.")
+    void logFormat(LogFormat format) {
+        console.setFormat(format);
+    }
+
     private Main(Console console) {
         this.console = console;
     }
@@ -76,6 +87,7 @@ public final class Main {
         commandsFor(console, arguments).forEach(commandLine::addSubcommand);
         commandLine
                 .setExpandAtFiles(false)
+                .setCaseInsensitiveEnumValuesAllowed(true)
                 .setOut(console.help())
                 .setParameterExceptionHandler((wrong, unused) -> wrongCall(console, wrong))
                 .setExecutionExceptionHandler((failure, command, parsed) -> failed(console, failure));

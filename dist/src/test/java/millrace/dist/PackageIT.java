@@ -26,7 +26,7 @@ class PackageIT {
     Path folder;
 
     @Test
-    void runsTheDemoAndAReplication() throws IOException {
+    void runsTheDemoAReplicationAndTheExampleOfEmbedding() throws IOException {
         Path home = Files.createDirectory(folder.resolve("my programs"));
         start(Map.of(), "tar", "-xzf", System.getProperty("package"), "-C", home.toString(), "--strip-components=1")
                 .awaitExit(0);
@@ -46,12 +46,26 @@ class PackageIT {
 
             source.sql("CREATE TABLE items (id int PRIMARY KEY, note text); INSERT INTO items VALUES (1, 'loaded')");
             Files.writeString(folder.resolve("shop.yaml"), "source: ${SOURCE}\ntarget: ${TARGET}\n");
-            Running run =
-                    start(Map.of("SOURCE", source.address(), "TARGET", target.address()), millrace, "run", "shop.yaml");
+            Map<String, String> addresses = Map.of("SOURCE", source.address(), "TARGET", target.address());
+            Running run = start(addresses, millrace, "run", "shop.yaml");
             run.awaitOutput("Following");
             source.sql("INSERT INTO items VALUES (2, 'followed')");
             Eventually.holds(() -> target.assertEqualTo(source, List.of()));
             run.stop();
+
+            source.sql("INSERT INTO items VALUES (3, 'embedded')");
+            Running example = start(
+                    addresses,
+                    Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                    "-XX:TieredStopAtLevel=1",
+                    "-cp",
+                    home + "/lib/*",
+                    home + "/examples/embedding/KeepCopy.java",
+                    "shop.yaml");
+            example.awaitOutput("The copy is current.");
+            target.assertEqualTo(source, List.of());
+            example.process().getOutputStream().close();
+            assertThat(example.awaitExit(0)).contains("shop is ");
 
             assertThat(demo.awaitExit(0)).contains("The copy is equal to the shop.");
         }

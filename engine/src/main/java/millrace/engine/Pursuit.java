@@ -174,6 +174,7 @@ final class Pursuit {
         try (ChangeStream stream = run.mirroring.around(stream())) {
             run.reporter.info("Following " + Words.count(ready.destinations().size(), "table") + " from "
                     + ready.position() + ", by " + run.apply().strategy() + ".");
+            run.gauge.follow(writer.committed());
             Following following = new Following(
                     stream,
                     writer,

@@ -16,6 +16,7 @@ import millrace.api.target.Progress;
 import millrace.api.target.Requests;
 import millrace.api.target.Target;
 import millrace.engine.connect.Endpoints;
+import millrace.engine.report.Gauge;
 import millrace.engine.report.Reporter;
 import millrace.engine.script.Cancelled;
 import millrace.engine.setup.Agenda;
@@ -41,14 +42,20 @@ public final class Replication {
     private final Endpoints endpoints;
     private final Settings settings;
     private final Reporter reporter;
+    private final Gauge gauge;
     private final CountDownLatch stopping = new CountDownLatch(1);
     private final CountDownLatch underWay = new CountDownLatch(1);
     private volatile @Nullable Session session;
 
     public Replication(Endpoints endpoints, Settings settings, Reporter reporter) {
+        this(endpoints, settings, reporter, Gauge.NONE);
+    }
+
+    public Replication(Endpoints endpoints, Settings settings, Reporter reporter, Gauge gauge) {
         this.endpoints = endpoints;
         this.settings = settings;
         this.reporter = reporter;
+        this.gauge = gauge;
     }
 
     /**
@@ -103,7 +110,7 @@ public final class Replication {
     }
 
     private boolean within(Goal goal, Predicate<Run> work) {
-        Run run = new Run(endpoints, settings, reporter, goal, stopping, underWay);
+        Run run = new Run(endpoints, settings, reporter, gauge, goal, stopping, underWay);
         try {
             settings.scripts().start(reporter);
             return alerting(run, work);
@@ -145,6 +152,7 @@ public final class Replication {
 
     /** Looks at the clock again and again, since it may be set, or the machine may sleep. Returns false if the run was stopped. */
     private boolean awaitTime(Run run, Instant due) {
+        gauge.enter(Gauge.State.WAITING);
         if (refreshes() && !run.isStopping()) {
             reporter.info("The next refresh is at "
                     + due.atZone(ZoneId.systemDefault()).toOffsetDateTime() + ".");
@@ -179,6 +187,7 @@ public final class Replication {
     }
 
     private boolean runSessions(Run run) {
+        gauge.enter(Gauge.State.CONNECTING);
         long began = System.nanoTime();
         Duration pause = FIRST_PAUSE;
         while (!run.isStopping()) {
@@ -233,6 +242,7 @@ public final class Replication {
     }
 
     private Duration backOff(Run run, ReplicationException failure, Duration pause) {
+        gauge.enter(Gauge.State.RETRYING);
         reporter.warn(
                 String.format(Locale.ROOT, "Trying again in %.1f s: %s", pause.toMillis() / 1e3, failure.getMessage()));
         run.scripting.outlived(failure);

@@ -17,6 +17,7 @@ import millrace.api.target.Progress;
 import millrace.engine.compensate.Compensation;
 import millrace.engine.compensate.CompensationReport;
 import millrace.engine.connect.Endpoints;
+import millrace.engine.report.Gauge;
 import millrace.engine.report.Reporter;
 import millrace.engine.script.Mirroring;
 import millrace.engine.script.Scripting;
@@ -32,6 +33,7 @@ final class Run {
     final Endpoints endpoints;
     final Settings settings;
     final Reporter reporter;
+    final Gauge gauge;
     final CompensationReport compensations;
 
     final Goal goal;
@@ -53,6 +55,7 @@ final class Run {
             Endpoints endpoints,
             Settings settings,
             Reporter reporter,
+            Gauge gauge,
             Goal goal,
             CountDownLatch stopping,
             CountDownLatch underWay) {
@@ -60,6 +63,7 @@ final class Run {
         this.endpoints = endpoints;
         this.settings = settings;
         this.reporter = reporter;
+        this.gauge = gauge;
         this.compensations = new CompensationReport(reporter, settings.warnOnCompensation());
         this.goal = goal;
         this.stopping = stopping;
@@ -95,7 +99,11 @@ final class Run {
                     if (changes) {
                         mirroring.beforeUnit();
                     }
-                    apply.run();
+                    if (changes && end != null) {
+                        gauge.time(end.epochMicros(), apply);
+                    } else {
+                        apply.run();
+                    }
                     if (end != null) {
                         mirroring.afterCommit(() -> log.fileOf(end.position()));
                     }

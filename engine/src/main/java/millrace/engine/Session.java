@@ -13,6 +13,7 @@ import millrace.api.target.Pause;
 import millrace.api.target.Progress;
 import millrace.api.target.Target;
 import millrace.engine.connect.Reverse;
+import millrace.engine.report.Gauge;
 import millrace.engine.script.GlobalScript;
 import millrace.engine.setup.Preparation;
 import millrace.engine.sync.Sync;
@@ -100,6 +101,7 @@ final class Session {
 
     private boolean round(Ownership ownership, Sidelines sidelines) {
         following = null;
+        run.gauge.enter(Gauge.State.SETTING_UP);
         sidelines.collect(source);
         Preparation preparation =
                 new Preparation(run.settings, source, target, ownership, run.reporter, sidelines, run.scripting);
@@ -166,6 +168,7 @@ final class Session {
             return true;
         }
         run.underWay.countDown();
+        run.gauge.enter(Gauge.State.PAUSED);
         run.reporter.info("Paused. The source keeps the changes until `millrace resume`.");
         while (!run.isStopping() && round.ownership().confirmPause() && !round.isCalledAway()) {
             run.rest(Pausing.LOOK_EVERY.plus(target.pace().cycle()));

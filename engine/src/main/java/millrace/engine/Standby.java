@@ -17,6 +17,7 @@ import millrace.api.target.Pause;
 import millrace.api.target.Progress;
 import millrace.api.target.Target;
 import millrace.engine.connect.Reverse;
+import millrace.engine.report.Gauge;
 import millrace.engine.setup.Agenda;
 import millrace.engine.sync.WayBack;
 import org.jspecify.annotations.Nullable;
@@ -66,6 +67,7 @@ final class Standby {
                 }
             }
             if (tries == SILENT_CLAIMS) {
+                run.gauge.enter(Gauge.State.STANDING_BY);
                 run.underWay.countDown();
                 run.reporter.info(
                         run.goal == Goal.SETTLED

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** Lets SIGTERM and Ctrl-C end a run cleanly, with the run's own exit status in place of the signal's. */
 public final class Shutdown {
     /** How long a unit of work may take to finish, before its connections are cut. */
-    private static final Duration GRACE = Duration.ofSeconds(5);
+    public static final Duration GRACE = Duration.ofSeconds(5);
 
     private static final CompletableFuture<Integer> STATUS = new CompletableFuture<>();
 

@@ -1,6 +1,7 @@
 package millrace.app.running;
 
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
 import millrace.api.connector.Daemons;
@@ -10,6 +11,7 @@ import millrace.app.console.Console;
 import millrace.app.file.ReplicationSpec;
 import millrace.app.show.StageText;
 import millrace.engine.Replication;
+import millrace.engine.report.Gauge;
 import millrace.engine.setup.Conduct;
 import org.jspecify.annotations.Nullable;
 
@@ -23,16 +25,18 @@ final class Job {
     private final Console console;
     private final @Nullable Stage stage;
     private boolean retained;
+    private volatile @Nullable Throwable failure;
 
     Job(ReplicationSpec spec, Console console) {
         this.spec = spec;
-        this.console = console;
-        this.replication = new Replication(spec.endpoints(), spec.settings(), console);
+        this.console = console.running(spec.name());
+        this.replication = new Replication(spec.endpoints(), spec.settings(), this.console, this.console.gauge());
         this.stage = spec.target().isStage() ? spec.target().stage() : null;
     }
 
     /** One that stops says so at once, and the others go on. */
     void run(boolean once) {
+        int exit = 1;
         try {
             if (stage != null && !once) {
                 Daemons.named("prune").newThread(this::keepPruning).start();
@@ -43,12 +47,18 @@ final class Job {
             }
             Conduct conduct = spec.settings().conduct();
             boolean lasts = !once && (conduct.mode() != Conduct.Mode.REFRESH || conduct.timetable() != null);
-            status.complete(done || lasts ? 0 : 1);
+            exit = done || lasts ? 0 : 1;
         } catch (RuntimeException | OutOfMemoryError e) {
+            failure = e;
             console.failed(e);
         } finally {
-            status.complete(1);
+            console.gauge().enter(failure == null ? Gauge.State.STOPPED : Gauge.State.FAILED);
+            status.complete(exit);
         }
+    }
+
+    Optional<Throwable> failure() {
+        return Optional.ofNullable(failure);
     }
 
     /** One of a list of targets may be down at the start, and has to be taken up when it is back. */

@@ -59,8 +59,7 @@ public final class Jobs {
 
     /** Returns the worst exit status. */
     public int run() {
-        Shutdown.guard(
-                () -> jobs.forEach(job -> job.replication.stop()), () -> jobs.forEach(job -> job.replication.abort()));
+        Shutdown.guard(this::stop, this::abort);
         Map<Job, List<Job>> feeders = new LinkedHashMap<>();
         jobs.forEach(job -> feeders.put(job, feedersOf(job)));
         feeders.forEach((job, first) -> new Thread(() -> run(job, first), "millrace-replication").start());
@@ -69,6 +68,21 @@ public final class Jobs {
             jobs.stream().filter(job -> job.status.join() == 0).forEach(job -> job.prune(false));
         }
         return worst;
+    }
+
+    /** Ends each at a commit. */
+    public void stop() {
+        jobs.forEach(job -> job.replication.stop());
+    }
+
+    /** Ends each at once. */
+    public void abort() {
+        jobs.forEach(job -> job.replication.abort());
+    }
+
+    /** What has stopped any of them so far. */
+    public List<Throwable> failures() {
+        return jobs.stream().flatMap(job -> job.failure().stream()).toList();
     }
 
     private void run(Job job, List<Job> feeders) {

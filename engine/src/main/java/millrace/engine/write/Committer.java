@@ -8,6 +8,8 @@ import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.LongSupplier;
 import millrace.api.data.Commit;
 import millrace.api.data.Position;
 import millrace.api.data.Table;
@@ -40,12 +42,12 @@ final class Committer {
     private final Map<Table, Tally> changes = new HashMap<>();
     private final Map<Table, Tally> compensations = new HashMap<>();
     private final Map<Outcome, String> outcomes = new EnumMap<>(Outcome.class);
+    private final LongAdder committed = new LongAdder();
     private volatile Position durable;
     private volatile long quickestNanos;
     private @Nullable Commit notYetDurable;
     private long lastDurableNanos = System.nanoTime();
     private long lastCommitNanos = System.nanoTime();
-    private long committed;
 
     Committer(Applier applier, Position start, Compensation compensation) {
         this.applier = applier;
@@ -126,9 +128,10 @@ final class Committer {
 
     private void report(Ledger ledger) {
         ledger.counts()
-                .forEach((table, counts) -> committed += table.kind().equals(TableKind.Plain.UOW)
-                        ? 0
-                        : counts.changes().total());
+                .forEach((table, counts) -> committed.add(
+                        table.kind().equals(TableKind.Plain.UOW)
+                                ? 0
+                                : counts.changes().total()));
         compensation.report().add(ledger.counts());
     }
 
@@ -145,7 +148,8 @@ final class Committer {
         return durable;
     }
 
-    long changes() {
-        return committed;
+    /** Any thread may ask it, and it keeps nothing else alive. */
+    LongSupplier changes() {
+        return committed::sum;
     }
 }

@@ -7,6 +7,7 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
+import java.util.function.LongSupplier;
 import millrace.api.data.Commit;
 import millrace.api.data.Event;
 import millrace.api.data.Position;
@@ -109,6 +110,11 @@ public final class Writer {
             }
         }
         finish();
+        return committed().getAsLong();
+    }
+
+    /** How many changes it has committed so far. */
+    public LongSupplier committed() {
         return committer.changes();
     }
 
