@@ -26,6 +26,9 @@ final class Claim {
     static final class Attempt {
         final RowChange change;
 
+        /** Its number among the window's changes. */
+        final int place;
+
         /** How much of the hub's log the branch had when it committed this. Null if nothing is known. */
         final @Nullable Position seen;
 
@@ -45,7 +48,8 @@ final class Claim {
 
         boolean dropped;
 
-        Attempt(RowChange change, @Nullable Position seen) {
+        Attempt(RowChange change, int place, @Nullable Position seen) {
+            this.place = place;
             this.change = change;
             this.seen = seen;
         }

@@ -56,8 +56,8 @@ record Clashes(HubSide hub, Judge judge, Window window, List<Note.Named> resends
         }
         hub.catchUp(true);
         trace(pair, holders, claim.last());
-        for (Holder holder : holders.values()) {
-            if (hubWins(pair, holder, refused)) {
+        for (Map.Entry<RowKey, Holder> holder : holders.entrySet()) {
+ if (hubWins(holder.getKey(), holder.getValue(), claim, refused)) {
                 claim.lost |= isLast(claim, refused);
                 resends.add(pair.name(pair.rising, refused.newRow()));
                 if (!keepsKey) {
@@ -75,10 +75,7 @@ record Clashes(HubSide hub, Judge judge, Window window, List<Note.Named> resends
     }
 
     private static boolean isLast(Claim claim, RowChange change) {
-        Row last = claim.last().change.after();
-        Row row = change.newRow();
-        return last != null
-                && Arrays.equals(last.bytes(), last.start(), last.end(), row.bytes(), row.start(), row.end());
+        return Values.areSame(change.table(), claim.last().change.after(), change.after());
     }
 
     private Map<RowKey, Holder> holders(Pair pair, RowChange change) {
@@ -108,11 +105,13 @@ record Clashes(HubSide hub, Judge judge, Window window, List<Note.Named> resends
         });
     }
 
-    private boolean hubWins(Pair pair, Holder holder, RowChange refused) {
-        if (holder.last != null) {
+    private boolean hubWins(RowKey key, Holder holder, Claim claim, RowChange refused) {
+        Pair pair = key.pair();
+        Row row = requireNonNullElse(pair.fetch(hub.source(), holder.key), holder.key);
+        // If the branch has written the row since, it is no rival's change that has the value.
+        if (holder.last != null && Values.areSame(pair.hub, row, holder.last.after()) && !window.writesBefore(key, claim.last())) {
             return judge.decide(new Judge.Dispute(pair, holder.last, refused, true, false));
         }
-        Row row = requireNonNullElse(pair.fetch(hub.source(), holder.key), holder.key);
         RowChange standing = new RowChange(pair.hub, Operation.INSERT, null, row, refused.transaction());
         judge.note(new Judge.Dispute(pair, standing, refused, true, false), TAKEN, true);
         return true;

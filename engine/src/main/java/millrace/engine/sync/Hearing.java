@@ -223,47 +223,63 @@ final class Hearing {
         RowChange resent = last.resent;
         last.rival = null;
         last.resent = null;
+        RowChange bypassed = resent == null || claim.lost ? null : bypassed(claim, resent, rival);
+        boolean stands = rival == null
+                || (!claim.lost
+                        && !areBothGone(rival, last.change)
+                        && !judge.decide(new Judge.Dispute(pair, rival, last.change, false, late)));
+        if (bypassed != null) {
+            Judge.Dispute dispute = stands
+                    ? new Judge.Dispute(pair, bypassed, last.change, false, late)
+                    : new Judge.Dispute(pair, requireNonNull(rival), bypassed, false, late);
+            judge.note(dispute, OVERTAKEN, !stands);
+        }
         if (rival == null) {
-            if (resent != null && !claim.lost) {
-                noteIfBuiltOnAnother(claim, resent, late);
-            }
             if ((resent != null && !last.withheld) || last.overwritten) {
                 resend(pair, last.change);
             }
-            return;
+        } else if (stands) {
+            win(claim, rival);
+        } else {
+            lose(claim, rival, resent);
         }
-        boolean bothGone = areBothGone(rival, last.change);
-        if (!claim.lost && !bothGone && !judge.decide(new Judge.Dispute(pair, rival, last.change, false, late))) {
-            if (claim.written && last.change.after() == null) {
-                // A delete that found no row has locked none.
-                corrections.put(
-                        claim.key,
-                        new RowChange(pair.hub, Operation.DELETE, rival.newRow(), null, last.change.transaction()));
-            }
-            resend(pair, last.change);
-            resendIfRespelled(pair, rival);
-            return;
+    }
+
+    private void win(Claim claim, RowChange rival) {
+        Pair pair = claim.key.pair();
+        RowChange own = claim.last().change;
+        if (claim.written && own.after() == null) {
+            // A delete that found no row has locked none.
+            corrections.put(claim.key, new RowChange(pair.hub, Operation.DELETE, rival.newRow(), null, own.transaction()));
         }
+        resend(pair, own);
+        resendIfRespelled(pair, rival);
+    }
+
+    private void lose(Claim claim, RowChange rival, @Nullable RowChange resent) {
+        Pair pair = claim.key.pair();
+        Claim.Attempt last = claim.last();
         claim.lost = true;
         claim.drop(claim.attempts.size());
         // An earlier change of this branch may have won against the same rival.
-        boolean displaced = resent != null && !Arrays.equals(bytes(resent.after()), bytes(rival.after()));
+        boolean displaced = resent != null && !Values.areSame(pair.hub, resent.after(), rival.after());
         if (claim.written || displaced) {
             corrections.put(claim.key, rival);
         }
         // A delete locks no row that is missing, so the branch's row may have come just after it.
         Row standing = rival.after();
-        if (resent != null
-                || last.overwritten
-                || pair.hasSpellings()
-                || (standing == null ? !bothGone : standing.hasAbsentCell())) {
+        boolean mayLinger = standing == null ? last.change.after() != null : standing.hasAbsentCell();
+        if (resent != null || last.overwritten || pair.hasSpellings() || mayLinger) {
             resend(pair, last.change);
             resendIfRespelled(pair, rival);
         }
     }
 
-    /** While a row was on its way back, the branch may have changed what it had in its place. The hub's row is then discarded. */
-    private void noteIfBuiltOnAnother(Claim claim, RowChange resent, boolean late) {
+    /**
+     * While a row was on its way back, the branch may have changed what it had in its place. The hub's row is then discarded, whoever
+     * wins. Returns that, or null if the branch started from it or it is the rival's.
+     */
+    private @Nullable RowChange bypassed(Claim claim, RowChange resent, @Nullable RowChange rival) {
         Pair pair = claim.key.pair();
         RowChange first = claim.attempts.stream()
                 .filter(attempt -> !attempt.dropped)
@@ -271,20 +287,18 @@ final class Hearing {
                 .orElseThrow()
                 .change;
         Row current = pair.fetch(hub.source(), resent.identity());
-        if (current != null && !(first.table().equals(pair.rising) && pair.areEqual(current, first.before()))) {
-            RowChange standing =
-                    new RowChange(pair.hub, Operation.UPDATE, resent.identity(), current, resent.transaction());
-            judge.note(new Judge.Dispute(pair, standing, claim.last().change, false, late), OVERTAKEN, false);
+        if (current == null
+                || (first.table().equals(pair.rising) && pair.areEqual(current, first.before()))
+                || (rival != null && Values.areSame(pair.hub, current, rival.after()))) {
+            return null;
         }
+        return new RowChange(pair.hub, Operation.UPDATE, resent.identity(), current, resent.transaction());
     }
 
     private static boolean areBothGone(RowChange one, RowChange other) {
         return one.after() == null && other.after() == null;
     }
 
-    private static byte @Nullable [] bytes(@Nullable Row row) {
-        return row == null ? null : Arrays.copyOfRange(row.bytes(), row.start(), row.end());
-    }
 
     private void resend(Pair pair, RowChange change) {
         resends.add(pair.name(change.table(), requireNonNullElse(change.after(), change.identity())));

@@ -1,5 +1,11 @@
 package millrace.engine.sync;
 
+import java.util.stream.IntStream;
+import java.util.Objects;
+import millrace.api.data.Table;
+
+import java.util.Arrays;
+
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -33,6 +39,17 @@ final class Values {
     /** The same, but NULL stays apart from every text. */
     static @Nullable String plain(@Nullable Object value) {
         return value == null ? null : text(value);
+    }
+
+    /** Whether two rows of a table have the same values, as far as both are known. Null is no row. */
+    static boolean areSame(Table table, @Nullable Row one, @Nullable Row other) {
+        if (one == null || other == null) {
+            return one == null && other == null;
+        }
+        Row ours = one.filledFrom(other);
+        Row theirs = other.filledFrom(one);
+        return IntStream.range(0, table.columns().size())
+                .allMatch(column -> Objects.equals(plain(table.value(ours, column)), plain(table.value(theirs, column))));
     }
 
     /** A change's new row as the conflict table keeps it. A value that the log left out is left out. */

@@ -55,9 +55,15 @@ final class Window {
     }
 
     Claim.Attempt attempt(RowKey key, RowChange change, @Nullable Position seen) {
-        Claim.Attempt attempt = new Claim.Attempt(change, seen);
+        Claim.Attempt attempt = new Claim.Attempt(change, items.size(), seen);
         claims.computeIfAbsent(key, Claim::new).attempts.add(attempt);
         return attempt;
+    }
+
+    /** Whether a change to this row is kept that comes before the attempt. */
+    boolean writesBefore(RowKey key, Claim.Attempt attempt) {
+        Claim claim = claims.get(key);
+        return claim != null && claim.attempts.stream().anyMatch(each -> !each.dropped && each.place < attempt.place);
     }
 
     boolean isEmpty() {
