@@ -34,8 +34,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes the branch's own changes to the hub, a window at a time, for as long as the hub's log is followed. */
 final class Ascent implements AutoCloseable {
-    private static final long WINDOW_BYTES = 48 << 20;
-    private static final long QUEUE_BYTES = 8 << 20;
+    private static final long WINDOW_BYTES = 96 << 20;
+    private static final long QUEUE_BYTES = 16 << 20;
     private static final Duration PATIENCE = Duration.ofMillis(100);
     private static final Duration TO_FINISH = Duration.ofSeconds(1);
 
