@@ -6,6 +6,7 @@ import java.util.concurrent.Callable;
 import millrace.app.console.Console;
 import millrace.app.file.ReplicationSpec;
 import millrace.app.file.Topology;
+import millrace.app.file.WrongInputException;
 import millrace.app.show.VerifyReport;
 import millrace.engine.Cutover;
 import millrace.engine.Replication;
@@ -41,6 +42,11 @@ public final class CutoverCommand implements Callable<Integer> {
     }
 
     private int call(ReplicationSpec spec, @Nullable ReplicationSpec capture) {
+        if (spec.endpoints().reverse() != null) {
+            throw new WrongInputException(
+                    "with `mode: sync` the target takes writes already, and the source's counters would"
+                            + " give both sides the same keys. Move the application, `run --once`, and `drop` the replication");
+        }
         Cutover cutover = new Cutover(spec.endpoints(), spec.settings(), console, () -> {
             if (capture != null) {
                 new Replication(capture.endpoints(), capture.settings(), console).run(true);

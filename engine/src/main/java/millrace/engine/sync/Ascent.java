@@ -82,7 +82,8 @@ final class Ascent implements AutoCloseable {
         this.seen = uplink.seen();
         this.durablySeen = seen;
         hub.knownSince().keySet().forEach(pair -> byLogged.put(pair.logged, pair));
-        this.reader = new Reader(stream, queue, () -> durable, null);
+        this.reader =
+                new Reader(new Deferred(stream, hub.journal(), hub.source().flushedEnd()), queue, () -> durable, null);
         this.reading = threads.submit(reader);
         this.settling = threads.submit(this::settleAll);
     }

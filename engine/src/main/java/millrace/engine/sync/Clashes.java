@@ -3,7 +3,6 @@ package millrace.engine.sync;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -57,7 +56,7 @@ record Clashes(HubSide hub, Judge judge, Window window, List<Note.Named> resends
         hub.catchUp(true);
         trace(pair, holders, claim.last());
         for (Map.Entry<RowKey, Holder> holder : holders.entrySet()) {
- if (hubWins(holder.getKey(), holder.getValue(), claim, refused)) {
+            if (hubWins(holder.getKey(), holder.getValue(), claim, refused)) {
                 claim.lost |= isLast(claim, refused);
                 resends.add(pair.name(pair.rising, refused.newRow()));
                 if (!keepsKey) {
@@ -109,7 +108,9 @@ record Clashes(HubSide hub, Judge judge, Window window, List<Note.Named> resends
         Pair pair = key.pair();
         Row row = requireNonNullElse(pair.fetch(hub.source(), holder.key), holder.key);
         // If the branch has written the row since, it is no rival's change that has the value.
-        if (holder.last != null && Values.areSame(pair.hub, row, holder.last.after()) && !window.writesBefore(key, claim.last())) {
+        if (holder.last != null
+                && Values.areSame(pair.hub, row, holder.last.after())
+                && !window.writesBefore(key, claim.last())) {
             return judge.decide(new Judge.Dispute(pair, holder.last, refused, true, false));
         }
         RowChange standing = new RowChange(pair.hub, Operation.INSERT, null, row, refused.transaction());

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -250,7 +249,8 @@ final class Hearing {
         RowChange own = claim.last().change;
         if (claim.written && own.after() == null) {
             // A delete that found no row has locked none.
-            corrections.put(claim.key, new RowChange(pair.hub, Operation.DELETE, rival.newRow(), null, own.transaction()));
+            corrections.put(
+                    claim.key, new RowChange(pair.hub, Operation.DELETE, rival.newRow(), null, own.transaction()));
         }
         resend(pair, own);
         resendIfRespelled(pair, rival);
@@ -298,7 +298,6 @@ final class Hearing {
     private static boolean areBothGone(RowChange one, RowChange other) {
         return one.after() == null && other.after() == null;
     }
-
 
     private void resend(Pair pair, RowChange change) {
         resends.add(pair.name(change.table(), requireNonNullElse(change.after(), change.identity())));

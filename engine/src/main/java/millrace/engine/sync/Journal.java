@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.function.Function;
 import millrace.api.connector.ReplicationException;
 import millrace.api.data.Bytes;
 import millrace.api.data.Operation;
@@ -17,7 +18,6 @@ import millrace.api.data.Position;
 import millrace.api.data.Row;
 import millrace.api.data.RowChange;
 import millrace.api.data.Transaction;
-import millrace.api.source.Log;
 import millrace.engine.threads.Threads;
 import org.jspecify.annotations.Nullable;
 
@@ -56,7 +56,7 @@ final class Journal implements AutoCloseable {
 
     private final List<Pair> pairs;
     private final Map<Pair, Integer> numbers = new HashMap<>();
-    private final Log log;
+    private final Function<String, Position> positions;
     private final Shelf shelf = new Shelf(MEMORY_BYTES);
     private final NavigableMap<Long, Chunk> sealed = new TreeMap<>();
     private final Bytes open = new Bytes(CHUNK_BYTES);
@@ -66,9 +66,9 @@ final class Journal implements AutoCloseable {
     private long activity;
     private boolean closed;
 
-    Journal(List<Pair> pairs, Log log, Position from) {
+    Journal(List<Pair> pairs, Function<String, Position> positions, Position from) {
         this.pairs = pairs;
-        this.log = log;
+        this.positions = positions;
         this.reached = from;
         pairs.forEach(pair -> numbers.put(pair, numbers.size()));
     }
@@ -116,6 +116,11 @@ final class Journal implements AutoCloseable {
         reached = position;
         activity++;
         notifyAll();
+    }
+
+    /** Whether it has yet to get to this position, and holds less than so much. */
+    synchronized boolean isFilling(Position until, long mostBytes) {
+        return !closed && !reached.covers(until) && (long) sealed.size() * CHUNK_BYTES < mostBytes;
     }
 
     /** Returns false if the hub's Reader stood still for this long before it got there. */
@@ -245,7 +250,7 @@ final class Journal implements AutoCloseable {
 
         /** That of the entry which is being visited. */
         Position position() {
-            position = position != null ? position : log.position(requireNonNull(end));
+            position = position != null ? position : positions.apply(requireNonNull(end));
             return position;
         }
 

@@ -217,7 +217,7 @@ public final class Sync implements AutoCloseable {
                 TableRules.of(paired.atHub()),
                 settings.apply().strategy(),
                 source.peer(),
-                new Journal(paired.all(), log, from),
+                new Journal(paired.all(), log::position, from),
                 knownSince);
         MarkedStream down = source.follow(id, id, from, readable);
         try {

@@ -1,11 +1,5 @@
 package millrace.engine.sync;
 
-import java.util.stream.IntStream;
-import java.util.Objects;
-import millrace.api.data.Table;
-
-import java.util.Arrays;
-
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -13,9 +7,12 @@ import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.stream.IntStream;
 import millrace.api.data.Column;
 import millrace.api.data.Row;
 import millrace.api.data.RowChange;
+import millrace.api.data.Table;
 import millrace.api.data.ValueType;
 import millrace.api.sync.Settlement;
 import org.jspecify.annotations.Nullable;
@@ -49,7 +46,8 @@ final class Values {
         Row ours = one.filledFrom(other);
         Row theirs = other.filledFrom(one);
         return IntStream.range(0, table.columns().size())
-                .allMatch(column -> Objects.equals(plain(table.value(ours, column)), plain(table.value(theirs, column))));
+                .allMatch(
+                        column -> Objects.equals(plain(table.value(ours, column)), plain(table.value(theirs, column))));
     }
 
     /** A change's new row as the conflict table keeps it. A value that the log left out is left out. */
