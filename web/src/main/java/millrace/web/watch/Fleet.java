@@ -16,7 +16,7 @@ import millrace.engine.threads.Threads;
 public final class Fleet implements AutoCloseable {
     private static final Duration FOLLOWED = Duration.ofMillis(800);
     private static final Duration LISTED = Duration.ofSeconds(3);
-    private static final Duration UNSEEN = Duration.ofSeconds(15);
+    private static final Duration UNSEEN = Duration.ofMinutes(1);
     private static final Duration PATIENCE = Duration.ofSeconds(3);
     private static final int READINGS_AT_ONCE = 4;
 
