@@ -50,7 +50,8 @@ final class Ascent implements AutoCloseable {
     private final ParcelQueue queue = new ParcelQueue(QUEUE_BYTES, Integer.MAX_VALUE);
     private final Reader reader;
     private final ExecutorService threads = Executors.newCachedThreadPool(Daemons.named("sync"));
-    private final @Nullable Position goal;
+    private final Position backlogEnd;
+    private final boolean ends;
     private final Future<?> reading;
     private final Future<?> settling;
 
@@ -71,13 +72,14 @@ final class Ascent implements AutoCloseable {
     private final AtomicLong changes = new AtomicLong();
     private volatile boolean stopped;
 
-    /** With a {@code goal} in the branch's log, it says where the {@link #results} of all up to there are. */
-    Ascent(Uplink uplink, MarkedStream stream, HubSide hub, Judge judge, @Nullable Position goal) {
+    /** If it {@code ends}, it says where the {@link #results} of the branch's backlog are. */
+    Ascent(Uplink uplink, MarkedStream stream, HubSide hub, Judge judge, Position backlogEnd, boolean ends) {
         this.uplink = uplink;
         this.stream = stream;
         this.hub = hub;
         this.judge = judge;
-        this.goal = goal;
+        this.backlogEnd = backlogEnd;
+        this.ends = ends;
         this.durable = uplink.position();
         this.seen = uplink.seen();
         this.durablySeen = seen;
@@ -104,7 +106,7 @@ final class Ascent implements AutoCloseable {
         return waiting.contains(key);
     }
 
-    /** A position in the hub's log that covers all that came of the changes up to the goal. Null until they are settled. */
+    /** A position in the hub's log that covers all that came of the backlog. Null until that is settled. */
     @Nullable
     Position results() {
         return results;
@@ -123,7 +125,7 @@ final class Ascent implements AutoCloseable {
     }
 
     private void settleAll() {
-        noteGoal();
+        noteResults();
         while (!stopped && !queue.isExhausted()) {
             Parcel parcel = queue.poll(PATIENCE);
             if (parcel != null) {
@@ -161,6 +163,9 @@ final class Ascent implements AutoCloseable {
             take(stream.read(change));
         } else if (event instanceof RowChange change) {
             Pair pair = pairOf(change.table());
+            boolean waited =
+                    backlogEnd.covers(requireNonNull(change.transaction().end()));
+            window.noteUnderWay(waited ? null : hub.journal().reached());
             window.add(pair, pair.raise(change), seen);
             if (window.bytes() >= WINDOW_BYTES) {
                 settle();
@@ -195,7 +200,7 @@ final class Ascent implements AutoCloseable {
         settle();
         if (holdsLocks
                 || System.nanoTime() - committedNanos >= QUIET_NANOS
-                || (goal != null && results == null && reached.position().covers(goal))) {
+                || (ends && results == null && reached.position().covers(backlogEnd))) {
             commit(reached);
         }
         if (seen != null) {
@@ -235,11 +240,11 @@ final class Ascent implements AutoCloseable {
         committedNanos = System.nanoTime();
         durable = reached.position();
         durablySeen = seen;
-        noteGoal();
+        noteResults();
     }
 
-    private void noteGoal() {
-        if (goal != null && results == null && durable.covers(goal)) {
+    private void noteResults() {
+        if (ends && results == null && durable.covers(backlogEnd)) {
             results = hub.source().flushedEnd();
         }
     }

@@ -19,6 +19,10 @@ final class Claim {
     /** Whether the open transaction has written the row. */
     boolean written;
 
+    /** How much of the hub's log was on its way down when its last change showed. Null if that was part of a backlog. */
+    @Nullable
+    Position underWay;
+
     /** Whether it has lost, for good. */
     boolean lost;
 
@@ -61,6 +65,12 @@ final class Claim {
 
     Claim(RowKey key) {
         this.key = key;
+    }
+
+    /** Whether the rival was being applied at the branch before anything could be known against it. */
+    boolean cameAfter(RowChange rival) {
+        Position end = rival.transaction().end();
+        return underWay != null && end != null && underWay.covers(end);
     }
 
     Attempt last() {

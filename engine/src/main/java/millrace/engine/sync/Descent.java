@@ -200,7 +200,7 @@ final class Descent implements ChangeStream.Filter {
         return changes + ascent.changes();
     }
 
-    /** Whether the results of the branch's changes up to its goal have been given out. */
+    /** Whether the results of the branch's backlog have been given out. */
     @Override
     public boolean hasEnded() {
         Position results = ascent.results();

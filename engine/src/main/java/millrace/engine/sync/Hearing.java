@@ -226,7 +226,12 @@ final class Hearing {
         boolean stands = rival == null
                 || (!claim.lost
                         && !areBothGone(rival, last.change)
-                        && !judge.decide(new Judge.Dispute(pair, rival, last.change, false, late)));
+                        && !judge.decide(new Judge.Dispute(
+                                pair,
+                                rival,
+                                last.change,
+                                false,
+                                late || (!last.overwritten && claim.cameAfter(rival)))));
         if (bypassed != null) {
             Judge.Dispute dispute = stands
                     ? new Judge.Dispute(pair, bypassed, last.change, false, late)

@@ -118,6 +118,10 @@ final class Journal implements AutoCloseable {
         notifyAll();
     }
 
+    synchronized Position reached() {
+        return reached;
+    }
+
     /** Whether it has yet to get to this position, and holds less than so much. */
     synchronized boolean isFilling(Position until, long mostBytes) {
         return !closed && !reached.covers(until) && (long) sealed.size() * CHUNK_BYTES < mostBytes;

@@ -51,7 +51,8 @@ import org.jspecify.annotations.Nullable;
  *   <li>Only the hub decides. A winner is written, and a note asks for its row to be <em>sent again</em>. A loser is not written. The
  *       conflict is stored in the same transaction, together with the position in the branch's log.
  *   <li>After writing, and with the rows still locked, the {@link Hearing} reads the hub's log to its end once more. A change that shows
- *       only now is a late conflict. If it wins, its row is put back before the commit.
+ *       only now is a late conflict. If it wins, its row is put back before the commit. (A conflict also counts as late if the hub's
+ *       change was on its way down when the branch's showed. That changes only which event a script gets.)
  * </ol>
  *
  * <h2>Why it converges</h2>
@@ -222,8 +223,8 @@ public final class Sync implements AutoCloseable {
         MarkedStream down = source.follow(id, id, from, readable);
         try {
             Ascent ascent = reversing(() -> {
-                Position goal = ends ? link.branch().peer().flushedEnd() : null;
-                return new Ascent(link, link.follow(paired.all()), hub, new Judge(settings), goal);
+                Position backlogEnd = link.branch().peer().flushedEnd();
+                return new Ascent(link, link.follow(paired.all()), hub, new Judge(settings), backlogEnd, ends);
             });
             Descent started = new Descent(down, ascent, hub, from, ready.position(), new RoundListener());
             descent = started;

@@ -49,7 +49,7 @@ public final class SyncCheck {
                     "take those events out of it, or run this replication without that script"));
         }
         if (settings.conflictRules().contains(ConflictRule.SCRIPT)
-                && !settings.scripts().overrides(Hook.CONFLICT)) {
+                && Stream.of(Hook.CONFLICT, Hook.LATE_CONFLICT).noneMatch(settings.scripts()::overrides)) {
             problems.add(new Problem(
                     null,
                     "`conflicts` is `script`, and no script has onConflict",

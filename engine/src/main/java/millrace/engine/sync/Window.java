@@ -27,9 +27,15 @@ final class Window {
 
     private final List<Item> items = new ArrayList<>();
     private long bytes;
+    private @Nullable Position underWay;
 
     /** With a {@code second} attempt it is a change of key. */
     private record Item(RowChange change, Claim.Attempt first, Claim.@Nullable Attempt second) {}
+
+    /** See {@link Claim#underWay}, for the changes that follow. */
+    void noteUnderWay(@Nullable Position position) {
+        underWay = position;
+    }
 
     /** Takes a change of {@link Pair#rising}. */
     void add(Pair pair, RowChange change, @Nullable Position seen) {
@@ -56,7 +62,9 @@ final class Window {
 
     Claim.Attempt attempt(RowKey key, RowChange change, @Nullable Position seen) {
         Claim.Attempt attempt = new Claim.Attempt(change, items.size(), seen);
-        claims.computeIfAbsent(key, Claim::new).attempts.add(attempt);
+        Claim claim = claims.computeIfAbsent(key, Claim::new);
+        claim.attempts.add(attempt);
+        claim.underWay = underWay;
         return attempt;
     }
 
