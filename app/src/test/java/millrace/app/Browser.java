@@ -51,6 +51,13 @@ final class Browser implements AutoCloseable {
         }
     }
 
+    /** Forgets the errors of the pages before it. */
+    void open(String url) {
+        driver.get("about:blank");
+        errors();
+        driver.get(url);
+    }
+
     void sees(String selector, String... texts) {
         patiently(() -> assertThat(driver.findElement(By.cssSelector(selector)).getText())
                 .contains(texts));

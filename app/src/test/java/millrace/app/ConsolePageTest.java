@@ -12,6 +12,8 @@ import millrace.testkit.Eventually;
 import millrace.testkit.Postgres;
 import millrace.testkit.Product;
 import millrace.testkit.TestDatabase;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -32,8 +34,16 @@ class ConsolePageTest {
             }
             """;
 
+    @AutoClose
+    static Browser browser;
+
     @TempDir
     Path folder;
+
+    @BeforeAll
+    static void startBrowser() {
+        browser = new Browser();
+    }
 
     @Test
     void showsAndMendsAReplication() throws IOException {
@@ -49,36 +59,55 @@ class ConsolePageTest {
             product.write("Gate.java", SCRIPT);
             product.write("r.yaml", "source: ${SOURCE}\ntarget: ${TARGET}\non-error: quarantine\nscript: Gate.java\n");
             Product.Running run = product.start("run", "--console", "0", "r.yaml");
-            try (Browser browser = new Browser()) {
-                ConsoleClient console = ConsoleClient.of(run);
-                browser.driver.get(console.url());
-                browser.sees("#load", "of about 500 rows");
-                browser.sees("#topology", source.name(), target.name(), "loading");
-                product.write("open", "");
-                browser.sees("#verdict", "All is well");
-                browser.sees("#panel", "public.orders", MARKUP);
+            ConsoleClient console = ConsoleClient.of(run);
+            browser.open(console.url());
+            browser.sees("#load", "of about 500 rows");
+            browser.sees("#topology", source.name(), target.name(), "loading");
+            product.write("open", "");
+            browser.sees("#verdict", "All is well");
+            browser.sees("#panel", "public.orders", MARKUP);
 
-                pausesWithTheToken(browser, console, source, target);
-                explainsDrift(browser, source, target);
-                retriesTheQuarantine(browser, source, target);
-                repairsAndRefreshes(browser, source, target);
-                assertThat(browser.driver.executeScript("return document.querySelectorAll('main img').length"))
-                        .isEqualTo(0L);
-                assertThat(browser.errors()).isEmpty();
+            pausesWithTheToken(console, source, target);
+            explainsDrift(source, target);
+            retriesTheQuarantine(source, target);
+            repairsAndRefreshes(source, target);
+            assertThat(browser.driver.executeScript("return document.querySelectorAll('main img').length"))
+                    .isEqualTo(0L);
+            assertThat(browser.errors()).isEmpty();
 
-                keepsOtherOriginsOut(browser, console);
+            keepsOtherOriginsOut(console);
 
-                browser.driver.get(console.url() + "/#token=" + console.token());
-                browser.sees("#title", "running");
-                assertThat(browser.driver.getCurrentUrl()).doesNotContain(console.token());
-                run.stop();
-                browser.sees("#outage", "does not answer");
-            }
+            browser.driver.get(console.url() + "/#token=" + console.token());
+            browser.sees("#title", "running");
+            assertThat(browser.driver.getCurrentUrl()).doesNotContain(console.token());
+            run.stop();
+            browser.sees("#outage", "does not answer");
         }
     }
 
-    private static void pausesWithTheToken(
-            Browser browser, ConsoleClient console, TestDatabase source, TestDatabase target) {
+    @Test
+    void showsAConflict() {
+        try (TestDatabase source = Postgres.NEWEST.source();
+                TestDatabase target = Postgres.NEWEST.target();
+                Product product = new Product(folder, source.address(), target.address())) {
+            source.sql("CREATE TABLE stock (id int PRIMARY KEY, note text); INSERT INTO stock VALUES (1, '')");
+            source.sql("ALTER TABLE stock REPLICA IDENTITY FULL");
+            product.write("r.yaml", "source: ${SOURCE}\ntarget: ${TARGET}\nmode: sync\n");
+            product.must("run", "r.yaml", "--once");
+            source.sql("UPDATE stock SET note = 'ours'");
+            target.sql("UPDATE stock SET note = '<i>theirs</i>'");
+            ConsoleClient console = ConsoleClient.of(product.start("run", "r.yaml", "--console", "0"));
+            browser.open(console.url());
+            browser.press("tabs", "Conflicts");
+            browser.sees("#panel", "public.stock", "source won", "ours", "<i>theirs</i>");
+            browser.sees("#tiles", "on the way back");
+            Eventually.holds(() -> assertThat(console.get("/metrics").body())
+                    .containsPattern("millrace_conflicts_total\\{.*} 1.0")
+                    .contains("millrace_lag_seconds{direction=\"back\""));
+        }
+    }
+
+    private static void pausesWithTheToken(ConsoleClient console, TestDatabase source, TestDatabase target) {
         browser.press("actions", "Pause");
         browser.type("token", "not-the-token\n");
         browser.sees("#token-wrong", "not the token");
@@ -97,7 +126,7 @@ class ConsolePageTest {
                 .isEqualTo(true));
     }
 
-    private static void explainsDrift(Browser browser, TestDatabase source, TestDatabase target) {
+    private static void explainsDrift(TestDatabase source, TestDatabase target) {
         target.sql("DELETE FROM orders WHERE id = 1");
         source.sql("UPDATE orders SET n = 2 WHERE id = 1");
         browser.sees("#verdict", "1 table compensated");
@@ -106,7 +135,7 @@ class ConsolePageTest {
         browser.sees("#panel", "public.orders", "an outside writer", "Remedy");
     }
 
-    private static void retriesTheQuarantine(Browser browser, TestDatabase source, TestDatabase target) {
+    private static void retriesTheQuarantine(TestDatabase source, TestDatabase target) {
         target.sql("ALTER TABLE \"%s\" ADD CONSTRAINT small CHECK (n < 10)".formatted(MARKUP));
         source.sql("INSERT INTO \"%s\" VALUES ('<b>bold</b>', 11)".formatted(MARKUP));
         browser.press("tabs", "Quarantine");
@@ -116,7 +145,7 @@ class ConsolePageTest {
         browser.sees("#panel", "The quarantine is empty");
     }
 
-    private static void repairsAndRefreshes(Browser browser, TestDatabase source, TestDatabase target) {
+    private static void repairsAndRefreshes(TestDatabase source, TestDatabase target) {
         target.sql("DELETE FROM orders WHERE id = 77");
         browser.press("actions", "Verify");
         browser.sees("#panel", "1 missing", "(id)=(77)");
@@ -137,7 +166,7 @@ class ConsolePageTest {
     }
 
     /** The other page is even given the token. */
-    private static void keepsOtherOriginsOut(Browser browser, ConsoleClient console) throws IOException {
+    private static void keepsOtherOriginsOut(ConsoleClient console) throws IOException {
         HttpServer other = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         other.createContext("/", exchange -> {
             exchange.getResponseHeaders().set("Content-Type", "text/html");

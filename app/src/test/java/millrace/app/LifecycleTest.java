@@ -156,4 +156,13 @@ class LifecycleTest {
     void theDemoProvesItsCopyEqual() {
         assertThat(product.must("demo", "--seconds", "2")).contains("balance", "The copy is equal to the shop.");
     }
+
+    @Test
+    void theDemoStaysWithItsConsoleUntilStopped() {
+        Product.Running demo = product.start("demo", "--seconds", "0", "--stay");
+        ConsoleClient console = ConsoleClient.of(demo);
+        Eventually.holds(() ->
+                assertThat(console.get("/api/replications/1").body()).containsPattern("\"changes_per_second\":[1-9]"));
+        assertThat(demo.stop()).contains("The copy is equal to the shop.").doesNotContain("warning", "error");
+    }
 }

@@ -106,6 +106,7 @@ public final class Bench implements Callable<Integer> {
                 new StageRace(VariantRace.USUAL_WORKLOADS, scale),
                 ofScripts(VariantRace.SCRIPTED_WORKLOADS),
                 new SyncRace(SyncRace.USUAL_WORKLOADS, scale),
+                VariantRace.ofConsole(VariantRace.USUAL_WORKLOADS, scale),
                 new CrowdRace(scale),
                 new LatencyRace(scale),
                 CatchUpRace.throughOneLargeTransaction(scale));
@@ -156,6 +157,11 @@ public final class Bench implements Callable<Integer> {
     @Command(name = "scripts", description = "Seconds to apply a backlog through a script or a filter.")
     int scripts(@Mixin Workloads workloads) throws IOException, SQLException, InterruptedException {
         return run(ofScripts(chosen(workloads, VariantRace.SCRIPTED_WORKLOADS)));
+    }
+
+    @Command(name = "console", description = "Seconds to apply a backlog with and without the web console.")
+    int console(@Mixin Workloads workloads) throws IOException, SQLException, InterruptedException {
+        return run(VariantRace.ofConsole(chosen(workloads, VariantRace.USUAL_WORKLOADS), scale));
     }
 
     @Command(name = "crowd", description = "Seconds and memory for 30 replications in one process.")

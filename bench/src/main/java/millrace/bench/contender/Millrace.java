@@ -64,7 +64,10 @@ public final class Millrace implements Loader {
         if (!variant.delay().isZero()) {
             write(folder, target.name(), delayed(source), delayed(target));
         }
-        return program(folder, "run", file.toString());
+        return program(
+                folder,
+                Stream.concat(Stream.of("run", file.toString()), variant.options().stream())
+                        .toArray(String[]::new));
     }
 
     @Override

@@ -52,6 +52,12 @@ public final class VariantRace implements Race {
         return new VariantRace("Compensation and delay", hardships, false, workloads, scale);
     }
 
+    public static Race ofConsole(List<String> workloads, double scale) {
+        List<Variant> variants =
+                List.of(Variant.withOptions("no console"), Variant.withOptions("console", "--console", "0"));
+        return new VariantRace("The console", variants, false, workloads, scale);
+    }
+
     /** The scripts are in the folder. What they write and what the filter passes leaves each copy equal, so that it can be judged. */
     public static Race ofScripts(Path folder, List<String> workloads, double scale) {
         List<Variant> variants = List.of(
