@@ -130,8 +130,8 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <!-- Each fork has servers of its own. -->
-          <forkCount>2</forkCount>
+          <!-- Each fork has servers of its own, and spends much of its time waiting for them. -->
+          <forkCount>3</forkCount>
         </configuration>
       </plugin>
       <!-- The package takes every jar that it finds, so none may be left from a build with other versions. -->
