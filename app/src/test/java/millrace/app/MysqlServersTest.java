@@ -74,11 +74,12 @@ class MysqlServersTest {
                 "local_infile",
                 "OFF",
                 "max_prepared_stmt_count",
-                "0"))) {
+                "1"))) {
             TestDatabase source = Engine.database(server);
             TestDatabase target = Engine.database(server);
             source.sql(
                     "CREATE TABLE items (id int PRIMARY KEY, n int); INSERT INTO items SELECT seq, 0 FROM seq_1_to_70000;"
+                            + " CREATE TABLE a (id int PRIMARY KEY); CREATE TABLE b LIKE a;"
                             + " CREATE USER secure@localhost REQUIRE SSL; GRANT ALL ON *.* TO secure@localhost");
             try (Product product = new Product(folder, source.address(), target.address())) {
                 String file = """
@@ -87,7 +88,8 @@ class MysqlServersTest {
                         """;
                 product.write("r.yaml", file.formatted(trusted, trusted));
                 product.must("run", "r.yaml", "--once");
-                source.sql("UPDATE items SET n = id WHERE id < 500; DELETE FROM items WHERE id > 69000");
+                source.sql("UPDATE items SET n = id WHERE id < 500; DELETE FROM items WHERE id > 69000;"
+                        + " BEGIN; INSERT INTO a VALUES (1), (2); INSERT INTO b VALUES (1), (2); COMMIT");
                 product.must("run", "r.yaml", "--once");
                 target.assertEqualTo(source, List.of());
                 for (String unverified : List.of(

@@ -1,7 +1,6 @@
 package millrace.mysql.session;
 
 import static java.util.Objects.requireNonNull;
-import static org.mariadb.jdbc.util.constants.Capabilities.STMT_BULK_OPERATIONS;
 
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
@@ -32,10 +31,6 @@ public final class Server implements AutoCloseable {
 
     private static final String ON_MARIADB = ", max_statement_time = 0, idle_transaction_timeout = 0,"
             + " idle_readonly_transaction_timeout = 0, idle_write_transaction_timeout = 0";
-    /** The driver fills a bulk packet up to 16 MiB, for a statement that the server has prepared. */
-    private static final String SUITS_BULK =
-            "SELECT @@max_allowed_packet >= 16777216 AND @@max_prepared_stmt_count > 0";
-
     private static final String ON_MYSQL = ", max_execution_time = 0, information_schema_stats_expiry = 0";
 
     /** The bulk protocol does not count each row, so it serves for inserts alone. */
@@ -90,21 +85,13 @@ public final class Server implements AutoCloseable {
             throw ReplicationException.stop(
                     new Problem(null, "the " + role + " is " + found, "use MySQL 8 or MariaDB 10.6, or a later one"));
         }
-        if (takesBulk() && !(offersBulk(connection) && Sql.holds(connection, SUITS_BULK))) {
+        if (takesBulk() && !BulkProtocol.suits(connection)) {
             bulk = false;
             connection.close();
             return connect();
         }
         Sql.execute(connection, PINNED + (mariaDb ? ON_MARIADB : ON_MYSQL));
         return connection;
-    }
-
-    /** A proxy in between may not. */
-    private static boolean offersBulk(Connection connection) throws SQLException {
-        return connection
-                .unwrap(org.mariadb.jdbc.Connection.class)
-                .getContext()
-                .hasServerCapability(STMT_BULK_OPERATIONS);
     }
 
     private Connection logIn() throws SQLException {
