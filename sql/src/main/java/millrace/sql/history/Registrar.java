@@ -123,7 +123,7 @@ public final class Registrar {
                 && destinations.stream().noneMatch(each -> each.name().equals(ccd))
                 && progress.tables().values().stream()
                         .anyMatch(state ->
-                                state.phase().isReload() && state.copy().equals(ccd.toString()));
+                                state.phase().isReload() && state.copy().equals(ccd.dotted()));
     }
 
     /** A table's feed with its cascades. A subscriber's stage may lack a parent, which it then has no use for. */
@@ -179,7 +179,7 @@ public final class Registrar {
     }
 
     private boolean isOf(Feed feed, TableName copy) {
-        return isOwn(feed) && requireNonNull(feed.capture()).copy().equals(copy.toString());
+        return isOwn(feed) && requireNonNull(feed.capture()).copy().equals(copy.dotted());
     }
 
     private Feed feed(
@@ -189,7 +189,7 @@ public final class Registrar {
         Feed.Capture capture = new Feed.Capture(
                 replication,
                 progress.id(),
-                serving.name().toString(),
+                serving.name().dotted(),
                 requireNonNull(
                         requireNonNull(progress.tables().get(table.name())).since()));
         boolean goesOn = former != null
@@ -265,7 +265,7 @@ public final class Registrar {
         boolean isCd = destination.table().kind() instanceof TableKind.Cd;
         for (Feed feed : ownFeeds()) {
             if (isOf(feed, former)) {
-                set(feed, "capture_copy", destination.name().toString());
+                set(feed, "capture_copy", destination.name().dotted());
             }
             // A feed that is served from its CCD has a CD too.
             if (isCd ? former.name().equals(feed.cd()) : former.equals(feed.ccd())) {
