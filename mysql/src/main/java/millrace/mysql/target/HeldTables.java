@@ -37,6 +37,7 @@ import millrace.sql.match.HeldIndex;
 import millrace.sql.match.HeldTable;
 import millrace.sql.match.Naming;
 import millrace.sql.values.Holder;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the target's tables, and what would make a copy in one of them wrong. */
 final class HeldTables {
@@ -50,10 +51,13 @@ final class HeldTables {
 
     private volatile boolean allowsWatching;
 
-    private record Trigger(String table, String name, String body, String timing) {
+    /** The body is hidden from a user without the privilege TRIGGER. */
+    private record Trigger(
+            String table, String name, @Nullable String body, String timing) {
         /** Whether it comes too late to change its row, and names no procedure and none of these tables. */
         boolean onlyWatches(List<Relation> tables) {
-            return timing.equals("AFTER")
+            return body != null
+                    && timing.equals("AFTER")
                     && Stream.concat(Stream.of("CALL"), tables.stream().map(Relation::name))
                             .noneMatch(word -> Pattern.compile("(?iu)(?<![\\w$])" + Pattern.quote(word) + "(?![\\w$])")
                                     .matcher(body)
@@ -168,7 +172,14 @@ final class HeldTables {
                     "at the target, ALTER TABLE " + Server.quote(relation.name()) + " ENGINE = InnoDB"));
         }
         for (Trigger trigger : triggers) {
-            if (!Naming.ignoringCase(trigger.body()).contains(MysqlFlavor.OWN_VARIABLE)) {
+            String body = trigger.body();
+            if (body == null) {
+                objections.add(new Problem(
+                        null,
+                        "the target's trigger " + trigger.name()
+                                + " could change replicated rows, and its user may not read it",
+                        "at the target, GRANT TRIGGER ON " + Server.quote(relation.name()) + " TO that user"));
+            } else if (!Naming.ignoringCase(body).contains(MysqlFlavor.OWN_VARIABLE)) {
                 objections.add(new Problem(
                         null,
                         "the target's trigger " + trigger.name()
