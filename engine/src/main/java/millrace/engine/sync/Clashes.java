@@ -43,15 +43,15 @@ record Clashes(HubSide hub, Judge judge, Window window, List<Note.Named> resends
                 .orElseThrow();
         Claim claim = requireNonNull(window.claims.get(pair.keyOf(pair.rising, refused.newRow())));
         RowKey former = pair.keyOf(pair.rising, refused.identity());
+        boolean keepsKey = former.equals(claim.key);
+        if (keepsKey && !isLast(claim, refused)) {
+            // A later change brings the whole row, whatever this one was refused for.
+            return Halving.Verdict.LEAVE_OUT;
+        }
         Map<RowKey, Holder> holders = holders(pair, refused);
         holders.keySet().removeAll(List.of(claim.key, former));
         if (holders.isEmpty()) {
             return Halving.Verdict.EXPLAIN;
-        }
-        boolean keepsKey = former.equals(claim.key);
-        if (keepsKey && !isLast(claim, refused)) {
-            // A later change brings the whole row.
-            return Halving.Verdict.LEAVE_OUT;
         }
         hub.catchUp(true);
         trace(pair, holders, claim.last());

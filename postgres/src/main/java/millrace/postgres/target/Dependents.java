@@ -17,8 +17,10 @@ import org.jspecify.annotations.Nullable;
 /** The triggers, foreign keys and ordinary indexes that hang on the target's tables, each counted for the root of its partitions. */
 final class Dependents {
     private static final String TRIGGERS = """
-            SELECT coalesce(pg_partition_root(tgrelid), tgrelid)::oid, format('%I.%I', nspname, relname), quote_ident(tgname), tgenabled = 'O', tgdeferrable
-            FROM pg_trigger JOIN pg_class c ON c.oid = tgrelid JOIN pg_namespace n ON n.oid = relnamespace
+            SELECT coalesce(pg_partition_root(tgrelid), tgrelid)::oid, format('%I.%I', nspname, relname), quote_ident(tgname), tgenabled = 'O', tgdeferrable,
+              tgtype & 3 = 3 AND tgtype & 20 <> 0, pg_get_triggerdef(t.oid), CASE lanname WHEN 'plpgsql' THEN prosrc ELSE '' END
+            FROM pg_trigger t JOIN pg_class c ON c.oid = tgrelid JOIN pg_namespace n ON n.oid = relnamespace
+              JOIN pg_proc p ON p.oid = tgfoid JOIN pg_language l ON l.oid = prolang
             WHERE NOT tgisinternal AND tgparentid = 0
               AND tgenabled IN ('A', CASE current_setting('session_replication_role') WHEN 'replica' THEN 'R' ELSE 'O' END)
             """;
@@ -38,9 +40,6 @@ final class Dependents {
             FROM pg_index JOIN pg_class c ON c.oid = indexrelid JOIN pg_am a ON a.oid = relam
             WHERE NOT indisunique AND indisvalid AND indpred IS NULL AND amname IN ('btree', 'hash') AND NOT relispartition
             """;
-
-    /** A trigger that will fire. It is unasked if the user did not enable it for replication. */
-    record Trigger(long table, String onTable, String name, boolean unasked, boolean deferrable) {}
 
     /** A foreign key, or with no parent another deferrable constraint. */
     private record Constraint(
@@ -67,7 +66,7 @@ final class Dependents {
                                 row.getString(2),
                                 row.getString(3),
                                 row.getBoolean(4),
-                                row.getBoolean(5)))
+                                row.getBoolean(5), row.getBoolean(6), row.getString(7), row.getString(8)))
                 .stream()
                 .collect(Collectors.groupingBy(Trigger::table));
         List<Constraint> all = Sql.list(

@@ -50,16 +50,19 @@ final class Inspector {
 
     private final Naming naming;
     private final List<Mapping> mappings;
+    private final Set<TableName> names;
+    private final boolean twoWay;
     private final Catalog catalog;
     private final Dependents dependents;
     private final Conversions conversions;
     private final Abilities abilities;
     private final List<Problem> problems = new ArrayList<>();
 
-    Inspector(Connection connection, Naming naming, List<Mapping> mappings) throws SQLException {
+    Inspector(Connection connection, Naming naming, List<Mapping> mappings, boolean twoWay) throws SQLException {
+        this.twoWay = twoWay;
         this.naming = naming;
         this.mappings = mappings;
-        Set<TableName> names = mappings.stream().map(naming::place).collect(Collectors.toSet());
+        this.names = mappings.stream().map(naming::place).collect(Collectors.toSet());
         this.catalog = new Catalog(connection, "", relation -> names.contains(relation.name()));
         this.dependents = new Dependents(connection);
         this.conversions = new Conversions(connection, catalog.types());
@@ -163,8 +166,18 @@ final class Inspector {
                         "ALTER TABLE " + Quote.name(leaf.name()) + " SET LOGGED");
             }
         }
-        for (Dependents.Trigger trigger : dependents.triggers(relation)) {
-            if (trigger.unasked()) {
+        for (Trigger trigger : dependents.triggers(relation)) {
+            if (twoWay && trigger.tellsOwnWrites()) {
+                continue;
+            }
+            if (twoWay && trigger.changesAnyOf(names)) {
+                // What it wrote would count as Millrace's own, and never reach the other side.
+                add.accept(
+                        "the target's trigger " + trigger.name() + " would fire on replicated rows, and make the two sides differ",
+                        (trigger.unasked() ? "GRANT SET ON PARAMETER session_replication_role TO " + abilities.role()
+                        : "ALTER TABLE " + trigger.onTable() + " ENABLE TRIGGER " + trigger.name())
+                        + "; or create it WHEN (current_setting('" + Trigger.OWN_SETTING + "', true) IS DISTINCT FROM 'on')");
+            } else if (trigger.unasked()) {
                 add.accept(
                         "the target's trigger " + trigger.name()
                                 + " would fire on replicated rows, and could change them",

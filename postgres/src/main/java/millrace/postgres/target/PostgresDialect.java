@@ -48,6 +48,7 @@ public final class PostgresDialect implements Dialect, Dialect.Tables {
     private final Server server;
     private final Map<TableName, TargetTable> inspected = new ConcurrentHashMap<>();
     private volatile boolean mayLoop;
+    private volatile boolean twoWay;
 
     public PostgresDialect(Server server) {
         this.server = server;
@@ -60,7 +61,7 @@ public final class PostgresDialect implements Dialect, Dialect.Tables {
         Server.setIfAllowed(connection, "session_replication_role = replica");
         Sql.execute(
                 connection,
-                "SET synchronous_commit = off; SET default_transaction_read_only = off; SET work_mem = '16MB'");
+                "SET synchronous_commit = off; SET default_transaction_read_only = off; SET work_mem = '16MB'; SET " + Trigger.OWN_SETTING + " = 'on'");
         connection.setAutoCommit(false);
         return connection;
     }
@@ -86,6 +87,11 @@ public final class PostgresDialect implements Dialect, Dialect.Tables {
     }
 
     @Override
+    public void expectLocalWrites() {
+        twoWay = true;
+    }
+
+    @Override
     public Pace pace() {
         return Pace.FREE;
     }
@@ -102,7 +108,7 @@ public final class PostgresDialect implements Dialect, Dialect.Tables {
 
     @Override
     public Inspection inspect(Connection connection, List<Mapping> mappings) throws SQLException {
-        Inspector inspector = new Inspector(connection, naming(), mappings);
+        Inspector inspector = new Inspector(connection, naming(), mappings, twoWay);
         mayLoop = inspector.mayLoop();
         return inspector.inspect(inspected);
     }
