@@ -66,7 +66,10 @@ final class Dependents {
                                 row.getString(2),
                                 row.getString(3),
                                 row.getBoolean(4),
-                                row.getBoolean(5), row.getBoolean(6), row.getString(7), row.getString(8)))
+                                row.getBoolean(5),
+                                row.getBoolean(6),
+                                row.getString(7),
+                                row.getString(8)))
                 .stream()
                 .collect(Collectors.groupingBy(Trigger::table));
         List<Constraint> all = Sql.list(

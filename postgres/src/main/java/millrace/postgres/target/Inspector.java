@@ -173,10 +173,13 @@ final class Inspector {
             if (twoWay && trigger.changesAnyOf(names)) {
                 // What it wrote would count as Millrace's own, and never reach the other side.
                 add.accept(
-                        "the target's trigger " + trigger.name() + " would fire on replicated rows, and make the two sides differ",
-                        (trigger.unasked() ? "GRANT SET ON PARAMETER session_replication_role TO " + abilities.role()
-                        : "ALTER TABLE " + trigger.onTable() + " ENABLE TRIGGER " + trigger.name())
-                        + "; or create it WHEN (current_setting('" + Trigger.OWN_SETTING + "', true) IS DISTINCT FROM 'on')");
+                        "the target's trigger " + trigger.name()
+                                + " would fire on replicated rows, and make the two sides differ",
+                        (trigger.unasked()
+                                        ? "GRANT SET ON PARAMETER session_replication_role TO " + abilities.role()
+                                        : "ALTER TABLE " + trigger.onTable() + " ENABLE TRIGGER " + trigger.name())
+                                + "; or create it WHEN (current_setting('" + Trigger.OWN_SETTING
+                                + "', true) IS DISTINCT FROM 'on')");
             } else if (trigger.unasked()) {
                 add.accept(
                         "the target's trigger " + trigger.name()

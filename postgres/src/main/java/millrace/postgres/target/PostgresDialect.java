@@ -61,7 +61,8 @@ public final class PostgresDialect implements Dialect, Dialect.Tables {
         Server.setIfAllowed(connection, "session_replication_role = replica");
         Sql.execute(
                 connection,
-                "SET synchronous_commit = off; SET default_transaction_read_only = off; SET work_mem = '16MB'; SET " + Trigger.OWN_SETTING + " = 'on'");
+                "SET synchronous_commit = off; SET default_transaction_read_only = off; SET work_mem = '16MB'; SET "
+                        + Trigger.OWN_SETTING + " = 'on'");
         connection.setAutoCommit(false);
         return connection;
     }

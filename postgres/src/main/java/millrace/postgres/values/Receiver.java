@@ -47,7 +47,8 @@ public record Receiver(Holder holder, BiConsumer<Bytes, Object> writer, boolean 
                         : plain.where(value -> !(value instanceof Double special && special.isInfinite()));
             case DATE, TIMESTAMP, INSTANT ->
                 plain.inYears(FIRST_YEAR, LAST_YEAR).or(value -> Infinities.isTime(value) ? value : null);
-            case BOOLEAN, INTEGER, FLOAT, DOUBLE, BINARY, TIME, DURATION, UUID -> plain;
+            case DURATION -> plain.or(value -> Interval.parse(value, held.scale()));
+            case BOOLEAN, INTEGER, FLOAT, DOUBLE, BINARY, TIME, UUID -> plain;
         };
         return new Receiver(holder, Infinities.writer(held.kind(), writer), false);
     }

@@ -227,8 +227,12 @@ public final class TypeTable {
                         TEXT.text(),
                         TypeTable::bytes,
                         (out, value) -> {
-                            writeMicros(out, value);
-                            out.writeLong(0); // days and months
+                            if (value instanceof Interval interval) {
+                                interval.write(out);
+                            } else {
+                                writeMicros(out, value);
+                                out.writeLong(0); // days and months
+                            }
                         })
                 : find(type);
     }
