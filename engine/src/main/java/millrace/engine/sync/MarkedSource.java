@@ -199,7 +199,8 @@ public final class MarkedSource extends Source.Filter {
             Function<Map<Table, Interest>, ChangeStream> open) {
         Table marks = marksFor(tables.keySet());
         Map<Table, Interest> all = new HashMap<>();
-        tables.forEach((table, interest) -> all.put(table, new Interest(interest.since(), interest.lineage(), true)));
+        tables.forEach((table, interest) ->
+                all.put(table, new Interest(interest.since(), interest.lineage(), true, false, interest.lossless())));
         all.put(marks, new Interest(from));
         return new MarkedStream(open.apply(all), marks, syncId);
     }

@@ -31,6 +31,9 @@ final class Shapes {
     /** For each table that is not read in its present shape, which of its former ones, from the oldest. */
     private final Map<TableName, Integer> chosen = new HashMap<>();
 
+    /** For each former name that a table is read under, its present one. */
+    private final Map<TableName, TableName> presentNames = new HashMap<>();
+
     private Map<TableName, Integer> counts = Map.of();
     private String failedAt = "";
     private int failures;
@@ -51,7 +54,7 @@ final class Shapes {
     /** Takes a stream's failure, of the kind {@code CHANGED} or {@code STALE}. Returns false if every shape has failed at this position. */
     boolean tryNext(ReplicationException failure, Position settled) {
         doubt = true;
-        TableName table = failure.table();
+        TableName table = presentNames.getOrDefault(failure.table(), failure.table());
         if (failure.kind() == ReplicationException.Kind.CHANGED && !chosen.containsKey(table)) {
             return true;
         }
@@ -93,11 +96,20 @@ final class Shapes {
         Map<TableName, TableProgress> states = new HashMap<>();
         List<Reading> readings = new ArrayList<>();
         counts = new HashMap<>();
+        presentNames.clear();
         for (Table table : tables) {
             Evolution evolution = evolutions.get(table);
             Past past = evolution == null ? new Past("", "", now) : requireNonNull(pasts.get(evolution.former()));
             Position since = requireNonNull(past.since());
-            String lineage = evolution == null ? "" : evolution.lineage();
+            boolean lostName = evolution != null && evolution.isRenamed() && evolution.loss() != null;
+            // Under its new name, the lineage has a lossless stream fail at rows under the old one, and not pass them
+            // by.
+            String lineage = lostName
+                    ? log.evolve(List.of(table), Map.of(table.name(), past), settled, true)
+                            .get(0)
+                            .lineage()
+                    : evolution == null ? "" : evolution.lineage();
+            String oldName = lostName ? requireNonNull(evolution).former().name() : "";
             states.put(table.name(), state(TableProgress.Phase.FOLLOWING, table.shape(), lineage, table, 0, since));
             List<TableProgress> own = new ArrayList<>(formers.stream()
                     .filter(state -> evolution != null
@@ -108,22 +120,27 @@ final class Shapes {
             }
             for (int number = 0; number < own.size(); number++) {
                 TableProgress former = own.get(number);
+                former = former.lineage().isEmpty() ? former.withShape(former.shape(), oldName) : former;
+                own.set(number, former);
                 states.put(
                         new TableName(table.name().schema(), table.name().name() + " before " + number),
                         state(
                                 former.phase(),
                                 former.shape(),
-                                "",
+                                former.lineage(),
                                 table,
                                 number,
                                 log.position(requireNonNull(former.since()))));
             }
             counts.put(table.name(), own.size());
+            boolean hadOtherName =
+                    own.stream().anyMatch(former -> !former.lineage().isEmpty());
             int choice = chosen.getOrDefault(table.name(), own.size());
             readings.add((choice < own.size()
-                            ? former(table, marks, new Past(own.get(choice).shape(), "", since), log, settled)
+                            ? former(table, marks, own.get(choice), since, log, settled)
                             : Optional.<Reading>empty())
-                    .orElseGet(() -> Reading.of(table, since, lineage)));
+                    .orElseGet(() -> new Reading(
+                            table, table, Map.of(), new Interest(since, lineage, true, false, hadOtherName))));
         }
         Set<TableName> gone = new HashSet<>(stored.keySet());
         gone.removeAll(states.keySet());
@@ -133,7 +150,7 @@ final class Shapes {
         return readings;
     }
 
-    /** A former shape has its table's name in place of a copy's, its number in place of an incarnation, and where it has ended by. */
+    /** A former shape has its table's name in place of a copy's, its number in place of an incarnation, any other name that it is logged under in place of a lineage, and where it has ended by. */
     private static TableProgress state(
             TableProgress.Phase phase, String shape, String lineage, Table table, int number, Position since) {
         String name = phase == TableProgress.Phase.DROPPED ? table.name().toString() : "";
@@ -141,7 +158,9 @@ final class Shapes {
     }
 
     /** A log recalls a table that it is not shown. The marks give it the form of the others' cells. */
-    private static Optional<Reading> former(Table table, Table marks, Past past, Log log, Position settled) {
+    private Optional<Reading> former(
+            Table table, Table marks, TableProgress shape, Position since, Log log, Position settled) {
+        Past past = new Past(shape.shape(), "", since);
         Map<TableName, Past> pasts = Map.of(table.name(), past);
         Map<String, String> formerNames = new HashMap<>();
         for (Evolution whole : log.evolve(List.of(table), pasts, settled, true)) {
@@ -151,13 +170,13 @@ final class Shapes {
                 }
             }
         }
-        return log.evolve(List.of(marks), pasts, settled, true).stream()
+        boolean renamed = !shape.lineage().isEmpty();
+        TableName name = renamed ? new TableName(table.name().schema(), shape.lineage()) : table.name();
+        presentNames.put(name, table.name());
+        // Told of no position, the log does not look ahead, and so its stream ends at the renaming.
+        return log.evolve(List.of(marks), Map.of(name, past), renamed ? null : settled, true).stream()
                 .filter(Evolution::departed)
                 .findFirst()
-                .map(gone -> new Reading(
-                        table,
-                        gone.table(),
-                        formerNames,
-                        new Interest(requireNonNull(past.since()), gone.lineage(), true)));
+                .map(gone -> new Reading(table, gone.table(), formerNames, new Interest(since, gone.lineage(), true)));
     }
 }
