@@ -38,13 +38,18 @@ final class CatalogWatch {
         this.save = save;
         Agenda agenda = ready.agenda();
         Stream.concat(agenda.blocked().keySet().stream(), agenda.postponed().stream())
-                .forEach(table -> idleShapes.put(table.name(), table.shape()));
+                .forEach(table -> idleShapes.put(table.name(), idleShape(table)));
         agenda.tables().stream()
                 .filter(table -> !agenda.postponed().contains(table))
                 .forEach(table ->
                         known.put(table.name(), requireNonNull(ready.tables().get(table))));
         ready.inArrears()
                 .forEach(destination -> inArrears.add(destination.table().name()));
+    }
+
+    /** A table may be blocked only for want of whole old rows, of which its shape need say nothing. */
+    private static String idleShape(Table table) {
+        return table.fullBeforeImages() + " " + table.shape();
     }
 
     /** Whether set-up has to run again, to take in a table or a change to one. */
@@ -57,7 +62,7 @@ final class CatalogWatch {
         for (Table table : survey.tables()) {
             TableProgress progress = known.get(table.name());
             if (progress == null) {
-                if (!table.shape().equals(idleShapes.get(table.name()))) {
+                if (!idleShape(table).equals(idleShapes.get(table.name()))) {
                     return true;
                 }
             } else if ((!progress.phase().isReload() || inArrears.contains(table.name()))
