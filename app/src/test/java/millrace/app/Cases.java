@@ -23,6 +23,7 @@ import org.junit.jupiter.api.DynamicTest;
 final class Cases {
     private static final Path FOLDER = Path.of("src/test/resources/cases");
     private static final Pattern ROUTES = Pattern.compile("(?m)^== routes (.*)");
+    private static final Pattern ABOUT_ENGINES = Pattern.compile("(engines|targets|mysql)/");
     private static final String BETWEEN_POSTGRESQL = "postgresql:postgresql";
 
     /** A process has a time zone, a working folder and a standard error of its own. {@code -Dprocesses} gives every command one. */
@@ -72,8 +73,10 @@ final class Cases {
                     .toList()) {
                 String name = FOLDER.relativize(file).toString();
                 Matcher routes = ROUTES.matcher(Files.readString(file));
-                for (String route : (routes.find() ? routes.group(1) : BETWEEN_POSTGRESQL).split(" ")) {
+                List<String> listed = List.of((routes.find() ? routes.group(1) : BETWEEN_POSTGRESQL).split(" "));
+                for (String route : listed) {
                     if (chosen.test(name, route)
+                            && (Breadth.ALL_ROUTES || isUsual(name, route, listed.indexOf(route)))
                             && picked.matcher(name + " " + route).find()) {
                         tests.add(DynamicTest.dynamicTest(name + " " + route, () -> player.play(name, route)));
                     }
@@ -81,6 +84,13 @@ final class Cases {
             }
         }
         return tests;
+    }
+
+    /** A case about engines takes all its routes. Any other takes its first, and its second if that needs no processes. */
+    private static boolean isUsual(String name, String route, int place) {
+        return place == 0
+                || ABOUT_ENGINES.matcher(name).lookingAt()
+                || (place == 1 && SHARE_A_JVM.contains(Engine.named(route.split(":")[1])));
     }
 
     private static void play(Path scratch, String name, TestDatabase source, TestDatabase target) throws IOException {

@@ -58,6 +58,7 @@ class CrashTest {
         assumeTrue(Pattern.compile(System.getProperty("cases", ""))
                 .matcher(from + " " + to)
                 .find());
+        assumeTrue(Breadth.ALL_ROUTES || (to != Engine.H2 && to != Engine.DERBY));
         wholeTransactions = !strategy.isParallel() && to != Engine.DERBY;
         // Small units have a backlog go on two connections, where the target allows that.
         String threshold = from == to ? "" : ", threshold: 60, max-percent-threshold: 100000";

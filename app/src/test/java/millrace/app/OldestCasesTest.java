@@ -12,7 +12,11 @@ class OldestCasesTest {
     /** Those that lean on the server's own ways. */
     @TestFactory
     List<DynamicTest> oldestToOldest(@TempDir Path scratch) throws IOException {
-        return Cases.of(scratch, "^(postgres|schema|values)/", Postgres.OLDEST, Postgres.OLDEST);
+        return Cases.of(
+                scratch,
+                Breadth.ALL_ROUTES ? "^(postgres|schema|values)/" : "^(postgres|values)/",
+                Postgres.OLDEST,
+                Postgres.OLDEST);
     }
 
     @TestFactory

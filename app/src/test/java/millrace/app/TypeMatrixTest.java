@@ -48,10 +48,18 @@ class TypeMatrixTest {
 
     static Stream<Arguments> routes() {
         return Stream.of(Engine.POSTGRESQL, Engine.MARIADB, Engine.MYSQL, Engine.H2, Engine.DERBY)
-                .flatMap(source -> Stream.of(Engine.values()).map(target -> Arguments.of(source, target)))
+                .flatMap(source -> Stream.of(Engine.values())
+                        .filter(target -> Breadth.ALL_ROUTES || isUsual(source, target))
+                        .map(target -> Arguments.of(source, target)))
                 .filter(route -> Pattern.compile(System.getProperty("cases", ""))
                         .matcher(Arrays.toString(route.get()))
                         .find());
+    }
+
+    /** The generic source and dialect each meet PostgreSQL. */
+    private static boolean isUsual(Engine source, Engine target) {
+        List<Engine> route = List.of(source, target);
+        return route.contains(Engine.POSTGRESQL) || !(route.contains(Engine.H2) || route.contains(Engine.DERBY));
     }
 
     @ParameterizedTest
