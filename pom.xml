@@ -22,12 +22,14 @@
     <module>engine</module>
     <module>sql</module>
     <module>sandbox</module>
+    <module>kafka-servers</module>
     <module>testkit</module>
     <module>postgres</module>
     <module>mysql</module>
     <module>embedded</module>
     <module>jdbc</module>
     <module>stage</module>
+    <module>kafka</module>
     <module>web</module>
     <module>app</module>
     <module>dist</module>
@@ -41,6 +43,7 @@
     <postgres.oldest>14.23.0</postgres.oldest>
     <postgres.newest>18.4.0</postgres.newest>
     <postgres.platform>linux-amd64</postgres.platform>
+    <kafka.version>4.1.1</kafka.version>
     <errorprone.flags>-Xplugin:ErrorProne -Xep:StringSplitter:OFF</errorprone.flags>
   </properties>
 
@@ -103,6 +106,16 @@
       </dependency>
       <dependency>
         <groupId>millrace</groupId>
+        <artifactId>millrace-kafka</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>millrace</groupId>
+        <artifactId>millrace-kafka-servers</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>millrace</groupId>
         <artifactId>millrace-web</artifactId>
         <version>${project.version}</version>
       </dependency>
@@ -130,6 +143,11 @@
         <groupId>org.postgresql</groupId>
         <artifactId>postgresql</artifactId>
         <version>42.7.15</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.kafka</groupId>
+        <artifactId>kafka-clients</artifactId>
+        <version>${kafka.version}</version>
       </dependency>
       <dependency>
         <groupId>info.picocli</groupId>

@@ -46,6 +46,11 @@
     </dependency>
     <dependency>
       <groupId>millrace</groupId>
+      <artifactId>millrace-kafka</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>millrace</groupId>
       <artifactId>millrace-sandbox</artifactId>
     </dependency>
     <dependency>

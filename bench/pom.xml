@@ -20,6 +20,11 @@
       <artifactId>millrace-sandbox</artifactId>
     </dependency>
     <dependency>
+      <groupId>millrace</groupId>
+      <artifactId>millrace-kafka-servers</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>org.postgresql</groupId>
       <artifactId>postgresql</artifactId>
     </dependency>

@@ -24,6 +24,7 @@ class ArchitectureTest {
                     "millrace.embedded",
                     "millrace.jdbc",
                     "millrace.stage",
+                    "millrace.kafka",
                     "millrace.web",
                     "millrace.app");
 
@@ -37,6 +38,7 @@ class ArchitectureTest {
         "embedded, millrace.jdbc.. millrace.sql.. org.sqlite.. org.duckdb..",
         "jdbc, millrace.sql..",
         "stage, millrace.sql..",
+        "kafka, millrace.sql.. org.apache.kafka.. com.fasterxml.jackson..",
         "web, millrace.engine.. com.sun.net.httpserver.. com.fasterxml.jackson.jr.. io.micrometer.."
     })
     void modulesDependInwardOnly(String module, String more) {
@@ -76,6 +78,8 @@ class ArchitectureTest {
                         "millrace.embedded..",
                         "millrace.jdbc..",
                         "millrace.stage..",
+                        "millrace.kafka..",
+                        "org.apache.kafka..",
                         "millrace.sql..",
                         "org.postgresql..")
                 .check(CLASSES);

@@ -1,0 +1,33 @@
+package millrace.kafka;
+
+import java.util.Set;
+import millrace.api.connector.Address;
+import millrace.api.connector.Connector;
+import millrace.api.connector.Needs;
+import millrace.api.connector.Problem;
+import millrace.api.connector.ReplicationException;
+import millrace.api.source.Source;
+import millrace.api.target.Target;
+
+/** Serves {@code kafka://host:port/topic-prefix}. Every command loads this class, so it names none of Kafka's. */
+public final class KafkaConnector implements Connector {
+    @Override
+    public Set<String> prefixes() {
+        return Set.of("kafka://");
+    }
+
+    @Override
+    public Set<String> fileOptions() {
+        return Set.of("ssl.truststore.location", "ssl.keystore.location");
+    }
+
+    @Override
+    public Source source(Address address, Needs needs) {
+        throw ReplicationException.stop(new Problem(null, "Kafka cannot be a source", "name a database"));
+    }
+
+    @Override
+    public Target target(Address address, String replication) {
+        throw ReplicationException.stop(new Problem(null, "Kafka cannot be a target", "name a database"));
+    }
+}
