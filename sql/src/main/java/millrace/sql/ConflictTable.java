@@ -25,8 +25,6 @@ final class ConflictTable {
 
     private static final String SOURCE = "source";
     private static final String NO_ROW = "null";
-    private static final JSON ROWS =
-            JSON.std.with(JSON.Feature.WRITE_NULL_PROPERTIES, JSON.Feature.USE_BIG_DECIMAL_FOR_FLOATS);
 
     private final String table;
 
@@ -49,9 +47,9 @@ final class ConflictTable {
                     conflict.rule(),
                     conflict.sourceWon() ? SOURCE : "target",
                     conflict.late(),
-                    print(conflict.source()),
+                    Versions.print(conflict.source()),
                     micros(conflict.source().time()),
-                    print(conflict.target()),
+                    Versions.print(conflict.target()),
                     micros(conflict.target().time()),
                     micros(conflict.settled())));
         }
@@ -70,8 +68,8 @@ final class ConflictTable {
                         row.getString("rule"),
                         row.getString("winner").equals(SOURCE),
                         row.getBoolean("late"),
-                        read(row.getString("source_row"), row.getLong("source_micros")),
-                        read(row.getString("target_row"), row.getLong("target_micros")),
+                        Versions.read(row.getString("source_row"), row.getLong("source_micros")),
+                        Versions.read(row.getString("target_row"), row.getLong("target_micros")),
                         time(row.getLong("settled_micros"))),
                 id);
         Collections.reverse(found);
@@ -89,27 +87,33 @@ final class ConflictTable {
         return counts;
     }
 
-    private static String print(Settlement.Version version) throws SQLException {
-        try {
-            return version.row() == null ? NO_ROW : ROWS.asString(version.row());
-        } catch (IOException e) {
-            throw new SQLException("a row cannot be written as JSON", e);
-        }
-    }
-
-    private static Settlement.Version read(String row, long micros) throws SQLException {
-        try {
-            return new Settlement.Version(row.equals(NO_ROW) ? null : ROWS.mapFrom(row), time(micros));
-        } catch (IOException e) {
-            throw new SQLException("a row of the conflicts is not JSON", e);
-        }
-    }
-
     private static long micros(Instant time) {
         return ChronoUnit.MICROS.between(Instant.EPOCH, time);
     }
 
     private static Instant time(long micros) {
         return Instant.EPOCH.plus(micros, ChronoUnit.MICROS);
+    }
+
+    /** A class of its own, so that only a conflict pays for loading Jackson. */
+    private static final class Versions {
+        private static final JSON ROWS =
+                JSON.std.with(JSON.Feature.WRITE_NULL_PROPERTIES, JSON.Feature.USE_BIG_DECIMAL_FOR_FLOATS);
+
+        static String print(Settlement.Version version) throws SQLException {
+            try {
+                return version.row() == null ? NO_ROW : ROWS.asString(version.row());
+            } catch (IOException e) {
+                throw new SQLException("a row cannot be written as JSON", e);
+            }
+        }
+
+        static Settlement.Version read(String row, long micros) throws SQLException {
+            try {
+                return new Settlement.Version(row.equals(NO_ROW) ? null : ROWS.mapFrom(row), time(micros));
+            } catch (IOException e) {
+                throw new SQLException("a row of the conflicts is not JSON", e);
+            }
+        }
     }
 }

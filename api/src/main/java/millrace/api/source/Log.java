@@ -95,12 +95,35 @@ public interface Log {
      */
     record Backlog(long heldBytes, long unreadBytes, Instant sourceTime, String retention) {}
 
-    /** One that shows another's tables in its own way, and leaves all that concerns no table to that one. */
+    /** One that leaves to another all that it does not override. If it has tables of its own, it overrides all that takes one. */
     interface Filter extends Log {
         Log inner();
 
         /** The past of the table that one of its own is made from. */
-        Past inInner(Past past);
+        default Past inInner(Past past) {
+            return past;
+        }
+
+        @Override
+        default List<Evolution> evolve(
+                List<Table> tables, Map<TableName, Past> pasts, @Nullable Position applied, boolean doubt) {
+            return inner().evolve(tables, pasts, applied, doubt);
+        }
+
+        @Override
+        default Optional<Evolution> interim(Evolution whole, Past past, Position applied, boolean outgrown) {
+            return inner().interim(whole, past, applied, outgrown);
+        }
+
+        @Override
+        default ChangeStream follow(Position from, Map<Table, Interest> tables) {
+            return inner().follow(from, tables);
+        }
+
+        @Override
+        default ChangeStream branch(Snapshot snapshot, Map<Table, Interest> tables) {
+            return inner().branch(snapshot, tables);
+        }
 
         @Override
         default boolean missesColumn(Table table, String lineage) {

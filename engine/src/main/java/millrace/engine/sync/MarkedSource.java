@@ -23,10 +23,8 @@ import millrace.api.data.Table;
 import millrace.api.data.TableName;
 import millrace.api.source.ChangeStream;
 import millrace.api.source.Definition;
-import millrace.api.source.Evolution;
 import millrace.api.source.Interest;
 import millrace.api.source.Log;
-import millrace.api.source.Past;
 import millrace.api.source.Remainder;
 import millrace.api.source.Snapshot;
 import millrace.api.source.Source;
@@ -143,11 +141,6 @@ public final class MarkedSource extends Source.Filter {
             }
 
             @Override
-            public Past inInner(Past past) {
-                return past;
-            }
-
-            @Override
             public Bookmark open(List<Table> tables, @Nullable Bookmark resume) {
                 List<Table> all = new ArrayList<>(tables);
                 all.add(marksFor(tables));
@@ -156,27 +149,6 @@ public final class MarkedSource extends Source.Filter {
                     moved.run();
                 }
                 return opened;
-            }
-
-            @Override
-            public List<Evolution> evolve(
-                    List<Table> tables, Map<TableName, Past> pasts, @Nullable Position applied, boolean doubt) {
-                return log.evolve(tables, pasts, applied, doubt);
-            }
-
-            @Override
-            public Optional<Evolution> interim(Evolution whole, Past past, Position applied, boolean outgrown) {
-                return log.interim(whole, past, applied, outgrown);
-            }
-
-            @Override
-            public ChangeStream follow(Position from, Map<Table, Interest> tables) {
-                return log.follow(from, tables);
-            }
-
-            @Override
-            public ChangeStream branch(Snapshot snapshot, Map<Table, Interest> tables) {
-                return log.branch(snapshot, tables);
             }
         };
     }
