@@ -30,6 +30,7 @@ import millrace.api.target.Target;
 import millrace.api.target.Term;
 import millrace.engine.compensate.Compensation;
 import millrace.engine.load.Creation;
+import millrace.engine.load.LoadOrder;
 import millrace.engine.load.Reload;
 import millrace.engine.script.Refreshing;
 import millrace.engine.setup.Mappings;
@@ -131,7 +132,8 @@ final class Sideline {
                                     run.reporter,
                                     snapshot,
                                     run.settings.filling(run.scripting, target.pace()),
-                                    new Refreshing(run.scripting, List.of()))
+                                    new Refreshing(run.scripting, List.of()),
+                                    LoadOrder.AS_ENFORCED)
                             .run(
                                     List.of(destination),
                                     stateOf(destination.table()).phase() == Phase.REPAIRING,

@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import millrace.api.connector.Problem;
 import millrace.api.data.Census;
 import millrace.api.data.Column;
@@ -86,6 +87,21 @@ final class JdbcSource implements Source {
                 List.of(),
                 List.of("all but the tables' rows, keys and indexes, since this is a jdbc: source"),
                 null);
+    }
+
+    @Override
+    public Map<TableName, Set<TableName>> parents(List<Table> tables) {
+        return catalog.get("read the foreign keys", connection -> {
+            Map<TableName, Set<TableName>> parents = new HashMap<>();
+            Metadata metadata = new Metadata(connection);
+            for (Table table : tables) {
+                parents.put(
+                        table.name(),
+                        metadata.parentsAmong(
+                                table.name(), tables.stream().map(Table::name).toList()));
+            }
+            return parents;
+        });
     }
 
     @Override

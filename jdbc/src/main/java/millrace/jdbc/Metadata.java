@@ -7,6 +7,7 @@ import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.SQLFeatureNotSupportedException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -133,6 +134,23 @@ final class Metadata {
                         row.getInt("DELETE_RULE") == DatabaseMetaData.importedKeyCascade,
                         Boolean::logicalOr));
         return parents;
+    }
+
+    /** Those of {@code tables} that its foreign keys point to. SQLite gives a name as the key spells it, and some drivers know of no keys. */
+    Set<TableName> parentsAmong(TableName table, List<TableName> tables) throws SQLException {
+        Set<TableName> found = new HashSet<>();
+        try {
+            for (TableName parent : parents(table).keySet()) {
+                boolean exact = tables.contains(parent);
+                tables.stream()
+                        .filter(each ->
+                                exact ? each.equals(parent) : each.toString().equalsIgnoreCase(parent.toString()))
+                        .forEach(found::add);
+            }
+        } catch (SQLFeatureNotSupportedException e) {
+            return Set.of();
+        }
+        return found;
     }
 
     boolean isReferenced(TableName table) throws SQLException {

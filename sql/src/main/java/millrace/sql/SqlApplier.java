@@ -284,6 +284,11 @@ final class SqlApplier implements Applier {
     }
 
     @Override
+    public boolean hasSavepoints() {
+        return link.dialect.hasSavepoints();
+    }
+
+    @Override
     public Desk desk() {
         return new SqlDesk(link, writer, control.sync, () -> transactionHoldsSteps = true);
     }

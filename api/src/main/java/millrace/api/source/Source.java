@@ -3,10 +3,12 @@ package millrace.api.source;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import millrace.api.connector.Problem;
 import millrace.api.data.Census;
 import millrace.api.data.Row;
 import millrace.api.data.Table;
+import millrace.api.data.TableName;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,6 +40,11 @@ public interface Source extends AutoCloseable {
 
     /** What a target needs beyond these tables' definitions, to take over. */
     Remainder remainder(List<Table> tables);
+
+    /** The tables that the foreign keys of each of these point to, all by the names of their {@linkplain Table#origin origins}. */
+    default Map<TableName, Set<TableName>> parents(List<Table> tables) {
+        return Map.of();
+    }
 
     /** In words, each open transaction that is seen to have written, as far as can be told to these tables. */
     List<String> writers(List<Table> tables);
@@ -78,6 +85,11 @@ public interface Source extends AutoCloseable {
         @Override
         public List<String> equalityKeys(Table table, String column, List<String> texts) {
             return source.equalityKeys(table.origin(), column, texts);
+        }
+
+        @Override
+        public Map<TableName, Set<TableName>> parents(List<Table> tables) {
+            return source.parents(tables.stream().map(Table::origin).distinct().toList());
         }
 
         @Override

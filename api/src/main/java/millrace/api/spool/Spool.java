@@ -40,6 +40,11 @@ public final class Spool implements AutoCloseable {
         return () -> new Run(start, end);
     }
 
+    /** All rows so far, whatever their runs. */
+    public Iterable<Row> all() {
+        return () -> new Run(0, fileBytes + tail.size());
+    }
+
     private void spill() {
         try {
             ByteBuffer bytes = ByteBuffer.wrap(tail.array(), 0, tail.size());

@@ -46,6 +46,9 @@ public interface Applier extends AutoCloseable {
     /** Undoes the open transaction. Fails if the connection is lost. */
     void rollBack();
 
+    /** If not, the refusal of later steps ends the whole transaction, by a failure whose cause is of the kind {@code REJECTED}. */
+    boolean hasSavepoints();
+
     /** For a two-way replication's own statements in the open transaction. */
     Desk desk();
 
@@ -75,6 +78,11 @@ public interface Applier extends AutoCloseable {
         @Override
         public void commitShare(Mark mark, Ledger ledger) {
             throw undivided();
+        }
+
+        @Override
+        public boolean hasSavepoints() {
+            return applier.hasSavepoints();
         }
 
         @Override

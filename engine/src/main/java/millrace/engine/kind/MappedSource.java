@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import millrace.api.connector.Problem;
@@ -16,6 +17,7 @@ import millrace.api.data.Census;
 import millrace.api.data.Row;
 import millrace.api.data.Sequence;
 import millrace.api.data.Table;
+import millrace.api.data.TableName;
 import millrace.api.source.Definition;
 import millrace.api.source.Log;
 import millrace.api.source.Remainder;
@@ -115,6 +117,11 @@ public final class MappedSource extends Source.Filter {
     public Remainder remainder(List<Table> tables) {
         return source.remainder(
                 tables.stream().filter(table -> table.derivation() == null).toList());
+    }
+
+    @Override
+    public Map<TableName, Set<TableName>> parents(List<Table> tables) {
+        return source.parents(Forms.basesOf(tables));
     }
 
     @Override

@@ -28,7 +28,7 @@ final class Stamp {
     void reach(Transaction next) {
         if (!next.equals(source)) {
             source = next;
-            transaction = new Transaction(commit.high(), next.commitEpochMicros(), next.end());
+            transaction = new Transaction(commit.high(), next.commitEpochMicros(), next.end(), next.witness());
             time = Portable.time(next.commitEpochMicros());
         }
     }

@@ -85,13 +85,14 @@ public final class Load {
                 .filter(destination ->
                         progress(destination.table()).phase().isReload() && !later.contains(destination.table()))
                 .toList();
-        Refreshing refreshing = begin(reloading, inPhase(destinations, Phase.LOADING));
-        reload(reloading, refreshing);
+        LoadOrder order = LoadOrder.of(source, destinations);
+        Refreshing refreshing = begin(reloading, inPhase(destinations, Phase.LOADING), order);
+        reload(reloading, refreshing, order);
         int loaded = inPhase(destinations, Phase.LOADING).size();
         if (loaded > 0) {
             reporter.info("Loading " + Words.count(loaded, "table")
                     + ", once the transactions now open at the source have ended.");
-            copy(inPhase(destinations, Phase.LOADING), refreshing);
+            copy(inPhase(destinations, Phase.LOADING), refreshing, order);
             List<Destination> rewritten = inPhase(destinations, Phase.LOADING);
             if (!rewritten.isEmpty()) {
                 throw ReplicationException.changed(rewritten.get(0).table().name());
@@ -120,42 +121,45 @@ public final class Load {
     }
 
     /** One snapshot serves all, so that no cascade passes between tables that stand at different positions. */
-    private void reload(List<Destination> destinations, Refreshing refreshing) {
+    private void reload(List<Destination> destinations, Refreshing refreshing, LoadOrder order) {
         if (destinations.isEmpty()) {
             return;
         }
         try (Snapshot snapshot =
                 source.snapshot(destinations.stream().map(Destination::table).toList(), connections)) {
-            reload(destinations, snapshot, refreshing);
+            reload(destinations, snapshot, refreshing, order);
         }
     }
 
     /** Leaves them in the phase {@code INDEXING}. */
     public void reload(List<Destination> destinations, Snapshot snapshot) {
-        Refreshing refreshing = begin(destinations, List.of());
-        reload(destinations, snapshot, refreshing);
+        Refreshing refreshing = begin(destinations, List.of(), LoadOrder.AS_ENFORCED);
+        reload(destinations, snapshot, refreshing, LoadOrder.AS_ENFORCED);
         refreshing.end();
     }
 
-    private void reload(List<Destination> destinations, Snapshot snapshot, Refreshing refreshing) {
+    private void reload(List<Destination> destinations, Snapshot snapshot, Refreshing refreshing, LoadOrder order) {
+        Reload reload = new Reload(target, ownership, reporter, snapshot, filling, refreshing, order);
         try (Crew crew = new Crew(ownership, filling, refreshing, snapshot)) {
-            Reload reload = new Reload(target, ownership, reporter, snapshot, filling, refreshing);
-            for (List<Destination> group : Ties.groups(destinations)) {
-                crew.add(hand -> {
+            for (List<List<Destination>> wave : order.wavesOfGroups(Ties.groups(destinations))) {
+                wave.forEach(group -> crew.add(hand -> {
                     reload.run(group, progress(group.get(0).table()).phase() == Phase.REPAIRING, hand.reader());
                     advance(group, Phase.INDEXING, snapshot.position().toString());
-                });
+                }));
+                crew.finish();
             }
-            crew.finish();
         }
     }
 
     /** All that comes before the first row is read. */
-    private Refreshing begin(List<Destination> reloading, List<Destination> loading) {
+    private Refreshing begin(List<Destination> reloading, List<Destination> loading, LoadOrder order) {
         Refreshing refreshing = new Refreshing(
                 filling.scripting(),
-                Stream.concat(reloading.stream(), loading.stream()).toList());
+                order.sorted(Stream.concat(reloading.stream(), loading.stream()).toList()));
         refreshing.begin();
+        reloading.stream()
+                .filter(destination -> refreshing.keeps(destination) && !target.holdsRows(destination))
+                .forEach(refreshing::findsEmpty);
         empty(loading, refreshing);
         refreshing.truncated();
         return refreshing;
@@ -175,10 +179,10 @@ public final class Load {
         }
     }
 
-    private void copy(List<Destination> loading, Refreshing refreshing) {
+    private void copy(List<Destination> loading, Refreshing refreshing, LoadOrder order) {
         try (Snapshot snapshot =
                 source.snapshot(loading.stream().map(Destination::table).toList(), connections)) {
-            for (List<Destination> wave : LoadOrder.of(loading).waves()) {
+            for (List<Destination> wave : order.waves(loading)) {
                 copyWave(snapshot, wave, refreshing);
             }
             if (linkedAndCopied.size() == loading.stream().filter(this::isTied).count()) {

@@ -2,6 +2,7 @@ package millrace.engine.load;
 
 import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
+import millrace.api.connector.Problem;
 import millrace.api.connector.ReplicationException;
 import millrace.api.source.Snapshot;
 import millrace.api.target.CopyView;
@@ -26,7 +27,8 @@ public record Reload(
         Reporter reporter,
         Snapshot snapshot,
         Filling filling,
-        Refreshing refreshing) {
+        Refreshing refreshing,
+        LoadOrder order) {
     /** Parts are read one after another. They only keep the source's locks short. */
     private static final int PARTS = 16;
 
@@ -42,15 +44,15 @@ public record Reload(
                 && mend(first, reader)) {
             return;
         }
-        LoadOrder order = LoadOrder.of(group);
-        if (!order.problems().isEmpty()) {
-            throw ReplicationException.stop(order.problems());
+        List<Problem> problems = LoadOrder.problems(group);
+        if (!problems.isEmpty()) {
+            throw ReplicationException.stop(problems);
         }
         try (Loader loader = ownership.loader()) {
             loader.clear(group.stream()
                     .filter(destination -> !refreshing.keeps(destination))
                     .toList());
-            order.waves().forEach(wave -> wave.forEach(destination -> fill(destination, reader, loader)));
+            order.waves(group).forEach(wave -> wave.forEach(destination -> fill(destination, reader, loader)));
             loader.commit();
         }
     }

@@ -1,36 +1,32 @@
 package millrace.engine.script;
 
-import com.dynatrace.hash4j.hashing.HashStream64;
-import com.dynatrace.hash4j.hashing.Hashing;
-import java.nio.ByteBuffer;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.Iterator;
-import millrace.api.data.Bytes;
+import java.util.List;
+import java.util.Map;
 import millrace.api.data.Position;
-import millrace.api.data.Row;
 import millrace.api.data.RowChange;
+import millrace.api.data.Table;
 import millrace.api.data.TableKind;
-import millrace.api.spool.Spool;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What the execute events have made of the changes that are not committed yet. When the log gives those again, after a lost connection
  * or in another round, they are written as the scripts left them, and get only the events that they have not had.
  *
- * <p>It has an entry for each change, in the order of writing, which is the log's. An entry is used only for the very same change, by
- * a digest of all its bytes, so the worst that a different replay can bring is an event that comes again. It lasts for one run.
+ * <p>It has an entry for each change, in the order of writing, which is the log's. An entry is used only for a {@link Recurrence} of its
+ * change, so the worst that a different replay can bring is an event that comes again. It lasts for one run.
  */
 public final class Journal implements AutoCloseable {
-    private static final int MEMORY_BYTES = 512 << 10;
-
-    /** The changes since the last commit. */
-    private Spool written = new Spool(MEMORY_BYTES);
+    /** The changes since the last commit: each as it was given, and then as it was left if that differs. */
+    private ChangeSpool<Standing> written = new ChangeSpool<>();
 
     /** Those that the log has yet to give again. */
-    private Spool former = new Spool(MEMORY_BYTES);
+    private ChangeSpool<Standing> former = new ChangeSpool<>();
 
-    private Iterator<Row> owed = Collections.emptyIterator();
-    private boolean isEmpty = true;
+    private Iterator<ChangeSpool.Item<Standing>> owed = Collections.emptyIterator();
+    private final Map<List<Table>, Recurrence> recurrences = new HashMap<>();
 
     /** The end of a commit that was sent, and never answered. */
     private @Nullable Position inDoubt;
@@ -42,6 +38,8 @@ public final class Journal implements AutoCloseable {
      * @param refusals how many times they have been told of one
      */
     record Entry(RowChange change, Stage stage, int refusals) {}
+
+    private record Standing(Stage stage, int refusals) {}
 
     /** A change's next event, or why it has none. */
     enum Stage {
@@ -60,21 +58,28 @@ public final class Journal implements AutoCloseable {
             committed();
         }
         inDoubt = null;
-        owed.forEachRemaining(written::add);
+        owed.forEachRemaining(item -> written.add(item.label(), item.changes()));
         former.close();
         former = written;
-        owed = former.endRun().iterator();
-        written = new Spool(MEMORY_BYTES);
-        isEmpty = true;
+        owed = former.iterator();
+        written = new ChangeSpool<>();
+        recurrences.clear();
     }
 
     /** Takes the changes in their order. Entries of other tables are passed over, since such a table has been reloaded meanwhile. */
     synchronized Entry recall(RowChange given) {
         while (isFromLog(given) && owed.hasNext()) {
-            Row row = owed.next();
-            ByteBuffer entry = ByteBuffer.wrap(row.bytes(), row.start(), row.size());
-            if (entry.getInt() == given.table().name().hashCode()) {
-                return entry.getLong() == digest(given) ? read(entry, given) : unseen(given);
+            ChangeSpool.Item<Standing> item = owed.next();
+            RowChange then = item.changes().get(0);
+            if (then.table().name().equals(given.table().name())) {
+                RowChange carried = recurrences
+                        .computeIfAbsent(
+                                List.of(then.table(), given.table()),
+                                unused -> new Recurrence(then.table(), given.table()))
+                        .carry(then, item.changes().get(item.changes().size() - 1), given);
+                return carried == null || item.label().stage() == Stage.UNSEEN
+                        ? unseen(given)
+                        : new Entry(carried, item.label().stage(), item.label().refusals());
             }
         }
         return unseen(given);
@@ -90,23 +95,13 @@ public final class Journal implements AutoCloseable {
     }
 
     /** Takes each change that {@link #recall} was asked for, in the same order. */
-    @SuppressWarnings({"ReferenceEquality", "EnumOrdinal"
-    }) // most changes are left as they are; no entry outlives the process
+    @SuppressWarnings("ReferenceEquality") // most changes are left as they are
     synchronized void note(RowChange given, Entry entry) {
-        if (!isFromLog(given)) {
-            return;
+        if (isFromLog(given)) {
+            written.add(
+                    new Standing(entry.stage(), entry.refusals()),
+                    entry.change() == given ? List.of(given) : List.of(given, entry.change()));
         }
-        Bytes bytes = new Bytes(64);
-        bytes.writeInt(given.table().name().hashCode());
-        bytes.writeLong(digest(given));
-        bytes.writeByte(entry.stage().ordinal());
-        bytes.writeInt(entry.refusals());
-        if (entry.change() != given) {
-            write(entry.change().before(), bytes);
-            write(entry.change().after(), bytes);
-        }
-        written.add(new Row(bytes.array(), 0, bytes.size()));
-        isEmpty = false;
     }
 
     /** Runs the commit of all that has been noted. */
@@ -120,53 +115,10 @@ public final class Journal implements AutoCloseable {
 
     private synchronized void committed() {
         inDoubt = null;
-        if (!isEmpty) {
+        if (!written.isEmpty()) {
             written.close();
-            written = new Spool(MEMORY_BYTES);
-            isEmpty = true;
+            written = new ChangeSpool<>();
         }
-    }
-
-    @SuppressWarnings("EnumOrdinal")
-    private static Entry read(ByteBuffer entry, RowChange given) {
-        Stage stage = Stage.values()[entry.get()];
-        int refusals = entry.getInt();
-        RowChange change = entry.hasRemaining()
-                ? new RowChange(given.table(), given.operation(), image(entry), image(entry), given.transaction())
-                : given;
-        return new Entry(change, stage, refusals);
-    }
-
-    private static void write(@Nullable Row image, Bytes bytes) {
-        bytes.writeInt(image == null ? Row.NULL : image.size());
-        if (image != null) {
-            bytes.write(image.bytes(), image.start(), image.size());
-        }
-    }
-
-    private static @Nullable Row image(ByteBuffer entry) {
-        int size = entry.getInt();
-        if (size == Row.NULL) {
-            return null;
-        }
-        byte[] image = new byte[size];
-        entry.get(image);
-        return new Row(image, 0, size);
-    }
-
-    private static long digest(RowChange change) {
-        HashStream64 digest = Hashing.komihash5_0()
-                .hashStream()
-                .putString(change.table().name().name())
-                .putLong(change.transaction().id())
-                .putLong(change.transaction().commitEpochMicros());
-        for (Row image : new @Nullable Row[] {change.before(), change.after()}) {
-            digest.putInt(image == null ? Row.NULL : image.size());
-            if (image != null) {
-                digest.putBytes(image.bytes(), image.start(), image.size());
-            }
-        }
-        return digest.getAsLong();
     }
 
     @Override

@@ -25,16 +25,10 @@ import org.jspecify.annotations.Nullable;
  * comes twice. Steps that are refused are halved until the one change is found. The {@link Journal} carries that over to the next applier.
  */
 public final class ScriptedApplier extends Applier.Filter {
-    /** How much of a transaction it keeps, to write again where a refusal has spoiled all of it. */
-    private static final long MOST_KEPT_BYTES = 8 << 20;
-
-    private static final int CHANGE_OVERHEAD = 100;
-
     private final Scripting scripting;
     private final Journal journal;
-    private final List<Step> kept = new ArrayList<>();
-    private final long mostKeptBytes;
-    private long transactionBytes;
+    private final KeptSteps kept = new KeptSteps();
+    private final boolean keeps;
     private final Map<Table, Execution> executions = new HashMap<>();
 
     /** One change of a batch, or with none a whole step. */
@@ -44,7 +38,7 @@ public final class ScriptedApplier extends Applier.Filter {
         super(applier);
         this.scripting = scripting;
         this.journal = journal;
-        this.mostKeptBytes = scripting.all().overrides(Hook.EXECUTE_ERROR) ? MOST_KEPT_BYTES : 0;
+        this.keeps = !applier.hasSavepoints() && scripting.all().overrides(Hook.EXECUTE_ERROR);
     }
 
     /** With no execute event, that is the applier itself. */
@@ -93,7 +87,12 @@ public final class ScriptedApplier extends Applier.Filter {
     public void commit(Commit reached, Ledger ledger, boolean durable) {
         journal.commit(reached.position(), () -> applier.commit(reached, ledger, durable));
         kept.clear();
-        transactionBytes = 0;
+    }
+
+    @Override
+    public void close() {
+        kept.close();
+        applier.close();
     }
 
     private void itemize(Step step, List<Item> items) {
@@ -137,9 +136,8 @@ public final class ScriptedApplier extends Applier.Filter {
             // A target with no savepoints cannot undo less than the transaction.
             if (e.getCause() instanceof ReplicationException refusal
                     && refusal.kind() == ReplicationException.Kind.REJECTED
-                    && transactionBytes <= mostKeptBytes) {
-                applier.rollBack();
-                applier.applyOrExplain(List.copyOf(kept));
+                    && keeps) {
+                kept.restore(applier);
                 return refusal;
             }
             throw e;
@@ -147,16 +145,8 @@ public final class ScriptedApplier extends Applier.Filter {
     }
 
     private void keep(List<Step> steps) {
-        for (Step step : steps) {
-            transactionBytes += step instanceof Step.Batch batch
-                    ? batch.changes().stream()
-                            .mapToLong(change -> change.size() + CHANGE_OVERHEAD)
-                            .sum()
-                    : CHANGE_OVERHEAD;
-        }
-        kept.addAll(steps);
-        if (transactionBytes > mostKeptBytes) {
-            kept.clear();
+        if (keeps) {
+            steps.forEach(kept::add);
         }
     }
 

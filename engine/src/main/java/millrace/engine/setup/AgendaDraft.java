@@ -101,10 +101,9 @@ final class AgendaDraft {
                 .collect(Collectors.toSet());
         absent.forEach(name -> placeAbsent(name, lookback, renamed.contains(name)));
         agenda.problems()
-                .addAll(LoadOrder.of(agenda.fresh().stream()
-                                .filter(destination -> settings.loadOf(destination.table()) != LoadMode.NONE)
-                                .toList())
-                        .problems());
+                .addAll(LoadOrder.problems(agenda.fresh().stream()
+                        .filter(destination -> settings.loadOf(destination.table()) != LoadMode.NONE)
+                        .toList()));
         checkLinkedReloads();
         return agenda;
     }
@@ -146,7 +145,7 @@ final class AgendaDraft {
                 reloads.isEmpty() ? List.<List<Destination>>of() : Ties.groups(agenda.destinations())) {
             if (group.stream()
                     .anyMatch(member -> reloads.contains(member.table().name()))) {
-                agenda.problems().addAll(LoadOrder.of(group).problems());
+                agenda.problems().addAll(LoadOrder.problems(group));
                 group.stream()
                         .map(Destination::table)
                         .filter(table -> !reloads.contains(table.name()) && settings.loadOf(table) == LoadMode.NONE)

@@ -41,8 +41,8 @@ final class Marking {
         this.log = log;
     }
 
-    /** Returns each table's state. One that can be loaded {@code aside} from the others is marked as a reload. */
-    Map<Table, TableProgress> store(Ownership ownership, Predicate<Destination> aside) {
+    /** Returns each table's state. A new one is marked as a reload if it {@code reloads}. */
+    Map<Table, TableProgress> store(Ownership ownership, Predicate<Destination> reloads) {
         Set<Destination> fresh = new HashSet<>(agenda.fresh());
         Map<Table, TableProgress> tables = new LinkedHashMap<>();
         for (Destination destination : agenda.destinations()) {
@@ -50,7 +50,7 @@ final class Marking {
             tables.put(
                     destination.table(),
                     before == null || fresh.contains(destination)
-                            ? start(destination, before, aside)
+                            ? start(destination, before, reloads)
                             : goOn(destination, before));
         }
         reloadLinked(tables);
@@ -78,11 +78,12 @@ final class Marking {
         return tables;
     }
 
-    private TableProgress start(Destination destination, @Nullable TableProgress before, Predicate<Destination> aside) {
+    private TableProgress start(
+            Destination destination, @Nullable TableProgress before, Predicate<Destination> reloads) {
         boolean created = !destination.exists() || (before != null && before.created());
         if (settings.loadOf(destination.table()) != Settings.LoadMode.NONE) {
             return TableProgress.of(
-                    destination, aside.test(destination) ? Phase.RELOADING : Phase.LOADING, created, null);
+                    destination, reloads.test(destination) ? Phase.RELOADING : Phase.LOADING, created, null);
         }
         sourceStands = sourceStands == null ? log.end() : sourceStands;
         starts.put(destination.table().name(), new History.Start(History.Origin.NOT_LOADED, sourceStands.toString()));

@@ -212,7 +212,7 @@ public final class Preparation {
             }
         }
         ownership.forget(agenda.forgotten());
-        if (progress.bookmark() == null) {
+        if (progress.bookmark() == null && source.hasLog()) {
             reporter.info("Setting up the source's log, once the transactions now open there have ended.");
         }
         Bookmark bookmark = log.open(agenda.tables(), progress.bookmark());
@@ -233,8 +233,11 @@ public final class Preparation {
         Predicate<Destination> aside = destination -> agenda.busy()
                         .contains(destination.table().name())
                 || (flowing && !ties.binds(destination) && destination.table().derivation() == null);
-        Map<Table, TableProgress> tables =
-                new Marking(settings, agenda, progress, bookmark, log).store(ownership, aside);
+        // A new table joins a refresh of the others, for one snapshot and one order.
+        boolean refreshes = !source.hasLog()
+                && progress.tables().values().stream().anyMatch(table -> table.phase() == Phase.RELOADING);
+        Map<Table, TableProgress> tables = new Marking(settings, agenda, progress, bookmark, log)
+                .store(ownership, destination -> refreshes || aside.test(destination));
         List<Destination> destinations = agenda.destinations().stream()
                 .filter(destination ->
                         !requireNonNull(tables.get(destination.table())).phase().isReload() || !aside.test(destination))

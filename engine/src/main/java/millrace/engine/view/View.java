@@ -2,6 +2,8 @@ package millrace.engine.view;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.dynatrace.hash4j.hashing.HashStream64;
+import com.dynatrace.hash4j.hashing.Hashing;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -37,18 +39,26 @@ final class View implements Lens {
     private final Source source;
     private final Scripts scripts;
     private final boolean mapsAfter;
+    private final boolean witnesses;
     private final Layout sourceLayout;
     private final Layout targetLayout;
     private final Map<String, Table> siblings;
     private final List<Formula> formulas;
 
-    /** {@code siblings} has the table of each of the origin's mappings, by label, before any is asked for. */
-    View(Rules rules, TableOptions options, Scripts scripts, Source source, Map<String, Table> siblings) {
+    /** {@code siblings} has the table of each of the origin's mappings, by label, before any is asked for. With {@code executes}, a script has an execute event. */
+    View(
+            Rules rules,
+            TableOptions options,
+            Scripts scripts,
+            boolean executes,
+            Source source,
+            Map<String, Table> siblings) {
         Table origin = rules.origin();
         this.rules = rules;
         this.source = source;
         this.scripts = scripts;
         this.mapsAfter = scripts.overrides(Hook.AFTER_MAPPING);
+        this.witnesses = executes && !scripts.isEmpty();
         this.siblings = siblings;
         this.formulas = Stream.concat(Stream.ofNullable(rules.where()), rules.computed().values().stream())
                 .toList();
@@ -137,6 +147,22 @@ final class View implements Lens {
     @Nullable
     RowChange rewrite(RowChange logged) {
         return scripts.isEmpty() ? map(logged, logged) : scripts.asReader(() -> mapWithEvents(logged));
+    }
+
+    /** The transaction for what comes of a change from the log. A mapping event may make something else of it the next time. */
+    Transaction transactionOf(RowChange logged) {
+        Transaction own = logged.transaction();
+        if (!witnesses) {
+            return own;
+        }
+        HashStream64 digest = Hashing.komihash5_0().hashStream();
+        for (Row image : new @Nullable Row[] {logged.before(), logged.after()}) {
+            digest.putInt(image == null ? Row.NULL : image.size());
+            if (image != null) {
+                digest.putBytes(image.bytes(), image.start(), image.size());
+            }
+        }
+        return new Transaction(own.id(), own.commitEpochMicros(), own.end(), digest.getAsLong());
     }
 
     private @Nullable RowChange mapWithEvents(RowChange logged) {

@@ -101,7 +101,7 @@ final class ViewStream implements ChangeStream.Filter {
                         seen.operation(),
                         packed(seen.before()),
                         packed(seen.after()),
-                        seen.transaction()));
+                        followed.view().transactionOf(change)));
             }
         }
     }

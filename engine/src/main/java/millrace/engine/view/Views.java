@@ -61,7 +61,9 @@ record Views(Source source, Settings settings, boolean prefiltered) {
                 checkStagedCascades(rules, onward, problems);
             }
             if (siblings.isEmpty() || !selection.isStaged()) {
-                siblings.put(mapping.getKey(), new View(rules, options, scripts, source, siblings).table);
+                siblings.put(
+                        mapping.getKey(),
+                        new View(rules, options, scripts, settings.scripts().executes(), source, siblings).table);
             }
         }
         return plain ? origin : requireNonNull(siblings.get(""));

@@ -10,14 +10,17 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import millrace.api.connector.Problem;
 import millrace.api.data.Census;
 import millrace.api.data.ColumnType;
 import millrace.api.data.Position;
 import millrace.api.data.Row;
 import millrace.api.data.Table;
+import millrace.api.data.TableName;
 import millrace.api.source.ChangeStream;
 import millrace.api.source.Definition;
 import millrace.api.source.Log;
@@ -31,6 +34,7 @@ import millrace.api.sync.Peer;
 import millrace.mysql.binlog.DdlHistory;
 import millrace.mysql.binlog.Unlogged;
 import millrace.mysql.catalog.EqualTexts;
+import millrace.mysql.catalog.ForeignKey;
 import millrace.mysql.catalog.Index;
 import millrace.mysql.catalog.Relation;
 import millrace.mysql.session.Server;
@@ -95,6 +99,14 @@ public final class MysqlSource implements Peer, Unlogged {
     @Override
     public Remainder remainder(List<Table> tables) {
         return catalog.get("read the catalog", connection -> Remainders.read(connection, tables));
+    }
+
+    @Override
+    public Map<TableName, Set<TableName>> parents(List<Table> tables) {
+        return catalog.get("read the foreign keys", ForeignKey::read).stream()
+                .collect(Collectors.groupingBy(
+                        key -> new TableName(tables.get(0).name().schema(), key.table()),
+                        Collectors.mapping(ForeignKey::parent, Collectors.toSet())));
     }
 
     @Override

@@ -5,9 +5,11 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -20,6 +22,7 @@ import millrace.api.data.ColumnType;
 import millrace.api.data.Position;
 import millrace.api.data.Row;
 import millrace.api.data.Table;
+import millrace.api.data.TableName;
 import millrace.api.source.Definition;
 import millrace.api.source.Log;
 import millrace.api.source.Remainder;
@@ -53,6 +56,11 @@ public final class PostgresSource implements Peer {
         SELECT DISTINCT coalesce('session ' || pid, 'a prepared transaction') FROM pg_locks
         WHERE mode = 'RowExclusiveLock' AND relation = ANY (?::int8[]::oid[])
           AND database = (SELECT oid FROM pg_database WHERE datname = current_database())
+        """;
+
+    private static final String FOREIGN_KEYS = """
+        SELECT DISTINCT coalesce(pg_partition_root(conrelid)::oid, conrelid), coalesce(pg_partition_root(confrelid)::oid, confrelid)
+        FROM pg_constraint WHERE contype = 'f'
         """;
 
     private final Server server;
@@ -95,6 +103,22 @@ public final class PostgresSource implements Peer {
     public Remainder remainder(List<Table> tables) {
         return catalog.get(
                 "read the catalog", connection -> new Remainders(connection, byOid(tables)).read(needs.sameEngine()));
+    }
+
+    @Override
+    public Map<TableName, Set<TableName>> parents(List<Table> tables) {
+        Map<Long, Table> byOid = byOid(tables);
+        Map<TableName, Set<TableName>> parents = new HashMap<>();
+        for (long[] key : catalog.get(
+                "read the foreign keys",
+                connection -> Sql.list(connection, FOREIGN_KEYS, row -> new long[] {row.getLong(1), row.getLong(2)}))) {
+            Table child = byOid.get(key[0]);
+            Table parent = byOid.get(key[1]);
+            if (child != null && parent != null) {
+                parents.computeIfAbsent(child.name(), unused -> new HashSet<>()).add(parent.name());
+            }
+        }
+        return parents;
     }
 
     @Override
