@@ -88,7 +88,7 @@ public final class Cutover {
 
     private Progress progress() {
         try (Target target = endpoints.target().get()) {
-            return Verifier.requireRun(target);
+            return Verifier.requireCopies(target);
         }
     }
 

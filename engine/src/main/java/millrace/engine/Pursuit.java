@@ -167,13 +167,14 @@ final class Pursuit {
         }
         return new Pace(
                 1,
-                Summing.isNeeded(destinations) ? Collections.max(List.of(pace.cycle(), Summing.CYCLE)) : pace.cycle());
+                Summing.isNeeded(destinations) ? Collections.max(List.of(pace.cycle(), Summing.CYCLE)) : pace.cycle(),
+                pace.everyChange());
     }
 
     private long apply(Writer writer, CatalogWatch watch, @Nullable Position end, Consumer<Following> begun) {
         try (ChangeStream stream = run.mirroring.around(stream())) {
             run.reporter.info("Following " + Words.count(ready.destinations().size(), "table") + " from "
-                    + ready.position() + ", by " + run.apply().strategy() + ".");
+                    + ready.position() + ", by " + run.apply().at(target.pace()).strategy() + ".");
             run.gauge.follow(writer.committed());
             Following following = new Following(
                     stream,
@@ -209,11 +210,16 @@ final class Pursuit {
         if (sync != null) {
             return sync.follow(ready, interests, run.ends());
         }
-        if (run.settings.scripts().executes()) {
-            // An execute event may ask for any old value that the source logs.
+        boolean everyChange = target.pace().everyChange();
+        if (everyChange || run.settings.scripts().executes()) {
+            // A reader of the changes, or an execute event, may ask for any old value that the source logs.
             interests = new HashMap<>(interests);
-            interests.replaceAll((table, interest) ->
-                    table.fullBeforeImages() ? new Interest(interest.since(), interest.lineage(), true) : interest);
+            interests.replaceAll((table, interest) -> new Interest(
+                    interest.since(),
+                    interest.lineage(),
+                    interest.wholeOldRows() || table.fullBeforeImages(),
+                    everyChange,
+                    false));
         }
         ChangeStream stream = fence == null
                 ? log.follow(ready.position(), interests)

@@ -8,6 +8,7 @@ import millrace.api.connector.Problem;
 import millrace.api.connector.ReplicationException;
 import millrace.api.source.Source;
 import millrace.api.target.Target;
+import millrace.kafka.target.KafkaTarget;
 
 /** Serves {@code kafka://host:port/topic-prefix}. Every command loads this class, so it names none of Kafka's. */
 public final class KafkaConnector implements Connector {
@@ -28,6 +29,11 @@ public final class KafkaConnector implements Connector {
 
     @Override
     public Target target(Address address, String replication) {
-        throw ReplicationException.stop(new Problem(null, "Kafka cannot be a target", "name a database"));
+        return target(address, replication, address);
+    }
+
+    @Override
+    public Target target(Address address, String replication, Address source) {
+        return KafkaTarget.open(address, replication, source);
     }
 }

@@ -1,12 +1,9 @@
 package millrace.sql;
 
-import java.security.SecureRandom;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.HexFormat;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
 import millrace.api.connector.Problem;
@@ -29,8 +26,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads and writes one replication's own row in Millrace's tables, and leads to its other rows. The caller commits. */
 final class ControlTables {
-    private static final int MAX_NAME_IN_ID = 30;
-
     final TableRows tables;
     final Quarantine quarantine;
     final SqlSyncTables sync;
@@ -90,7 +85,7 @@ final class ControlTables {
                     connection,
                     "INSERT INTO " + format.replications + " (name, id, epoch, dropped) VALUES (?, ?, 0, ?)",
                     name,
-                    newId(),
+                    Term.newId(name),
                     false);
         }
         if (!hasRow(connection, format.outcomes + " WHERE replication = ?")) {
@@ -268,13 +263,6 @@ final class ControlTables {
         if (Sql.update(connection, asOwner.sql(), asOwner.runs().get(0).toArray()) != 1) {
             throw fenced();
         }
-    }
-
-    /** Enough of the name for a person to recognise it at the source, and enough chance to make it unique there. */
-    private String newId() {
-        String readable = name.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]+", "_");
-        return readable.substring(0, Math.min(readable.length(), MAX_NAME_IN_ID)) + "_"
-                + HexFormat.of().toHexDigits(new SecureRandom().nextLong(), 12);
     }
 
     /** Commits what the action writes, durably, unless the term is over. */

@@ -23,4 +23,9 @@ public interface Connector {
 
     /** Opens the target for the replication of this name. */
     Target target(Address address, String replication);
+
+    /** The same, for a target that tells its readers where its changes were made. */
+    default Target target(Address address, String replication, Address source) {
+        return target(address, replication);
+    }
 }

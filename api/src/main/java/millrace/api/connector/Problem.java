@@ -22,6 +22,12 @@ public record Problem(
     /** The remedy for a log that lacks changes. */
     public static final String RELOAD_ALL = "load every table again with `millrace refresh FILE --all`";
 
+    /** The stop for a command that reads the copies, at a target that has none. */
+    public static final Problem NO_COPIES = new Problem(
+            null,
+            "the target keeps changes and no copy of the rows, so it cannot be verified, repaired, cut over to or a side of sync",
+            "use that with a database as the target. `millrace refresh` sends a table's rows again");
+
     public Problem(@Nullable TableName table, String cause, String remedy) {
         this(table, cause, remedy, null);
     }

@@ -7,10 +7,16 @@ import java.time.Duration;
  *
  * @param writers how many connections may write at once
  * @param cycle when there is no backlog, the time that changes are gathered for, during which others can use the database
+ * @param everyChange whether it keeps changes and no rows, and so has to get each one, whole and in source order
  */
-public record Pace(int writers, Duration cycle) {
+public record Pace(int writers, Duration cycle, boolean everyChange) {
     /** That of a server. */
     public static final Pace FREE = new Pace(Integer.MAX_VALUE, Duration.ZERO);
 
     public static final Pace ONE_WRITER = new Pace(1, Duration.ZERO);
+
+    /** That of a target that keeps rows. */
+    public Pace(int writers, Duration cycle) {
+        this(writers, cycle, false);
+    }
 }

@@ -2,6 +2,7 @@ package millrace.app.file;
 
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import millrace.api.connector.Address;
 import millrace.api.connector.Stage;
 import millrace.api.source.Source;
 import millrace.engine.Replication;
@@ -22,6 +23,10 @@ final class CaptureOrigin implements Stage.Origin {
 
     CaptureOrigin(ReplicationSpec capture) {
         this.capture = capture;
+    }
+
+    Address address() {
+        return capture.source().address();
     }
 
     @Override

@@ -72,7 +72,10 @@ public record ReplicationSpec(
         return new Endpoints(
                 () -> sources.apply(from.equals(to)),
                 () -> sources.apply(false),
-                () -> to.target(target.address(), name),
+                () -> to.target(
+                        target.address(),
+                        name,
+                        origin instanceof CaptureOrigin first ? first.address() : source.address()),
                 (plain, written) ->
                         MappedSource.of(new ViewSource(plain, settings, origin != null), written, settings.tables()),
                 null);

@@ -75,7 +75,7 @@ final class Look {
         this.target = target;
         this.settings = settings;
         this.reporter = reporter;
-        this.before = Verifier.requireRun(target);
+        this.before = Verifier.requireCopies(target);
         this.log = source.log(before.id());
         List<Problem> gaps = log.check(before.bookmark());
         // The position of a running replication may have been left behind already.

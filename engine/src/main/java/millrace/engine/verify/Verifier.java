@@ -57,6 +57,14 @@ public final class Verifier {
         return progress;
     }
 
+    /** The same, at a target whose rows can be read. */
+    public static Progress requireCopies(Target target) {
+        if (target.pace().everyChange()) {
+            throw ReplicationException.stop(Problem.NO_COPIES);
+        }
+        return requireRun(target);
+    }
+
     private List<Finding> run(Endpoints given, Predicate<TableName> wanted) {
         settings.conduct().global().recall(given, reporter);
         Endpoints endpoints = given;

@@ -63,7 +63,7 @@ public record ApplySettings(
     /** Within what the target allows. */
     public ApplySettings at(Pace pace) {
         return new ApplySettings(
-                strategy,
+                pace.everyChange() ? Strategy.SERIAL : strategy,
                 Math.min(connections, pace.writers()),
                 threshold,
                 imageBuilders,

@@ -1,6 +1,7 @@
 package millrace.postgres.capture;
 
 import java.util.Locale;
+import java.util.OptionalLong;
 import millrace.api.data.Position;
 import org.postgresql.replication.LogSequenceNumber;
 
@@ -17,6 +18,11 @@ public record Lsn(long offset) implements Position {
     @Override
     public boolean covers(Position other) {
         return offset >= offsetOf(other);
+    }
+
+    @Override
+    public OptionalLong asNumber() {
+        return OptionalLong.of(offset);
     }
 
     @Override

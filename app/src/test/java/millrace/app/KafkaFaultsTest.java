@@ -1,0 +1,160 @@
+package millrace.app;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.TreeMap;
+import java.util.concurrent.locks.LockSupport;
+import millrace.sandbox.KafkaBroker;
+import millrace.testkit.Engine;
+import millrace.testkit.Eventually;
+import millrace.testkit.Product;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Kafka as a target through kills, a second process, a crash of the broker, a time-out and a login. */
+@EnabledIfSystemProperty(named = "all", matches = "true")
+class KafkaFaultsTest {
+    private static final long SEED = Long.getLong("seed", 1);
+    private static final int FAULTS = Integer.getInteger("faults", 6);
+
+    @TempDir
+    Path folder;
+
+    /** The ledger has no key and is never updated, so one record more or less shows in its counts. */
+    @Test
+    void noChangeIsLostOrRepeated() {
+        Random random = new Random(SEED);
+        try (KafkaBroker broker = KafkaBroker.start(Map.of());
+                Published out = new Published(folder, Engine.POSTGRESQL, broker);
+                Bank bank = new Bank(out.source, SEED, 20_000, "ALTER TABLE accounts REPLICA IDENTITY FULL;")) {
+            out.describe("?partitions=3", "");
+            Product.Running loading = out.product.start("run", "r.yaml");
+            loading.awaitOutput("Loading");
+            LockSupport.parkNanos(Duration.ofMillis(300 + random.nextInt(300)).toNanos());
+            loading.kill();
+            Product.Running owner = out.product.start("run", "r.yaml");
+            for (int fault = 0; fault < FAULTS; fault++) {
+                owner.awaitOutput("Following");
+                Product.Running standby = out.product.start("run", "r.yaml");
+                standby.awaitOutput("Standing by");
+                LockSupport.parkNanos(Duration.ofMillis(random.nextInt(1_000)).toNanos());
+                assertThat(standby.output()).doesNotContain("Following");
+                if (fault == FAULTS / 2) {
+                    broker.crash();
+                    broker.start();
+                }
+                owner.kill();
+                owner = standby;
+            }
+            bank.stop();
+            out.once();
+            owner.stop();
+
+            Map<Object, List<Integer>> ledger = new TreeMap<>();
+            for (Published.Event event : out.events("ledger")) {
+                assertThat(event.op()).isIn("r", "c");
+                ledger.computeIfAbsent(event.part("after").get("account"), account -> new ArrayList<>())
+                        .add((Integer) event.part("after").get("amount"));
+            }
+            assertThat(ledger.entrySet().stream()
+                            .map(each -> each.getKey() + "|" + each.getValue().size() + "|"
+                                    + each.getValue().stream()
+                                            .mapToLong(amount -> amount)
+                                            .sum()))
+                    .containsExactlyElementsOf(
+                            out.source.sql("SELECT account, count(*), sum(amount) FROM ledger GROUP BY 1 ORDER BY 1"));
+            Map<Object, Map<?, ?>> accounts = new TreeMap<>();
+            for (Published.Event event : out.events("accounts")) {
+                assertThat(accounts.put(event.part("after").get("id"), event.part("after")))
+                        .isEqualTo(event.part("before"));
+            }
+            assertThat(accounts.values().stream().map(row -> row.get("id") + "|" + row.get("balance")))
+                    .containsExactlyElementsOf(out.source.sql("SELECT id, balance FROM accounts ORDER BY id"));
+        }
+    }
+
+    @Test
+    void aRunningProcessIsPausedRefreshedAndDropped() {
+        try (Published out = new Published(folder, Engine.POSTGRESQL)) {
+            out.source.sql("CREATE TABLE t (id int PRIMARY KEY); INSERT INTO t VALUES (1)");
+            Product.Running running = out.product.start("run", "r.yaml");
+            running.awaitOutput("Following");
+            out.must("refresh", "r.yaml", "--all");
+            out.must("pause", "r.yaml");
+            out.source.sql("INSERT INTO t VALUES (2)");
+            assertThat(out.must("status", "r.yaml")).contains("paused");
+            assertThat(out.events("t")).map(Published.Event::op).containsExactly("r", "t", "r");
+            out.must("resume", "r.yaml");
+            Eventually.holds(
+                    () -> assertThat(out.events("t")).map(Published.Event::op).containsExactly("r", "t", "r", "c"));
+            out.must("drop", "r.yaml");
+            assertThat(running.awaitExit(1)).contains("dropped");
+        }
+    }
+
+    @Test
+    void aLoadMayOutlastTheTimeOutAndATransactionStopsAtIt() {
+        try (KafkaBroker broker = KafkaBroker.start(
+                        Map.of("transaction.abort.timed.out.transaction.cleanup.interval.ms", "100"));
+                Published out = new Published(folder, Engine.POSTGRESQL, broker)) {
+            out.product.write("Slow.java", """
+                    import millrace.api.*;
+                    public class Slow implements ReplicationScript {
+                        @Override public void onBeforeExecute(Change change) throws Exception { Thread.sleep(10); }
+                    }
+                    """);
+            out.describe("?transaction.timeout.ms=3000", "script: Slow.java\nqueue: 5");
+            out.source.sql("CREATE TABLE t (id int PRIMARY KEY); INSERT INTO t SELECT generate_series(1, 500)");
+            out.once();
+            out.source.sql("INSERT INTO t SELECT generate_series(501, 1000)");
+
+            assertThat(out.fails()).contains("more than its 3000 ms", "raise transaction.timeout.ms");
+            assertThat(out.events("t")).hasSize(500);
+            out.describe("", "");
+            out.once();
+            assertThat(out.events("t")).hasSize(1000);
+        }
+    }
+
+    @Test
+    void itLogsInBySaslOverTls() throws Exception {
+        Certificates own = Certificates.create(folder, "broker");
+        try (KafkaBroker broker = KafkaBroker.start(Map.of(
+                        "sasl.enabled.mechanisms", "PLAIN",
+                        "listener.name.sasl_ssl.plain.sasl.jaas.config",
+                                "org.apache.kafka.common.security.plain.PlainLoginModule required user_ann=\"tulip\";",
+                        "ssl.keystore.type", "PEM",
+                        "ssl.keystore.key", own.key(),
+                        "ssl.keystore.certificate.chain", own.certificate()));
+                Published out = new Published(folder, Engine.POSTGRESQL, broker)) {
+            out.source.sql("CREATE TABLE t (id int PRIMARY KEY); INSERT INTO t VALUES (1)");
+            out.product.write("ca.pem", own.certificate());
+            String file = "source: " + out.source.address() + "\ntarget: kafka://ann:%s@" + broker.secureServers() + "/"
+                    + out.prefix + "%s";
+            String trust = "?ssl.truststore.type=PEM&ssl.truststore.location=ca.pem";
+
+            out.product.write("r.yaml", file.formatted("tulip", ""));
+            assertThat(out.fails()).contains("SSL handshake failed").doesNotContain("tulip");
+            out.product.write("r.yaml", file.formatted("tulips", trust));
+            assertThat(out.product
+                            .start("run", "r.yaml", "--once", "--verbose")
+                            .process()
+                            .waitFor())
+                    .isOne();
+            assertThat(folder.resolve("output-0.log"))
+                    .content()
+                    .contains("Invalid username or password")
+                    .doesNotContain("tulip");
+            out.product.write("r.yaml", file.formatted("tulip", trust));
+            assertThat(out.once()).doesNotContain("tulip");
+            assertThat(out.story("t")).containsExactly("r {id=1} null {id=1}");
+        }
+    }
+}

@@ -1,0 +1,108 @@
+package millrace.kafka.outlet;
+
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import millrace.api.connector.ReplicationException;
+import millrace.kafka.Cluster;
+import org.apache.kafka.common.IsolationLevel;
+import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
+
+/** A cluster's own topics, as an outlet. */
+public final class Brokers implements Outlet {
+    /** The address's options that are no settings of a client. */
+    public static final Set<String> OPTIONS = Set.of("partitions", "replicas");
+
+    private final Cluster cluster;
+    private final Topics topics;
+    private final TopicReader reader;
+    private final ControlTopic control;
+    private final Lease lease;
+    private final String identity;
+    private volatile @Nullable Transactions transactions;
+
+    /** Connects. */
+    public Brokers(Cluster cluster, String replication) {
+        this.cluster = cluster;
+        this.topics = new Topics(cluster);
+        try {
+            this.identity = "kafka " + topics.clusterId() + " " + cluster.topicPrefix();
+        } catch (ReplicationException e) {
+            topics.close();
+            throw e;
+        }
+        this.reader = new TopicReader(cluster);
+        this.control = new ControlTopic(cluster, topics, reader, replication);
+        this.lease = new Lease(control);
+    }
+
+    @Override
+    public String identity() {
+        return identity;
+    }
+
+    @Override
+    public Map<String, String> state() {
+        return control.state(transactions != null);
+    }
+
+    @Override
+    public Map<String, String> notes() {
+        return lease.confirmedNotes();
+    }
+
+    @Override
+    public void note(Map<String, @Nullable String> changes) {
+        control.note(changes);
+    }
+
+    @Override
+    public boolean isOwned() {
+        return lease.isHeld();
+    }
+
+    @Override
+    public @Nullable Sender claim() {
+        return lease.acquire() ? seize() : null;
+    }
+
+    @Override
+    public Sender seize() {
+        control.setUp();
+        control.confirmCompacted();
+        lease.displaceOthers();
+        Transactions own = new Transactions(cluster, control);
+        transactions = own;
+        own.fence();
+        return own;
+    }
+
+    @Override
+    public Map<String, String> incarnations(Set<String> names) {
+        return topics.ids(names);
+    }
+
+    @Override
+    public void create(String topic) {
+        topics.create(topic, topics.number("partitions").orElse(1), Map.of());
+    }
+
+    @Override
+    public boolean holdsRecords(String topic) {
+        return topics.describe(Set.of(topic)).stream()
+                .flatMap(found -> found.partitions().stream())
+                .map(partition -> new TopicPartition(topic, partition.partition()))
+                .anyMatch(partition -> !reader.read(
+                        partition, 0, topics.end(partition, IsolationLevel.READ_COMMITTED), record -> false));
+    }
+
+    @Override
+    public void close() {
+        Optional.ofNullable(transactions).ifPresent(Transactions::close);
+        lease.release();
+        control.close();
+        reader.close();
+        topics.close();
+    }
+}
