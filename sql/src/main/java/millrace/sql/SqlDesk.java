@@ -1,5 +1,7 @@
 package millrace.sql;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -7,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.StringJoiner;
+import java.util.function.Consumer;
 import millrace.api.data.Row;
 import millrace.api.data.Table;
 import millrace.api.sync.Desk;
@@ -59,30 +62,51 @@ final class SqlDesk implements Desk {
     @Override
     public List<Row> holders(Table table, Row row) {
         Copy copy = link.dialect.tables().copy(table);
+        List<Row> keys = new ArrayList<>();
+        for (HeldIndex index : copy.held().indexes()) {
+            if (index.unique() && index.plain()) {
+                sameIn(copy, index.columns(), row)
+                        .ifPresent(condition -> read(
+                                copy, condition, cells -> keyOf(copy, cells).ifPresent(keys::add)));
+            }
+        }
+        return keys;
+    }
+
+    @Override
+    public List<List<@Nullable Object>> lock(Table table, List<Row> rows) {
+        Copy copy = link.dialect.tables().copy(table);
+        List<String> key =
+                copy.identity().stream().map(column -> column.column().name()).toList();
+        String condition =
+                rows.stream().flatMap(row -> sameIn(copy, key, row).stream()).collect(joining(" OR "));
+        List<List<@Nullable Object>> found = new ArrayList<>();
+        if (!condition.isEmpty()) {
+            read(copy, "(" + condition + ")", cells -> {
+                @Nullable Object[] values = new Object[table.columns().size()];
+                cells.forEach(cell -> values[cell.column().index()] = cell.value());
+                found.add(Arrays.asList(values));
+            });
+        }
+        return found;
+    }
+
+    private void read(Copy copy, String condition, Consumer<List<Cell>> rows) {
         CopyReader reader = link.dialect.tables().reader(link.connection, copy);
-        List<String> conditions = copy.held().indexes().stream()
-                .filter(index -> index.unique() && index.plain())
-                .flatMap(index -> sameIn(copy, index, row).stream())
-                .toList();
-        Keys keys = new Keys(copy);
-        link.run("look for a unique value in " + copy.destination().name(), () -> {
+        link.run("lock rows of " + copy.destination().name(), () -> {
             writer.planFreely();
-            for (String condition : conditions) {
-                // A reader may let go of the locks that it takes.
-                String locking = "SELECT 1 FROM " + copy.name() + " WHERE " + condition + " FOR UPDATE";
-                Sql.execute(link.connection, locking);
-                if (reader != null) {
-                    reader.read(condition, keys);
-                }
+            // A reader may let go of the locks that it takes.
+            Sql.execute(link.connection, "SELECT 1 FROM " + copy.name() + " WHERE " + condition + " FOR UPDATE");
+            if (reader != null) {
+                reader.read(condition, new Cells(copy, rows));
             }
         });
-        return keys.found;
     }
 
     /** Empty if no row can have those values, as with a NULL. */
-    private Optional<String> sameIn(Copy copy, HeldIndex index, Row row) {
+    private Optional<String> sameIn(Copy copy, List<String> columns, Row row) {
         StringJoiner condition = new StringJoiner(" AND ");
-        for (String name : index.columns()) {
+        for (String name : columns) {
             Written column = copy.columns().stream()
                     .filter(each -> each.column().name().equals(name))
                     .findFirst()
@@ -99,32 +123,53 @@ final class SqlDesk implements Desk {
         return Optional.of(condition.toString());
     }
 
-    /** Takes rows down to their keys, in the source's encoding. One that the source cannot have is left out. */
-    private static final class Keys implements CopyReader.Sink {
-        final List<Row> found = new ArrayList<>();
-        private final Copy copy;
-        private final Map<Integer, byte[]> cells = new HashMap<>();
-        private int next;
+    /** In the source's encoding. Empty if the source cannot have it. */
+    private static Optional<Row> keyOf(Copy copy, List<Cell> row) {
+        Map<Integer, byte[]> key = new HashMap<>();
+        for (Cell cell : row) {
+            byte[] bytes = cell.column().inKey() ? cell.bytes() : null;
+            if (bytes != null) {
+                key.put(cell.column().index(), bytes);
+            }
+        }
+        return key.size() == copy.identity().size()
+                ? Optional.of(Row.of(copy.destination().table().columns().size(), key))
+                : Optional.empty();
+    }
 
-        Keys(Copy copy) {
+    /** It is {@code verbatim} if it came in the source's encoding. */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
+    private record Cell(Written column, @Nullable Object value, byte @Nullable [] verbatim) {
+        byte @Nullable [] bytes() {
+            return verbatim != null || value == null ? verbatim : column.type().spell(value);
+        }
+    }
+
+    /** Gathers each row's cells. */
+    private static final class Cells implements CopyReader.Sink {
+        private final Copy copy;
+        private final Consumer<List<Cell>> rows;
+        private List<Cell> cells = new ArrayList<>();
+
+        Cells(Copy copy, Consumer<List<Cell>> rows) {
             this.copy = copy;
+            this.rows = rows;
         }
 
         @Override
         public void cell(Row row, int cell) {
-            Written column = copy.columns().get(next++);
-            if (column.inKey() && row.length(cell) >= 0) {
-                cells.put(column.index(), Arrays.copyOfRange(row.bytes(), cell + Row.HEADER, row.next(cell)));
+            if (row.length(cell) < 0) {
+                value(null);
+                return;
             }
+            Written column = copy.columns().get(cells.size());
+            byte[] bytes = Arrays.copyOfRange(row.bytes(), cell + Row.HEADER, row.next(cell));
+            cells.add(new Cell(column, column.type().read(bytes, 0, bytes.length), bytes));
         }
 
         @Override
         public void value(@Nullable Object value) {
-            Written column = copy.columns().get(next++);
-            byte[] cell = column.inKey() && value != null ? column.type().spell(value) : null;
-            if (cell != null) {
-                cells.put(column.index(), cell);
-            }
+            cells.add(new Cell(copy.columns().get(cells.size()), value, null));
         }
 
         @Override
@@ -137,11 +182,8 @@ final class SqlDesk implements Desk {
 
         @Override
         public void endRow() {
-            if (cells.size() == copy.identity().size()) {
-                found.add(Row.of(copy.destination().table().columns().size(), cells));
-            }
-            cells.clear();
-            next = 0;
+            rows.accept(cells);
+            cells = new ArrayList<>();
         }
     }
 }

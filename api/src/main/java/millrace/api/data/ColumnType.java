@@ -24,6 +24,11 @@ public interface ColumnType {
     /** Whether equal values are known to have equal bytes. 1.0 and 1.00 do not, unless the type fixes the scale. */
     boolean hasOneSpelling();
 
+    /** Whether it gives back each text as it was given, where another type would parse it and print it anew. */
+    default boolean keepsTexts() {
+        return false;
+    }
+
     /** Decodes one value, into the class that its {@linkplain #portable() kind} names. */
     Object read(byte[] bytes, int offset, int length);
 

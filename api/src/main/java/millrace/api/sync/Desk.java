@@ -3,6 +3,7 @@ package millrace.api.sync;
 import java.util.List;
 import millrace.api.data.Row;
 import millrace.api.data.Table;
+import org.jspecify.annotations.Nullable;
 
 /** What a two-way replication does in an applier's open transaction, between its steps. Its target has {@linkplain SyncTables#join joined}. */
 public interface Desk {
@@ -18,6 +19,13 @@ public interface Desk {
      * @return their keys, as rows of the source's table whose other cells are absent
      */
     List<Row> holders(Table table, Row row);
+
+    /**
+     * Locks the rows that have the keys of these.
+     *
+     * @return the values of each, by the source table's columns. One that the target generates is null.
+     */
+    List<List<@Nullable Object>> lock(Table table, List<Row> rows);
 
     void record(List<Settlement> conflicts);
 }

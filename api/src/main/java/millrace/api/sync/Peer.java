@@ -13,6 +13,11 @@ public interface Peer extends Source {
     /** A position that covers all that has been committed, and that a stream reaches with no delay. Any thread may call this. */
     Position flushedEnd();
 
+    /** For the replication that has this id among these marks. */
+    default Lookout lookout(Table marks, String id) {
+        return () -> new Lookout.Sighting(flushedEnd(), false);
+    }
+
     /** Gives one text for all that a column of this type takes for equal. Empty if the engine cannot tell. Any thread may use it. */
     Optional<UnaryOperator<String>> folding(ColumnType type);
 

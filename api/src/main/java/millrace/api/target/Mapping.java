@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param types the target's types for some columns, by the source's names, for when the copy is created
  * @param nullsUnfit whether a value that its column cannot hold is stored as NULL. Otherwise it is refused.
  * @param quarantines whether a change that the target refuses is set aside. Otherwise it stops the run.
+ * @param readBack the columns whose texts the target may parse and print anew, since the caller reads back what it stored
  */
 public record Mapping(
         Table table,
@@ -27,7 +28,21 @@ public record Mapping(
         Map<String, String> rename,
         Map<String, String> types,
         boolean nullsUnfit,
-        boolean quarantines) {
+        boolean quarantines,
+        Set<String> readBack) {
+    /** One whose every value has to arrive as it is. */
+    public Mapping(
+            Table table,
+            List<Integer> key,
+            Set<Operation> compensate,
+            @Nullable String as,
+            Map<String, String> rename,
+            Map<String, String> types,
+            boolean nullsUnfit,
+            boolean quarantines) {
+        this(table, key, compensate, as, rename, types, nullsUnfit, quarantines, Set.of());
+    }
+
     /** With the source's names and the default types. */
     public Mapping(Table table, List<Integer> key, Set<Operation> compensate) {
         this(table, key, compensate, null, Map.of(), Map.of(), false, false);

@@ -3,11 +3,17 @@ package millrace.app.commands;
 import java.io.IOException;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.function.LongSupplier;
+import millrace.api.connector.Problem;
+import millrace.api.connector.ReplicationException;
 import millrace.api.target.Progress;
 import millrace.app.console.Console;
 import millrace.app.file.ReplicationSpec;
+import millrace.engine.report.Words;
+import millrace.engine.sync.WayBack;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 /** {@code millrace drop}. */
 @Command(
@@ -20,6 +26,11 @@ public final class DropCommand implements Callable<Integer> {
 
     @Mixin
     ReplicationArguments arguments = new ReplicationArguments();
+
+    @Option(
+            names = "--force",
+            description = "With mode: sync, drops it though the source lacks some of the target's changes.")
+    boolean force;
 
     public DropCommand(Console console) {
         this.console = console;
@@ -37,8 +48,13 @@ public final class DropCommand implements Callable<Integer> {
                 console.print("The target has no replication named " + spec.name() + ", so there is nothing to drop.");
             } else {
                 boolean wasSetUp = progress.bookmark() != null;
+                Optional<WayBack> wayBack = Optional.ofNullable(spec.wayBack(progress));
+                if (!force) {
+                    wayBack.ifPresent(
+                            back -> refuseIfAnyWait(() -> back.countWaiting(source, target, spec.settings())));
+                }
                 target.drop(id -> {
-                    Optional.ofNullable(spec.wayBack(progress)).ifPresent(back -> back.drop(target));
+                    wayBack.ifPresent(back -> back.drop(target));
                     if (!source.log(id).release() && wasSetUp) {
                         console.warn(
                                 spec.source() + " holds nothing for this replication. If another server was its source,"
@@ -50,5 +66,26 @@ public final class DropCommand implements Callable<Integer> {
             }
             return 0;
         });
+    }
+
+    /** A replication whose log cannot be read has to be dropped, so that is only a warning. */
+    private void refuseIfAnyWait(LongSupplier count) {
+        long waiting = 0;
+        try {
+            waiting = count.getAsLong();
+        } catch (ReplicationException e) {
+            if (e.kind() == ReplicationException.Kind.TRANSIENT) {
+                throw e;
+            }
+            console.warn(
+                    "The source may lack some of the target's changes, whose log cannot be read: " + e.getMessage());
+        }
+        if (waiting > 0) {
+            throw ReplicationException.stop(new Problem(
+                    null,
+                    "the source lacks " + Words.count(waiting, "change")
+                            + " of the target, and would never get any that waits",
+                    "give `millrace run FILE --once` first, or drop it with `--force`"));
+        }
     }
 }

@@ -5,14 +5,12 @@ import static java.util.Objects.requireNonNull;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicLong;
 import millrace.api.connector.Daemons;
 import millrace.api.connector.ReplicationException;
 import millrace.api.data.Commit;
@@ -21,125 +19,94 @@ import millrace.api.data.Position;
 import millrace.api.data.RowChange;
 import millrace.api.data.Table;
 import millrace.api.data.Truncation;
-import millrace.api.target.Counts;
-import millrace.api.target.Ledger;
-import millrace.api.target.Step;
-import millrace.api.target.Tally;
-import millrace.engine.plan.ChangeCounter;
 import millrace.engine.queue.Parcel;
 import millrace.engine.queue.ParcelQueue;
 import millrace.engine.read.Reader;
 import millrace.engine.threads.Threads;
 import org.jspecify.annotations.Nullable;
 
-/** Takes the branch's own changes to the hub, a window at a time, for as long as the hub's log is followed. */
+/**
+ * Takes the branch's own changes to the hub, for as long as the hub's log is followed. It cuts them into windows, and fills the next while
+ * the {@link Settler} has the last.
+ */
 final class Ascent implements AutoCloseable {
-    private static final long WINDOW_BYTES = 96 << 20;
-    private static final long QUEUE_BYTES = 16 << 20;
+    /** A window ends at the first commit past this, or inside a transaction at half as much again. */
+    private static final long WINDOW_BYTES = 48 << 20;
+
+    /** In a backlog, a window that has this much is not held back from an idle hub. */
+    private static final long LEAST_BYTES = 8 << 20;
+
+    private static final long QUEUE_BYTES = 8 << 20;
     private static final Duration PATIENCE = Duration.ofMillis(100);
     private static final Duration TO_FINISH = Duration.ofSeconds(1);
 
-    /** How often a position with no changes is stored. Storing it moves the hub's log. */
-    private static final long QUIET_NANOS = Duration.ofSeconds(2).toNanos();
-
+    final Settler settler;
     private final Uplink uplink;
     private final MarkedStream stream;
     private final HubSide hub;
-    private final Judge judge;
     private final Map<Table, Pair> byLogged = new HashMap<>();
     private final ParcelQueue queue = new ParcelQueue(QUEUE_BYTES, Integer.MAX_VALUE);
     private final Reader reader;
     private final ExecutorService threads = Executors.newCachedThreadPool(Daemons.named("sync"));
     private final Position backlogEnd;
-    private final boolean ends;
     private final Future<?> reading;
-    private final Future<?> settling;
-
-    private Window window = new Window();
-    private ChangeCounter counter = new ChangeCounter();
+    private final Future<?> gathering;
+    private Future<?> settling = CompletableFuture.completedFuture(null);
+    private Window window;
     private @Nullable Position seen;
 
-    /** The commit that all events so far end with, unless it is stored or they end inside a transaction. */
+    /** The commit that all events so far end with, unless they end inside a transaction. */
     private @Nullable Commit end;
 
-    private boolean holdsLocks;
-    private long committedNanos = System.nanoTime();
+    /** Whether the hub has a part of the open transaction, and so holds locks until its end. */
+    private boolean partial;
 
-    private volatile Position durable;
-    private volatile @Nullable Position durablySeen;
-    private volatile Set<RowKey> waiting = Set.of();
-    private volatile @Nullable Position results;
-    private final AtomicLong changes = new AtomicLong();
     private volatile boolean stopped;
 
-    /** If it {@code ends}, it says where the {@link #results} of the branch's backlog are. */
+    /** If it {@code ends}, it says where the {@link Settler#results} of the branch's backlog are. */
     Ascent(Uplink uplink, MarkedStream stream, HubSide hub, Judge judge, Position backlogEnd, boolean ends) {
         this.uplink = uplink;
         this.stream = stream;
         this.hub = hub;
-        this.judge = judge;
         this.backlogEnd = backlogEnd;
-        this.ends = ends;
-        this.durable = uplink.position();
-        this.seen = uplink.seen();
-        this.durablySeen = seen;
+        this.settler = new Settler(hub, judge, uplink, ends ? backlogEnd : null);
+        this.seen = settler.seen();
+        this.window = hub.newWindow();
         hub.knownSince().keySet().forEach(pair -> byLogged.put(pair.logged, pair));
-        this.reader =
-                new Reader(new Deferred(stream, hub.journal(), hub.source().flushedEnd()), queue, () -> durable, null);
+        this.reader = new Reader(
+                new Deferred(stream, hub.journal(), hub.source().flushedEnd()), queue, settler::position, null);
         this.reading = threads.submit(reader);
-        this.settling = threads.submit(this::settleAll);
-    }
-
-    /** No change that the hub has yet to settle had seen less of its log than this. Null if that is not known. */
-    @Nullable
-    Position seen() {
-        return durablySeen;
-    }
-
-    /** How far the branch's log is settled. */
-    Position position() {
-        return durable;
-    }
-
-    /** Whether a change to this row is about to be settled, which leaves the row equal at both sides. */
-    boolean isWaiting(RowKey key) {
-        return waiting.contains(key);
-    }
-
-    /** A position in the hub's log that covers all that came of the backlog. Null until that is settled. */
-    @Nullable
-    Position results() {
-        return results;
-    }
-
-    /** How many it has committed. */
-    long changes() {
-        return changes.get();
+        this.gathering = threads.submit(this::gather);
     }
 
     /** Throws what has ended it, if anything has. */
     void check() {
-        if (settling.isDone()) {
-            Threads.await(settling::get);
+        if (gathering.isDone()) {
+            Threads.await(gathering::get);
         }
     }
 
-    private void settleAll() {
-        noteResults();
+    private void gather() {
         while (!stopped && !queue.isExhausted()) {
             Parcel parcel = queue.poll(PATIENCE);
             if (parcel != null) {
                 parcel.events().forEach(this::take);
             }
-            if (end != null && queue.isEmpty() && (parcel == null || !parcel.behind() || window.isEmpty())) {
-                finishWindow();
+            boolean isLull = end != null && queue.isEmpty() && (parcel == null || !parcel.behind() || window.isEmpty());
+            if (isLull || settling.isDone()) {
+                Threads.await(settling::get);
+            }
+            // What came during the wait joins this window.
+            if (isLull && queue.isEmpty()) {
+                finishWindow(false);
             }
         }
         if (!stopped) {
+            Threads.await(settling::get);
             // What the stream gave before it failed is whole, and a former shape's rows can be read only now.
             if (end != null) {
-                settle();
-                commit(end);
+                settler.settle(window.sealed());
+                settler.commit(end, seen, false);
             }
             Threads.await(reading::get);
         }
@@ -149,26 +116,28 @@ final class Ascent implements AutoCloseable {
         end = null;
         if (event instanceof Commit commit) {
             end = commit;
-            if (holdsLocks || window.bytes() >= WINDOW_BYTES / 2 || !window.evicted.isEmpty()) {
-                finishWindow();
+            boolean isFull = window.bytes() >= (settling.isDone() ? LEAST_BYTES : WINDOW_BYTES);
+            if (partial || isFull || !window.evicted.isEmpty()) {
+                finishWindow(isFull);
             }
         } else if (event instanceof Truncation truncation) {
-            settle();
             Map<Pair, Truncation.Emptied> tables = new LinkedHashMap<>();
             truncation.tables().forEach(table -> tables.put(pairOf(table.table()), table));
-            hub.catchUp(holdsLocks);
-            holdsLocks = true;
-            new Hearing(hub, judge, new Window()).settleTruncation(tables, truncation.transaction(), seen);
+            Position seenByThen = seen;
+            handOver(() -> settler.settleTruncation(tables, truncation.transaction(), seenByThen));
         } else if (event instanceof RowChange change && stream.isMark(change)) {
             take(stream.read(change));
         } else if (event instanceof RowChange change) {
             Pair pair = pairOf(change.table());
             boolean waited =
                     backlogEnd.covers(requireNonNull(change.transaction().end()));
-            window.noteUnderWay(waited ? null : hub.journal().reached());
-            window.add(pair, pair.raise(change), seen);
-            if (window.bytes() >= WINDOW_BYTES) {
-                settle();
+            window.add(
+                    pair,
+                    pair.raise(change),
+                    seen,
+                    waited ? null : hub.journal().reached());
+            if (window.bytes() >= WINDOW_BYTES * 3 / 2) {
+                handOver(() -> {});
             }
         }
     }
@@ -186,67 +155,23 @@ final class Ascent implements AutoCloseable {
         return requireNonNull(byLogged.get(table));
     }
 
-    /** The stored state goes by the branch's names. */
-    private Table loggedOf(Table rising) {
-        return byLogged.values().stream()
-                .filter(pair -> pair.rising.equals(rising))
-                .findFirst()
-                .orElseThrow()
-                .present;
-    }
-
-    private void finishWindow() {
+    private void finishWindow(boolean behind) {
         Commit reached = requireNonNull(end);
-        settle();
-        if (holdsLocks
-                || System.nanoTime() - committedNanos >= QUIET_NANOS
-                || (ends && results == null && reached.position().covers(backlogEnd))) {
-            commit(reached);
-        }
-        if (seen != null) {
-            hub.journal().prune(seen);
-        }
+        Position seenByThen = seen;
+        handOver(() -> settler.reach(reached, seenByThen, behind));
+        partial = false;
     }
 
-    private void settle() {
-        if (window.isEmpty()) {
-            return;
-        }
-        waiting = Set.copyOf(window.claims.keySet());
-        hub.catchUp(holdsLocks);
-        waiting = Set.of();
-        holdsLocks = true;
-        new Hearing(hub, judge, window).settleChanges();
-        window.countInto(counter);
-        window = new Window();
-    }
-
-    /** Each waits for the disk, since only then does the hub's log give it to the branches. */
-    private void commit(Commit reached) {
-        if (holdsLocks) {
-            hub.applier().applyOrExplain(List.of(new Step.Check()));
-        }
-        if (seen != null && !seen.equals(durablySeen)) {
-            hub.desk().see(seen.toString());
-        }
-        Map<Table, Counts> counts = new HashMap<>();
-        counter.tallies()
-                .forEach((table, tally) -> counts.put(loggedOf(table), new Counts(tally, Tally.NONE, Tally.NONE)));
-        hub.applier().commit(reached, new Ledger(counts, Map.of(), Map.of()), true);
-        counts.values().forEach(each -> changes.addAndGet(each.changes().total()));
-        counter = new ChangeCounter();
-        holdsLocks = false;
-        end = null;
-        committedNanos = System.nanoTime();
-        durable = reached.position();
-        durablySeen = seen;
-        noteResults();
-    }
-
-    private void noteResults() {
-        if (ends && results == null && durable.covers(backlogEnd)) {
-            results = hub.source().flushedEnd();
-        }
+    /** Has the window settled once the last one is, and then this done. */
+    private void handOver(Runnable then) {
+        Window full = window.sealed();
+        Threads.await(settling::get);
+        settling = threads.submit(() -> {
+            settler.settle(full);
+            then.run();
+        });
+        window = hub.newWindow();
+        partial = true;
     }
 
     /** Once it returns, nothing more is written. What was not committed is undone. */
@@ -259,7 +184,7 @@ final class Ascent implements AutoCloseable {
         threads.shutdown();
         try {
             if (Threads.await(() -> threads.awaitTermination(TO_FINISH.toMillis(), TimeUnit.MILLISECONDS))) {
-                stream.acknowledge(durable);
+                stream.acknowledge(settler.position());
             }
         } catch (ReplicationException e) {
             // The next stream says it again.

@@ -27,11 +27,17 @@ import org.jspecify.annotations.Nullable;
 final class BranchApplier extends Applier.Filter {
     private final Consumer<TableName> evictions;
     private final Function<Table, @Nullable Pair> pairs;
+    private final Respellings respellings;
     private boolean marked;
 
     /** {@code evictions} hears of each step that evicts rows. */
-    BranchApplier(Applier applier, Function<Table, @Nullable Pair> pairs, Consumer<TableName> evictions) {
+    BranchApplier(
+            Applier applier,
+            Function<Table, @Nullable Pair> pairs,
+            Consumer<TableName> evictions,
+            Respellings respellings) {
         super(applier);
+        this.respellings = respellings;
         this.pairs = pairs;
         this.evictions = evictions;
     }
@@ -87,6 +93,7 @@ final class BranchApplier extends Applier.Filter {
 
     @Override
     public void commit(Commit reached, Ledger ledger, boolean durable) {
+        respellings.apply(this);
         applier.desk().see(reached.position().toString());
         marked = false;
         applier.commit(reached, ledger, durable);
@@ -96,5 +103,12 @@ final class BranchApplier extends Applier.Filter {
     public void rollBack() {
         marked = false;
         applier.rollBack();
+    }
+
+    @Override
+    public void close() {
+        try (respellings) {
+            applier.close();
+        }
     }
 }

@@ -37,11 +37,8 @@ record Clashes(HubSide hub, Judge judge, Window window, List<Note.Named> resends
     }
 
     Halving.Verdict settle(RowChange refused) {
-        Pair pair = window.pairs.stream()
-                .filter(each -> each.rising.equals(refused.table()))
-                .findFirst()
-                .orElseThrow();
-        Claim claim = requireNonNull(window.claims.get(pair.keyOf(pair.rising, refused.newRow())));
+        Pair pair = requireNonNull(window.pairs.get(refused.table()));
+        Claim claim = requireNonNull(window.claims().get(pair.keyOf(pair.rising, refused.newRow())));
         RowKey former = pair.keyOf(pair.rising, refused.identity());
         boolean keepsKey = former.equals(claim.key);
         if (keepsKey && !isLast(claim, refused)) {
@@ -53,7 +50,7 @@ record Clashes(HubSide hub, Judge judge, Window window, List<Note.Named> resends
         if (holders.isEmpty()) {
             return Halving.Verdict.EXPLAIN;
         }
-        hub.catchUp(true);
+        hub.vigil().catchUp(true);
         trace(pair, holders, claim.last());
         for (Map.Entry<RowKey, Holder> holder : holders.entrySet()) {
             if (hubWins(holder.getKey(), holder.getValue(), claim, refused)) {

@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
 import millrace.api.connector.ReplicationException;
@@ -54,6 +55,9 @@ final class Descent implements ChangeStream.Filter {
         /** Returns what to throw for a failure of the other direction. */
         RuntimeException ascentFailed(ReplicationException failure, Position settled);
 
+        /** The branch has to take this before it stores a later position. */
+        void respelled(Pair pair, Note.Respell note);
+
         void ended(long changes);
     }
 
@@ -83,7 +87,7 @@ final class Descent implements ChangeStream.Filter {
         try {
             ascent.check();
         } catch (ReplicationException e) {
-            throw listener.ascentFailed(e, ascent.position());
+            throw listener.ascentFailed(e, ascent.settler.position());
         }
         while (true) {
             if (!resends.isEmpty()) {
@@ -92,6 +96,10 @@ final class Descent implements ChangeStream.Filter {
                     return row;
                 }
                 continue;
+            }
+            if (hub.vigil().isResting()) {
+                LockSupport.parkNanos(LOOK_EVERY.toNanos());
+                return null;
             }
             Event event = read();
             if (event == null || take(event)) {
@@ -159,17 +167,33 @@ final class Descent implements ChangeStream.Filter {
         if (!mark.own() && mark.note() instanceof Note.Times times) {
             hub.journal().add(times, transaction);
         } else if (mark.own() && mark.note() instanceof Note.Resend resend) {
-            while (!stream.isVisible(mark, hub.source())) {
-                LockSupport.parkNanos(LOOK_EVERY.toNanos());
+            resendAll(mark, resend.rows());
+        } else if (mark.own() && mark.note() instanceof Note.Respell respell) {
+            Pair pair = byName.get(respell.rows().get(0).row().table());
+            if (pair == null || !pair.respelling().fits(respell)) {
+                resendAll(mark, respell.rows().stream().map(Note.Respelled::row).toList());
+            } else if (isNew(transaction)) {
+                awaitVisible(mark);
+                listener.respelled(pair, respell);
             }
-            resends.addAll(resend.rows());
-            resending = transaction;
         } else if (mark.own() && mark.note() instanceof Note.Reload reload && isNew(transaction)) {
             Pair pair = byName.get(reload.table());
             if (pair != null && !requireNonNull(hub.knownSince().get(pair)).covers(requireNonNull(transaction.end()))) {
                 throw ReplicationException.stale(
                         pair.hub.name(), "the target emptied it in a way that the source cannot follow");
             }
+        }
+    }
+
+    private void resendAll(MarkedStream.Mark mark, List<Note.Named> rows) {
+        awaitVisible(mark);
+        resends.addAll(rows);
+        resending = mark.change().transaction();
+    }
+
+    private void awaitVisible(MarkedStream.Mark mark) {
+        while (!stream.isVisible(mark, hub.source())) {
+            LockSupport.parkNanos(LOOK_EVERY.toNanos());
         }
     }
 
@@ -188,7 +212,7 @@ final class Descent implements ChangeStream.Filter {
             return null;
         }
         Row row = pair.fetch(hub.source(), key);
-        boolean needless = isNew(resending) && ascent.isWaiting(pair.keyOf(pair.hub, key));
+        boolean needless = isNew(resending) && ascent.settler.isWaiting(pair.keyOf(pair.hub, key));
         hub.journal().add(needless ? Journal.Kind.WITHHELD : Journal.Kind.RESEND, pair, key, row, resending);
         return needless
                 ? null
@@ -197,26 +221,26 @@ final class Descent implements ChangeStream.Filter {
 
     /** How many changes of either side it has seen go by. Any thread may ask, and may be told less. */
     long traffic() {
-        return changes + ascent.changes();
+        return changes + ascent.settler.changes();
     }
 
     /** Whether the results of the branch's backlog have been given out. */
     @Override
     public boolean hasEnded() {
-        Position results = ascent.results();
+        Position results = ascent.settler.results();
         return results != null && live && reached.covers(results);
     }
 
     /** Null until that is known. */
     @Nullable
     Position results() {
-        return ascent.results();
+        return ascent.settler.results();
     }
 
     /** The hub keeps what the journal would have to be filled from again. */
     @Override
     public void acknowledge(Position durable) {
-        Position seen = ascent.seen();
+        Position seen = ascent.settler.seen();
         Position needed = seen != null && seen.covers(from) ? seen : from;
         stream.acknowledge(needed.covers(durable) ? durable : needed);
     }
@@ -225,7 +249,7 @@ final class Descent implements ChangeStream.Filter {
     public void close() {
         try {
             ascent.close();
-            listener.ended(ascent.changes());
+            listener.ended(ascent.settler.changes());
         } finally {
             stream.close();
             hub.journal().close();

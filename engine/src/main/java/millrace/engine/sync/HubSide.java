@@ -1,10 +1,7 @@
 package millrace.engine.sync;
 
-import java.time.Duration;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import millrace.api.connector.ReplicationException;
 import millrace.api.data.Operation;
 import millrace.api.data.Position;
 import millrace.api.data.Row;
@@ -14,6 +11,7 @@ import millrace.api.data.Transaction;
 import millrace.api.sync.Desk;
 import millrace.api.sync.Peer;
 import millrace.api.target.Applier;
+import millrace.api.target.RowFetcher;
 import millrace.api.target.Step;
 import millrace.engine.plan.Planner;
 import millrace.engine.plan.Strategy;
@@ -32,24 +30,21 @@ record HubSide(
         Strategy strategy,
         Peer source,
         Journal journal,
+        Vigil vigil,
         Map<Pair, Position> knownSince) {
-
-    /** The journal may be held up by a lock at the branch, whose holder waits for one of ours at the hub. */
-    private static final Duration PATIENCE_WITH_LOCKS = Duration.ofSeconds(10);
 
     Desk desk() {
         return applier.desk();
     }
 
-    /** Waits until the journal has all that the hub has committed. */
-    void catchUp(boolean holdsLocks) {
-        Position now = source.flushedEnd();
-        while (!journal.await(now, PATIENCE_WITH_LOCKS)) {
-            if (holdsLocks) {
-                throw ReplicationException.retry(
-                        "the target is slow to take the source's changes, and its own wait for those");
-            }
-        }
+    /** Has something go down to the branch, once the open transaction is read from the log. */
+    void ask(Note request) {
+        desk().mark(Note.print(request));
+        vigil.noteRequest();
+    }
+
+    Window newWindow() {
+        return new Window(strategy.planner(rules));
     }
 
     List<Step> plan(Strategy how, List<RowChange> changes) {
@@ -67,14 +62,20 @@ record HubSide(
     }
 
     /** Says when the changes that follow were first committed, for the hub's other branches. */
-    void date(Map<RowKey, Long> times) {
-        long usual = times.values().stream().mapToLong(Long::longValue).max().orElse(0);
-        Map<Long, Long> others = new HashMap<>();
-        times.forEach((key, time) -> {
-            if (time != usual) {
-                others.put(key.longHash(), time);
-            }
-        });
-        desk().mark(Note.print(new Note.Times(others, usual)));
+    void date(Note.Times times) {
+        desk().mark(Note.print(times));
+    }
+
+    /** The branch's log has whole rows. One that it leaves a value out of, and that the hub lacks, has lost a conflict. */
+    static final class Unfetched implements RowFetcher {
+        @Override
+        public @Nullable Row fetch(Table table, Row identity) {
+            return null;
+        }
+
+        @Override
+        public boolean isAheadOfLog(Table table) {
+            return false;
+        }
     }
 }

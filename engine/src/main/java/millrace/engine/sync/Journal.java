@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.ToLongFunction;
 import millrace.api.connector.ReplicationException;
 import millrace.api.data.Bytes;
 import millrace.api.data.Operation;
@@ -189,6 +190,7 @@ final class Journal implements AutoCloseable {
 
         private @Nullable Position position;
         private Note.@Nullable Times times;
+        private @Nullable ToLongFunction<RowKey> dates;
 
         private Cursor(long number) {
             this.number = number;
@@ -229,6 +231,7 @@ final class Journal implements AutoCloseable {
                 times = null;
             } else if (kind == TIMES) {
                 times = (Note.Times) Note.parse(text(bytes));
+                dates = null;
             } else {
                 Pair pair = pairs.get(Bytes.readInt(bytes, offset));
                 offset += Integer.BYTES;
@@ -269,7 +272,11 @@ final class Journal implements AutoCloseable {
         }
 
         Transaction transaction(RowKey key) {
-            return new Transaction(id, times == null ? micros : times.of(key), position());
+            if (times == null) {
+                return new Transaction(id, micros, position());
+            }
+            dates = dates != null ? dates : times.index();
+            return new Transaction(id, dates.applyAsLong(key), position());
         }
 
         private static @Nullable Row copy(@Nullable Row row) {

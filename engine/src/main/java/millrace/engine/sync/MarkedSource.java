@@ -108,6 +108,12 @@ public final class MarkedSource extends Source.Filter {
                     "it has no key, so sync cannot tell which changes are to one row",
                     "ALTER TABLE " + table + " ADD PRIMARY KEY (the columns that tell its rows apart)" + orSkip));
         }
+        if (table.key().stream().anyMatch(column -> table.columns().get(column).generated())) {
+            problems.add(new Problem(
+                    table.name(),
+                    "its key has a generated column, so a new row would not have one key at both sides",
+                    "give it a key of plain columns" + orSkip));
+        }
         if (!table.fullBeforeImages()) {
             problems.add(source.lackOfBeforeImages(table, "sync"));
         }

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import millrace.api.data.Bytes;
@@ -46,6 +47,8 @@ final class Pair {
     final ConflictRule rule;
     final Layout hubLayout;
     final Layout branchLayout;
+    private final Respelling respelling;
+    private final LateColumns late;
 
     /** For each column of {@link #rising}, its index among those of {@link #logged}, and among the hub's. */
     private final int[] places;
@@ -66,8 +69,10 @@ final class Pair {
             Table present,
             Table logged,
             List<Integer> places,
+            LateColumns late,
             Map<Integer, UnaryOperator<String>> foldings,
             ConflictRule rule) {
+        this.late = late;
         this.hub = hub;
         this.present = present;
         this.logged = logged;
@@ -87,8 +92,10 @@ final class Pair {
             integers[columns.size()] =
                     hub.columns().get(column).type().portable().kind() == ValueType.Kind.INTEGER;
             Column own = logged.columns().get(places.get(column));
-            columns.add(new Column(hub.columns().get(column).name(), own.type(), own.nullable(), own.generated()));
+            Column theirs = hub.columns().get(column);
+            columns.add(new Column(theirs.name(), own.type(), own.nullable(), own.generated() || theirs.generated()));
         }
+        columns.addAll(late.required());
         List<Integer> keyInOrder = hub.keyInOrder().stream().map(kept::indexOf).toList();
         this.rising = new Table(hub.name(), hub.inDefaultSchema(), columns, keyInOrder, true, "", List.of());
         // A target knows its tables by their names.
@@ -99,6 +106,7 @@ final class Pair {
         this.risingKey = toArray(rising.key());
         this.hubLayout = layout(hub);
         this.branchLayout = layout(rising);
+        this.respelling = new Respelling(this, logged.columns(), places);
     }
 
     private static int[] toArray(List<Integer> columns) {
@@ -109,13 +117,26 @@ final class Pair {
         return new Layout(table, Layout.nameOf(hub), UnaryOperator.identity(), table.key(), Set.of());
     }
 
+    Respelling respelling() {
+        return respelling;
+    }
+
     /** Whether the branch's log is read in a shape that its rows no longer have. */
     boolean isFormer() {
         return !logged.equals(present);
     }
 
     Mapping risingMapping() {
-        return new Mapping(rising, List.of(), Set.of(Operation.values()));
+        return new Mapping(
+                rising,
+                List.of(),
+                Set.of(Operation.values()),
+                null,
+                Map.of(),
+                Map.of(),
+                false,
+                false,
+                respelling.looseColumns());
     }
 
     Mapping twinMapping() {
@@ -131,11 +152,17 @@ final class Pair {
 
     /** A change of the branch's log as one of {@link #rising}. */
     RowChange raise(RowChange change) {
+        late.requireShape(change);
+        Operation operation = change.operation();
         return new RowChange(
-                rising, change.operation(), project(change.before()), project(change.after()), change.transaction());
+                rising,
+                operation,
+                project(change.before(), operation),
+                project(change.after(), operation),
+                change.transaction());
     }
 
-    private @Nullable Row project(@Nullable Row row) {
+    private @Nullable Row project(@Nullable Row row, Operation operation) {
         if (row == null || sameColumns) {
             return row;
         }
@@ -143,6 +170,7 @@ final class Pair {
         for (int place : places) {
             cells.writeCell(row, row.cell(place));
         }
+        late.fill(cells, operation);
         return new Row(cells.array(), 0, cells.size());
     }
 
@@ -152,16 +180,29 @@ final class Pair {
                 || Arrays.stream(key).anyMatch(column -> !typeAtHub(column).hasOneSpelling());
     }
 
-    /** Here and below, the rows are of {@link #rising}, or else in the hub's encoding. */
-    boolean spellsAlike(Table table, Row one, Row other) {
-        return one.sameIn(keyIn(table), other);
+    /** The key to which an update moves its row, or else null. Here and below, the rows are of {@link #rising}, or else in the hub's encoding. */
+    @Nullable
+    RowKey newKey(Table table, @Nullable Row before, @Nullable Row after) {
+        if (before == null || after == null || before.sameIn(keyIn(table), after)) {
+            return null;
+        }
+        RowKey to = keyOf(table, after);
+        return to.equals(keyOf(table, before)) ? null : to;
     }
 
     RowKey keyOf(Table table, Row row) {
-        StringBuilder text = new StringBuilder();
         int[] columns = keyIn(table);
-        for (int place = 0; place < columns.length; place++) {
-            String value = Values.text(valueAtHub(table, row, columns[place]));
+        return keyOf(place -> valueAtHub(table, row, columns[place]));
+    }
+
+    RowKey keyOf(Note.Named row) {
+        return keyOf(row.key()::get);
+    }
+
+    private RowKey keyOf(IntFunction<@Nullable Object> values) {
+        StringBuilder text = new StringBuilder();
+        for (int place = 0; place < key.length; place++) {
+            String value = Values.text(values.apply(place));
             UnaryOperator<String> folding = foldings.isEmpty() ? null : foldings.get(key[place]);
             text.append(folding == null ? value : folding.apply(value)).append('\0');
         }

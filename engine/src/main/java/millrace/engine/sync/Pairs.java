@@ -53,10 +53,11 @@ record Pairs(List<Pair> all, List<Destination> atHub, List<Problem> problems) {
             if (name == null) {
                 throw ReplicationException.retry("the target no longer has " + copy.name());
             }
-            pairs.pair(copy, requireNonNull(byName.get(name)), source, settings).ifPresent(pair -> {
-                pairs.all.add(pair);
-                copyOf.put(pair, copy);
-            });
+            pairs.pair(copy, requireNonNull(byName.get(name)), source, hub, settings)
+                    .ifPresent(pair -> {
+                        pairs.all.add(pair);
+                        copyOf.put(pair, copy);
+                    });
         }
         Inspection rising =
                 hub.inspect(pairs.all.stream().map(Pair::risingMapping).toList());
@@ -81,7 +82,8 @@ record Pairs(List<Pair> all, List<Destination> atHub, List<Problem> problems) {
                 : names.stream().filter(name::equalsIgnoreCase).findFirst().orElse(null);
     }
 
-    private Optional<Pair> pair(Destination copy, Shapes.Reading reading, Peer source, Settings settings) {
+    private Optional<Pair> pair(
+            Destination copy, Shapes.Reading reading, Peer source, Target hubTarget, Settings settings) {
         Table logged = reading.present();
         Table hub = copy.table();
         List<String> names = logged.columns().stream().map(Column::name).toList();
@@ -94,12 +96,6 @@ record Pairs(List<Pair> all, List<Destination> atHub, List<Problem> problems) {
                 return Optional.empty();
             }
             places.add(names.indexOf(name));
-            if (column.generated() && !logged.columns().get(names.indexOf(name)).generated()) {
-                problem(
-                        hub,
-                        "only the source computes " + column.name() + ", so the target's changes would leave it stale",
-                        "make it a generated column at the target too, or leave the table out with `skip: true`");
-            }
         }
         if (!copy.key().equals(hub.key())
                 || !hub.key().stream().map(places::get).sorted().toList().equals(logged.key())) {
@@ -134,6 +130,7 @@ record Pairs(List<Pair> all, List<Destination> atHub, List<Problem> problems) {
                         logged,
                         reading.logged(),
                         placesIn(reading, places),
+                        LateColumns.of(hub, reading, placesIn(reading, places), hubTarget),
                         foldings,
                         settings.conflictRuleOf(hub)));
     }

@@ -44,10 +44,16 @@ final class Shapes {
      *
      * @param logged the {@code present} table, or else a former shape of it
      * @param formerNames of the columns that have been renamed since
+     * @param added the present columns that a former shape lacks, each with a position by which it was there
      */
-    record Reading(Table present, Table logged, Map<String, String> formerNames, Interest interest) {
+    record Reading(
+            Table present,
+            Table logged,
+            Map<String, String> formerNames,
+            Interest interest,
+            Map<String, Position> added) {
         static Reading of(Table table, Position since, String lineage) {
-            return new Reading(table, table, Map.of(), new Interest(since, lineage, true));
+            return new Reading(table, table, Map.of(), new Interest(since, lineage, true), Map.of());
         }
     }
 
@@ -140,7 +146,11 @@ final class Shapes {
                             ? former(table, marks, own.get(choice), since, log, settled)
                             : Optional.<Reading>empty())
                     .orElseGet(() -> new Reading(
-                            table, table, Map.of(), new Interest(since, lineage, true, false, hadOtherName))));
+                            table,
+                            table,
+                            Map.of(),
+                            new Interest(since, lineage, true, false, hadOtherName),
+                            added(table, own, since, log, settled))));
         }
         Set<TableName> gone = new HashSet<>(stored.keySet());
         gone.removeAll(states.keySet());
@@ -161,13 +171,10 @@ final class Shapes {
     private Optional<Reading> former(
             Table table, Table marks, TableProgress shape, Position since, Log log, Position settled) {
         Past past = new Past(shape.shape(), "", since);
-        Map<TableName, Past> pasts = Map.of(table.name(), past);
         Map<String, String> formerNames = new HashMap<>();
-        for (Evolution whole : log.evolve(List.of(table), pasts, settled, true)) {
-            for (Edit edit : whole.edits()) {
-                if (edit instanceof Edit.RenameColumn rename) {
-                    formerNames.put(rename.to(), rename.from());
-                }
+        for (Edit edit : editsSince(table, past, log, settled)) {
+            if (edit instanceof Edit.RenameColumn rename) {
+                formerNames.put(rename.to(), rename.from());
             }
         }
         boolean renamed = !shape.lineage().isEmpty();
@@ -177,6 +184,26 @@ final class Shapes {
         return log.evolve(List.of(marks), Map.of(name, past), renamed ? null : settled, true).stream()
                 .filter(Evolution::departed)
                 .findFirst()
-                .map(gone -> new Reading(table, gone.table(), formerNames, new Interest(since, gone.lineage(), true)));
+                .map(gone -> new Reading(
+                        table, gone.table(), formerNames, new Interest(since, gone.lineage(), true), Map.of()));
+    }
+
+    private static Map<String, Position> added(
+            Table table, List<TableProgress> formers, Position since, Log log, Position settled) {
+        Map<String, Position> added = new HashMap<>();
+        for (TableProgress former : formers) {
+            for (Edit edit : editsSince(table, new Past(former.shape(), "", since), log, settled)) {
+                if (edit instanceof Edit.AddColumn column) {
+                    added.put(column.name(), log.position(requireNonNull(former.since())));
+                }
+            }
+        }
+        return added;
+    }
+
+    private static List<Edit> editsSince(Table table, Past past, Log log, Position settled) {
+        return log.evolve(List.of(table), Map.of(table.name(), past), settled, true).stream()
+                .flatMap(whole -> whole.edits().stream())
+                .toList();
     }
 }

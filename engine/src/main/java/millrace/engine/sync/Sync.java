@@ -12,7 +12,6 @@ import java.util.stream.Collectors;
 import millrace.api.connector.Problem;
 import millrace.api.connector.ReplicationException;
 import millrace.api.data.Position;
-import millrace.api.data.Row;
 import millrace.api.data.Table;
 import millrace.api.data.TableName;
 import millrace.api.source.ChangeStream;
@@ -23,7 +22,6 @@ import millrace.api.target.Applier;
 import millrace.api.target.Destination;
 import millrace.api.target.Ownership;
 import millrace.api.target.Progress;
-import millrace.api.target.RowFetcher;
 import millrace.api.target.TableProgress;
 import millrace.api.target.Target;
 import millrace.engine.connect.Reverse;
@@ -86,9 +84,6 @@ import org.jspecify.annotations.Nullable;
  * rival, and has to compare two engines' values. Letting each side decide for itself swaps values for ever.
  */
 public final class Sync implements AutoCloseable {
-    /** So many evictions with no change between them go round in a circle. */
-    private static final int MOST_IDLE_EVICTIONS = 50;
-
     private final Reverse reverse;
     private final MarkedSource source;
     private final Target target;
@@ -106,9 +101,8 @@ public final class Sync implements AutoCloseable {
     private volatile @Nullable Uplink uplink;
     private volatile Map<Table, Pair> pairs = Map.of();
     private volatile @Nullable Descent descent;
-    private volatile boolean evicted;
-    private long trafficAtEviction;
-    private int idleEvictions;
+    private final Evictions evictions = new Evictions();
+    private volatile @Nullable Respellings respellings;
     private boolean startsOver;
     private boolean warned;
 
@@ -168,21 +162,13 @@ public final class Sync implements AutoCloseable {
 
     /** For the hub's changes. */
     public Applier around(Applier applier) {
-        return new BranchApplier(applier, table -> pairs.get(table), this::noteEviction);
-    }
-
-    private void noteEviction(TableName table) {
-        long traffic = requireNonNull(descent).traffic();
-        idleEvictions = traffic == trafficAtEviction ? idleEvictions + 1 : 0;
-        trafficAtEviction = traffic;
-        evicted = true;
-        if (idleEvictions > MOST_IDLE_EVICTIONS) {
-            throw ReplicationException.stop(
-                    new Problem(
-                            table,
-                            "it has rows that a unique index of its copy takes for equal",
-                            "give the copy's unique columns the source's collations, or change one of those rows at the source"));
-        }
+        Respellings own = new Respellings(source);
+        respellings = own;
+        return new BranchApplier(
+                applier,
+                table -> pairs.get(table),
+                table -> evictions.note(table, requireNonNull(descent).traffic()),
+                own);
     }
 
     /**
@@ -203,7 +189,7 @@ public final class Sync implements AutoCloseable {
         }
         warnOfNumbers(paired, link);
         pairs = paired.all().stream().collect(Collectors.toMap(pair -> pair.hub, pair -> pair));
-        evicted = false;
+        evictions.beginRound();
         target.sync().see(ready.position().toString());
 
         Map<Table, Interest> readable = new HashMap<>(interests);
@@ -213,12 +199,14 @@ public final class Sync implements AutoCloseable {
         Map<Pair, Position> knownSince = new HashMap<>();
         pairs.forEach((table, pair) ->
                 knownSince.put(pair, requireNonNull(readable.get(table)).since()));
+        Journal journal = new Journal(paired.all(), log::position, from);
         HubSide hub = new HubSide(
-                reversing(() -> link.claim().applier(paired.atHub(), new Unfetched(), 1)),
+                reversing(() -> link.claim().applier(paired.atHub(), new HubSide.Unfetched(), 1)),
                 TableRules.of(paired.atHub()),
                 settings.apply().strategy(),
                 source.peer(),
-                new Journal(paired.all(), log::position, from),
+                journal,
+                new Vigil(source.peer().lookout(source.marksFor(readable.keySet()), id), journal),
                 knownSince);
         MarkedStream down = source.follow(id, id, from, readable);
         try {
@@ -270,7 +258,7 @@ public final class Sync implements AutoCloseable {
     /** Whether a stream that was to end has left both sides equal, once the branch has taken it up to here. */
     public boolean isLevel(Position durable) {
         Position results = descent == null ? null : descent.results();
-        return results != null && durable.covers(results) && !evicted;
+        return results != null && durable.covers(results) && !evictions.any();
     }
 
     private static <T> T reversing(Supplier<T> work) {
@@ -312,22 +300,14 @@ public final class Sync implements AutoCloseable {
         }
 
         @Override
+        public void respelled(Pair pair, Note.Respell note) {
+            requireNonNull(respellings).add(pair, note);
+        }
+
+        @Override
         public void ended(long changes) {
             uplink = null;
             reporter.info("Settled " + Words.count(changes, "change") + " of the target.");
-        }
-    }
-
-    /** The branch's log has whole rows. One that it leaves a value out of, and that the hub lacks, has lost a conflict. */
-    private static final class Unfetched implements RowFetcher {
-        @Override
-        public @Nullable Row fetch(Table table, Row identity) {
-            return null;
-        }
-
-        @Override
-        public boolean isAheadOfLog(Table table) {
-            return false;
         }
     }
 }

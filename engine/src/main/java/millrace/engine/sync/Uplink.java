@@ -41,7 +41,7 @@ import org.jspecify.annotations.Nullable;
 final class Uplink implements AutoCloseable {
     private static final String REVERSED = "on the way back, where source and target swap names: ";
     static final String ANEW =
-            "save the target's rows, `millrace drop` the replication, and run it anew with `load: replace`";
+            "save the target's rows, `millrace drop --force` the replication, and run it anew with `load: replace`";
     private static final int CLAIMS = 100;
     private static final Duration CLAIM_EVERY = Duration.ofMillis(50);
 
@@ -74,9 +74,12 @@ final class Uplink implements AutoCloseable {
     }
 
     static ReplicationException reversed(ReplicationException failure) {
+        String also = failure.kind() == ReplicationException.Kind.REJECTED
+                ? ". A later change to that row, where it was written, mends it too"
+                : "";
         return String.valueOf(failure.getMessage()).contains(REVERSED)
                 ? failure
-                : new ReplicationException(failure.kind(), REVERSED + failure.getMessage(), failure);
+                : new ReplicationException(failure.kind(), REVERSED + failure.getMessage() + also, failure);
     }
 
     /** The branch's tables that are these copies. */

@@ -3,17 +3,22 @@ package millrace.engine.sync;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import millrace.api.data.Bookmark;
 import millrace.api.data.Position;
 import millrace.api.data.TableName;
+import millrace.api.source.Source;
 import millrace.api.sync.Peer;
 import millrace.api.sync.Settlement;
+import millrace.api.target.Destination;
 import millrace.api.target.Progress;
 import millrace.api.target.Target;
 import millrace.engine.connect.Endpoints;
 import millrace.engine.connect.Reverse;
+import millrace.engine.setup.Agenda;
+import millrace.engine.setup.Settings;
 
 /**
  * The other direction of a two-way replication, for the commands that do not run it.
@@ -61,6 +66,19 @@ public record WayBack(Reverse reverse, String id) {
                 LockSupport.parkNanos(LOOK_EVERY.toNanos());
             }
         });
+    }
+
+    /** How many changes of rows, and truncations, wait at the branch. If a process is settling them, those that it leaves. */
+    public long countWaiting(Source source, Target target, Settings settings) {
+        List<Destination> copies = Agenda.draw(settings, source, target, target.progress()).destinations().stream()
+                .filter(Destination::exists)
+                .toList();
+        LongAdder changes = new LongAdder();
+        try (Pending pending = new Pending(this)) {
+            pending.open(source, target, copies, settings);
+            pending.read(event -> changes.increment());
+        }
+        return changes.sum();
     }
 
     /** Removes its state at the hub, what the branch keeps of its log, and both marks. The conflicts stay. */

@@ -27,7 +27,8 @@ class JournalTest {
             true,
             "",
             List.of());
-    private static final Pair PAIR = new Pair(TABLE, TABLE, TABLE, List.of(0), Map.of(), ConflictRule.SOURCE_WINS);
+    private static final Pair PAIR = new Pair(
+            TABLE, TABLE, TABLE, List.of(0), new LateColumns(Map.of(), List.of()), Map.of(), ConflictRule.SOURCE_WINS);
 
     private record At(long number) implements Position {
         @Override

@@ -3,9 +3,9 @@ package millrace.engine.sync;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.math.BigDecimal;
+import java.nio.LongBuffer;
 import java.time.LocalDate;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
 import java.util.UUID;
 import millrace.api.connector.ReplicationException;
@@ -16,8 +16,9 @@ class NoteTest {
     private static final TableName TABLE = new TableName("shop", "or'ders");
     private static final List<Note> NOTES = List.of(
             Note.NONE,
-            new Note.Times(Map.of(), 7),
-            new Note.Times(Map.of(-1L, 5L, 2L, 6L), 7),
+            Note.Times.all(7),
+            new Note.Times(LongBuffer.wrap(new long[] {-1, 5, 2, 6}), 7),
+            new Note.Respell(3, List.of(new Note.Respelled(new Note.Named(TABLE, List.of("a")), -4, 5))),
             new Note.Reload(TABLE),
             new Note.Resend(List.of(
                     new Note.Named(TABLE, List.of(1L, "ねじ\0")),

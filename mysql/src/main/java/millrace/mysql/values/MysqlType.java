@@ -54,6 +54,11 @@ public record MysqlType(Attribute column, TypeTable.Entry entry, CodePage charac
         return collation().isEmpty() && form() != Form.FLOAT && form() != Form.DOUBLE;
     }
 
+    @Override
+    public boolean keepsTexts() {
+        return column.typeName().endsWith("char") || column.typeName().endsWith("text");
+    }
+
     /** Bytes that stand for no character are read as bytes, which no text holds. */
     @Override
     public Object read(byte[] bytes, int at, int length) {

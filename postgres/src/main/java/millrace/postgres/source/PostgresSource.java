@@ -30,6 +30,7 @@ import millrace.api.source.Snapshot;
 import millrace.api.source.StillLog;
 import millrace.api.source.Survey;
 import millrace.api.source.TableFilter;
+import millrace.api.sync.Lookout;
 import millrace.api.sync.Numbering;
 import millrace.api.sync.Peer;
 import millrace.postgres.capture.PostgresLog;
@@ -207,13 +208,16 @@ public final class PostgresSource implements Peer {
                 : texts;
     }
 
-    /** The message gives the transaction something to flush, and no stream of ours asks for messages. */
     @Override
     public Position flushedEnd() {
-        String query =
-                "SELECT pg_logical_emit_message(true, 'millrace', ''), set_config('synchronous_commit', 'local', true)";
         return log("").position(catalog.get(
-                "find the end of the log", connection -> Sql.one(connection, query, row -> row.getString(1))));
+                "find the end of the log",
+                connection -> Sql.one(connection, Commits.FLUSHED_END, row -> row.getString(1))));
+    }
+
+    @Override
+    public Lookout lookout(Table marks, String id) {
+        return new Commits(catalog, log(""), marks, id);
     }
 
     @Override

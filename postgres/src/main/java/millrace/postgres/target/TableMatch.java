@@ -19,6 +19,7 @@ import millrace.api.data.Bytes;
 import millrace.api.data.ColumnType;
 import millrace.api.data.Irregular;
 import millrace.api.data.Table;
+import millrace.api.data.ValueType;
 import millrace.api.target.Destination.Trait;
 import millrace.api.target.Mapping;
 import millrace.postgres.catalog.Attribute;
@@ -99,7 +100,7 @@ final class TableMatch {
         List<HeldColumn> columns = new ArrayList<>();
         for (Attribute attribute : attributes.values()) {
             PostgresType type = typeOf(attribute);
-            Receiver receiver = Receiver.of(type);
+            Receiver receiver = receiver(attribute.name(), type);
             columns.add(new HeldColumn(
                     attribute.name(),
                     attribute.declaration(),
@@ -210,12 +211,13 @@ final class TableMatch {
     }
 
     private Conversions.Conversion fromAnotherEngine(Written column, PostgresType ours) {
-        Receiver receiver = Receiver.of(ours);
+        Receiver receiver = receiver(column.column().name(), ours);
         writers.put(column.index(), receiver.writer());
         if (!receiver.asText()) {
             return new Conversions.Conversion(ours.base().name(), "", null);
         }
-        boolean strict = STRICT_CATEGORIES.indexOf(ours.base().category()) >= 0;
+        boolean strict = STRICT_CATEGORIES.indexOf(ours.base().category()) >= 0
+                || takesAnySpelling(column.column().name(), ours);
         boolean money = ours.base().catalogName().equals("money");
         return new Conversions.Conversion(
                 "text",
@@ -225,6 +227,19 @@ final class TableMatch {
                         : money
                                 ? new TargetColumn.RoundTrip("::numeric", "::numeric", true)
                                 : new TargetColumn.RoundTrip("", "", false));
+    }
+
+    private Receiver receiver(String column, PostgresType type) {
+        return takesAnySpelling(column, type) ? Receiver.ofAnyText() : Receiver.of(type);
+    }
+
+    /** A type with a size or a precision would round a value as well as respell it. */
+    private boolean takesAnySpelling(String column, PostgresType type) {
+        ValueType held = type.portable();
+        return mapping.readBack().contains(column)
+                && type.baseModifier() < 0
+                && held.size() == 0
+                && (held.kind() == ValueType.Kind.TEXT || held.kind() == ValueType.Kind.DECIMAL);
     }
 
     private int probeRank(Attribute attribute, Type type) {

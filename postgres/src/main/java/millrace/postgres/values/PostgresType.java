@@ -153,6 +153,13 @@ public record PostgresType(
                 || (ONE_SPELLING_IF_SIZED.contains(base.catalogName()) && baseDeclaration.contains("("));
     }
 
+    @Override
+    public boolean keepsTexts() {
+        return base.kind() == 'e'
+                || base.category() == 'S'
+                || (base.isBuiltIn() && base.catalogName().equals("json"));
+    }
+
     /** The cast that looks through a domain, if it is one. */
     public String toBase() {
         return oid == base.oid() ? "" : "::" + base.name();

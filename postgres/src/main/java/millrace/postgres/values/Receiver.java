@@ -33,7 +33,7 @@ public record Receiver(Holder holder, BiConsumer<Bytes, Object> writer, boolean 
                 || writer == null
                 || type.baseDeclaration().startsWith("interval ")
                 || type.base().catalogName().equals("name")) {
-            return new Receiver(withoutNul(Holder.of(ValueType.TEXT)), Texts::write, true);
+            return ofAnyText();
         }
         ValueType held = entry.portable().apply(type.baseModifier());
         Holder plain = Holder.of(held);
@@ -51,6 +51,11 @@ public record Receiver(Holder holder, BiConsumer<Bytes, Object> writer, boolean 
             case BOOLEAN, INTEGER, FLOAT, DOUBLE, BINARY, TIME, UUID -> plain;
         };
         return new Receiver(holder, Infinities.writer(held.kind(), writer), false);
+    }
+
+    /** Leaves all judging to the server. */
+    public static Receiver ofAnyText() {
+        return new Receiver(withoutNul(Holder.of(ValueType.TEXT)), Texts::write, true);
     }
 
     private static Holder withoutNul(Holder texts) {
