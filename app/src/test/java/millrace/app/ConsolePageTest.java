@@ -90,7 +90,8 @@ class ConsolePageTest {
         try (TestDatabase source = Postgres.NEWEST.source();
                 TestDatabase target = Postgres.NEWEST.target();
                 Product product = new Product(folder, source.address(), target.address())) {
-            source.sql("CREATE TABLE stock (id int PRIMARY KEY, note text); INSERT INTO stock VALUES (1, '')");
+            source.sql("CREATE TABLE stock (id int PRIMARY KEY, note text, big bigint)");
+ source.sql("INSERT INTO stock VALUES (1, '', 9007199254740993)");
             source.sql("ALTER TABLE stock REPLICA IDENTITY FULL");
             product.write("r.yaml", "source: ${SOURCE}\ntarget: ${TARGET}\nmode: sync\n");
             product.must("run", "r.yaml", "--once");
@@ -99,7 +100,7 @@ class ConsolePageTest {
             ConsoleClient console = ConsoleClient.of(product.start("run", "r.yaml", "--console", "0"));
             browser.open(console.url());
             browser.press("tabs", "Conflicts");
-            browser.sees("#panel", "public.stock", "source won", "ours", "<i>theirs</i>");
+            browser.sees("#panel", "public.stock", "source won", "ours", "<i>theirs</i>", "big: 9007199254740993");
             browser.sees("#tiles", "on the way back");
             Eventually.holds(() -> assertThat(console.get("/metrics").body())
                     .containsPattern("millrace_conflicts_total\\{.*} 1.0")

@@ -30,6 +30,7 @@ final class Documents {
         object.put("state", word(condition.state()));
         object.put("healthy", condition.isHealthy());
         object.put("error", condition.error());
+        object.put("target", watched.outline.target());
         return object;
     }
 
@@ -39,7 +40,6 @@ final class Documents {
         Progress progress = status.progress();
         Map<String, @Nullable Object> object = health(watched, condition);
         object.put("source", watched.outline.source());
-        object.put("target", watched.outline.target());
         object.put("two_way", watched.outline.twoWay());
         object.put("takes_actions", watched.outline.commanded());
         object.put("lag_seconds", Reading.lagSeconds(status));

@@ -14,6 +14,9 @@ export function takeTokenFromLink() {
   }
 }
 
+/** A row's number that a double would round stays as it was spelled. */
+const keepDigits = (key, value, { source } = {}) => (typeof value === "number" && source && source !== String(value) ? JSON.rawJSON(source) : value);
+
 /** A refusal is thrown as an error with a `status`. */
 export async function call(path, body) {
   const token = sessionStorage.getItem(KEY);
@@ -23,7 +26,7 @@ export async function call(path, body) {
     body: body && JSON.stringify(body),
     signal: AbortSignal.timeout(PATIENCE_MILLIS),
   });
-  const answer = await response.json();
+  const answer = JSON.parse(await response.text(), path.endsWith("/conflicts") ? keepDigits : undefined);
   if (!response.ok) throw Object.assign(new Error(answer.error), { status: response.status });
   return answer;
 }

@@ -33,6 +33,12 @@ function choose(id) {
   wake();
 }
 
+/** A long topology, as on a phone, has what is chosen out of sight. */
+function turnTo(id) {
+  choose(id);
+  if ($("tiles").getBoundingClientRect().bottom > innerHeight) document.querySelector(".heading").scrollIntoView({ behavior: "smooth" });
+}
+
 async function fetchAll() {
   const listed = await call("");
   if (!listed.replications.some((each) => each.id === chosen?.id)) {
@@ -98,7 +104,7 @@ function render() {
   const view = viewOf(chosen);
   const { load, history } = view.detail;
   document.querySelector("main").hidden = false;
-  show($("topology"), topology(fleet.replications, chosen.id, choose));
+  show($("topology"), topology(fleet.replications, chosen.id, turnTo));
   show($("title"), overview.title(view, fleet.replications));
   show($("actions"), overview.actions(view));
   show($("notices"), overview.notices(view));

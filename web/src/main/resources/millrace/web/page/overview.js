@@ -69,5 +69,5 @@ function verified({ comparison, isBusy }) {
 }
 
 function tile(label, value, remark, tone) {
-  return h("div.card.tile", h("h3", label), h(`strong.${tone || ""}`, value), h("small", { title: remark }, remark));
+  return h("div.card.tile", h("h3", label), h(`strong.${tone || ""}`, value), h("small", remark));
 }

@@ -29,7 +29,7 @@ export function topology(replications, chosen, choose) {
 }
 
 function database(address, role) {
-  const [, stage, engine, place] = address.match(/^(stage:)?([^:]*):(?:\/\/)?(.*)$/s);
+  const [, stage, engine, place] = address.match(/^(stage:)?([^:]*):(?:\/\/|\.\/)?(.*)$/s);
   const slash = place.lastIndexOf("/");
   return h(`div.database.${stage ? "stage" : ""}`, { title: address },
     h("small", `${stage ? "Stage" : role} · ${ENGINES[engine] ?? engine}`),
