@@ -135,8 +135,9 @@ final class Committer {
         compensation.report().add(ledger.counts());
     }
 
-    boolean isQuiet() {
-        return System.nanoTime() - lastCommitNanos >= QUIET_NANOS;
+    /** How long it is until a position with no changes may be stored. */
+    Duration untilQuiet() {
+        return Duration.ofNanos(Math.max(0, lastCommitNanos + QUIET_NANOS - System.nanoTime()));
     }
 
     /** The time of the quickest commit so far, which is about one round trip. Any thread may call this. */

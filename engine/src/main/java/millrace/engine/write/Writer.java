@@ -1,5 +1,6 @@
 package millrace.engine.write;
 
+import java.util.Collections;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -31,6 +32,8 @@ public final class Writer {
     private static final int QUEUE_FRACTION = 14;
 
     private static final Duration PATIENCE = Duration.ofMillis(100);
+    private static final Duration IDLE_PATIENCE = Duration.ofSeconds(1);
+    private static final Duration IDLE_AFTER = Duration.ofSeconds(5);
 
     /** A unit of inserts that is small enough to die young, and the bytes to add for each nanosecond of a round trip. */
     private static final long LEAST_INSERT_BYTES = 4 << 20;
@@ -46,6 +49,7 @@ public final class Writer {
     private volatile boolean stopped;
     private boolean insideTransaction;
     private boolean behind;
+    private long lastChangeNanos = System.nanoTime();
     private Runnable routine = () -> {};
     private Unit unit;
 
@@ -99,7 +103,7 @@ public final class Writer {
     public long run(Runnable routine) {
         this.routine = routine;
         while (!stopped && !queue.isExhausted()) {
-            Parcel parcel = queue.poll(PATIENCE);
+            Parcel parcel = queue.poll(patience());
             if (parcel != null) {
                 take(parcel);
             }
@@ -111,6 +115,16 @@ public final class Writer {
         }
         finish();
         return committed().getAsLong();
+    }
+
+    /** A parcel ends any wait at once. With no change for a while, it looks up only for its routine, and to store a quiet position. */
+    private Duration patience() {
+        if (System.nanoTime() - lastChangeNanos < IDLE_AFTER.toNanos() || unit.hasEvents() || !underWay.isEmpty()) {
+            return PATIENCE;
+        }
+        return unit.end() == null
+                ? IDLE_PATIENCE
+                : Collections.min(List.of(IDLE_PATIENCE, committer.untilQuiet().plusMillis(1)));
     }
 
     /** How many changes it has committed so far. */
@@ -156,7 +170,7 @@ public final class Writer {
 
     private void useFreeTarget() {
         awaitTarget();
-        if (unit.isRipe(behind) || (unit.end() != null && !unit.hasEvents() && committer.isQuiet())) {
+        if (unit.isRipe(behind) || (unit.end() != null && !unit.hasEvents() && committer.untilQuiet().isZero())) {
             submit();
         } else if (!insideTransaction && !unit.hasEvents()) {
             committer.makeDurableInALull();
@@ -167,6 +181,7 @@ public final class Writer {
     private void submit() {
         Unit closed = unit;
         unit = closed.next();
+        lastChangeNanos = closed.hasEvents() ? System.nanoTime() : lastChangeNanos;
         Plan plan = closed.close();
         Consumer<Runnable> overseer = overseer(closed.hasEvents(), closed.end());
         if (plan instanceof Plan.Overlapping overlapping && underWay.awaitRoom(queue::isStalled)) {

@@ -32,6 +32,11 @@ final class WalStream implements ChangeStream {
     private static final int KEEPALIVE_WANTS_REPLY = 17;
 
     private static final int WAIT_MILLIS = 100;
+
+    /** A message ends a wait at once, so a long one holds up only a stop or an acknowledgement. */
+    private static final int IDLE_WAIT_MILLIS = 800;
+
+    private static final long IDLE_AFTER_MILLIS = 5_000;
     private static final long BEHIND_MICROS = 50_000;
     private static final int LARGE_TRANSACTION_MESSAGES = 2_000;
     private static final long PROGRESS_EVERY_MICROS = 50_000;
@@ -55,6 +60,9 @@ final class WalStream implements ChangeStream {
     private long acknowledged;
     private long lastStatusNanos = System.nanoTime();
     private long silentMillis;
+
+    /** The time spent waiting since the last change. */
+    private long quietMillis;
 
     /** A slot, and a connection that speaks the replication protocol. */
     record Tap(Connection connection, GulpingSocket socket, String slot) {}
@@ -103,8 +111,10 @@ final class WalStream implements ChangeStream {
 
     /** Never lets a time-out strike inside the driver, which would lose the half of a message that it had read. */
     private byte @Nullable [] receive() throws SQLException, IOException {
-        byte[] frame = copy.readFromCopy(false);
-        if (frame == null && copy.isActive() && socket.await(WAIT_MILLIS)) {
+        int wait = quietMillis < IDLE_AFTER_MILLIS || eager || progress != null ? WAIT_MILLIS : IDLE_WAIT_MILLIS;
+        // After a silence the driver holds nothing, and asking it costs a time-out of its own.
+        byte[] frame = silentMillis == 0 ? copy.readFromCopy(false) : null;
+        if (frame == null && copy.isActive() && socket.await(wait)) {
             frame = copy.readFromCopy(true);
         }
         if (frame != null) {
@@ -112,7 +122,8 @@ final class WalStream implements ChangeStream {
         } else if (!copy.isActive()) {
             throw ReplicationException.retry("the source ended the stream of its log");
         } else {
-            silentMillis += WAIT_MILLIS;
+            silentMillis += wait;
+            quietMillis += wait;
             if (silentMillis > SERVER_TIMEOUT.toMillis()) {
                 throw ReplicationException.retry("the source has been silent for " + SERVER_TIMEOUT.toSeconds() + " s");
             }
@@ -123,6 +134,7 @@ final class WalStream implements ChangeStream {
     private @Nullable Event data(byte[] frame) {
         Event event = decoder.decode(frame, DATA_HEADER_BYTES);
         progress = null;
+        quietMillis = event instanceof Commit || event == null ? quietMillis : 0;
         if (event instanceof Commit commit) {
             // Both times are by the source's clock, so ours does not matter.
             setBehind(sentMicros(frame, DATA_SENT_AT) - commit.epochMicros() > BEHIND_MICROS);
