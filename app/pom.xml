@@ -137,6 +137,8 @@
         <configuration>
           <!-- Each fork has servers of its own, and spends much of its time waiting for them. -->
           <forkCount>3</forkCount>
+          <!-- The long classes then start early, and short ones fill the forks' last minutes. -->
+          <runOrder>alphabetical</runOrder>
         </configuration>
       </plugin>
       <!-- The package takes every jar that it finds, so none may be left from a build with other versions. -->

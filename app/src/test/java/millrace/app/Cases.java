@@ -27,9 +27,9 @@ final class Cases {
     private static final String BETWEEN_POSTGRESQL = "postgresql:postgresql";
 
     /** A process has a time zone, a working folder and a standard error of its own. {@code -Dprocesses} gives every command one. */
-    private static final Pattern NEEDS_PROCESS = Pattern.compile("(?i)== wrote|password|zone|dates|sqlite:[\\w.]+db");
+    private static final Pattern NEEDS_PROCESS = Pattern.compile("(?i)== wrote|password|zone|\\bdates|sqlite:[\\w.]+db");
 
-    private static final Set<Engine> SHARE_A_JVM =
+    private static final Set<Engine> QUICK =
             Set.of(Engine.POSTGRESQL, Engine.MARIADB, Engine.MYSQL, Engine.SQLITE);
 
     private Cases() {}
@@ -86,21 +86,21 @@ final class Cases {
         return tests;
     }
 
-    /** A case about engines takes all its routes. Any other takes its first, and its second if that needs no processes. */
+    /** A case about engines takes all its routes. Any other takes its first, and its second if that has a quick target. */
     private static boolean isUsual(String name, String route, int place) {
         return place == 0
                 || ABOUT_ENGINES.matcher(name).lookingAt()
-                || (place == 1 && SHARE_A_JVM.contains(Engine.named(route.split(":")[1])));
+                || (place == 1 && QUICK.contains(Engine.named(route.split(":")[1])));
     }
 
     private static void play(Path scratch, String name, TestDatabase source, TestDatabase target) throws IOException {
         String text = Files.readString(FOLDER.resolve(name));
         boolean apart = Boolean.getBoolean("processes")
                 || NEEDS_PROCESS.matcher(name + text).find()
-                || !SHARE_A_JVM.containsAll(List.of(source.engine(), target.engine()));
-        InProcess inProcess = (output, arguments) -> Main.run(new Console(output, output, false), arguments);
+                // A DuckDB file admits one process.
+                || (target.engine() == Engine.DUCKDB && text.contains("== start"));
         try (CasePlayer player =
-                new CasePlayer(Files.createTempDirectory(scratch, "case"), source, target, apart ? null : inProcess)) {
+                new CasePlayer(Files.createTempDirectory(scratch, "case"), source, target, apart ? null : Runs.IN_PROCESS)) {
             player.play(text);
         } catch (AssertionError e) {
             throw new AssertionError(

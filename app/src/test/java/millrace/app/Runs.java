@@ -1,5 +1,6 @@
 package millrace.app;
 
+import millrace.testkit.InProcess;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -13,6 +14,8 @@ import millrace.testkit.TestDatabase;
 
 /** Runs a replication in this JVM, which is quicker than a process. */
 final class Runs {
+    static final InProcess IN_PROCESS = (output, arguments) -> Main.run(new Console(output, output, false), arguments);
+
     private Runs() {}
 
     /** Applies all that is committed, with default settings, and returns what it printed. */

@@ -12,6 +12,10 @@ public enum Postgres {
 
     private static final Map<String, PostgresServer> SHARED = new HashMap<>();
 
+    /** They never crash, and autovacuum would visit each of their hundreds of databases every minute. */
+    private static final Map<String, String> SHARED_SETTINGS =
+            Map.of("fsync", "off", "full_page_writes", "off", "autovacuum", "off", "max_prepared_transactions", "4");
+
     private final String binaries;
 
     Postgres(String binaries) {
@@ -42,7 +46,7 @@ public enum Postgres {
     private PostgresServer shared(String role) {
         synchronized (SHARED) {
             return SHARED.computeIfAbsent(name() + role, unused -> {
-                PostgresServer server = start(Map.of("fsync", "off", "max_prepared_transactions", "4"));
+                PostgresServer server = start(SHARED_SETTINGS);
                 // Tests make roles of their own, with no passwords.
                 server.writeFile("pg_hba.conf", "host all all 127.0.0.1/32 trust\n");
                 server.stop();

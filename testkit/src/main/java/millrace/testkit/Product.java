@@ -23,11 +23,23 @@ import org.jspecify.annotations.Nullable;
  * {@code r.yaml}, which names the source and the target through {@code ${SOURCE}} and {@code ${TARGET}}.
  */
 public final class Product implements AutoCloseable {
+    /** Every process's. */
+    public static final String ZONE = "Europe/Berlin";
+
+    /** Compiling less saves a fifth of what a short command takes. */
+    private static final List<String> SHORT_LIVED = List.of(
+            "-XX:+UseSerialGC",
+            "-XX:TieredStopAtLevel=1",
+            "-XX:Tier3InvocationThreshold=2000",
+            "-XX:Tier3MinInvocationThreshold=1000",
+            "-XX:Tier3CompileThreshold=10000",
+            "-XX:-UsePerfData");
+
     private final Path folder;
     private final String engines;
     private String classPath = ClassArchives.CLASS_PATH;
-    private final Map<String, String> environment = new HashMap<>(Map.of("TZ", "Europe/Berlin"));
-    private final List<String> javaOptions = new ArrayList<>(List.of("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"));
+    private final Map<String, String> environment = new HashMap<>(Map.of("TZ", ZONE));
+    private final List<String> javaOptions = new ArrayList<>(SHORT_LIVED);
     private final List<Running> started = new ArrayList<>();
 
     public Product(Path folder, String source, String target) {
