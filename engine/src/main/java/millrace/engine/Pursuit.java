@@ -180,7 +180,7 @@ final class Pursuit {
                     stream,
                     writer,
                     cuttingShort(watch::needsSetUp),
-                    cuttingShort(() -> round.ownership().isPaused() || round.isCalledAway()),
+                    cuttingShort(round::isPausedOrCalledAway),
                     target.pace(),
                     end);
             begun.accept(following);

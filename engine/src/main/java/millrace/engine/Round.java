@@ -21,4 +21,9 @@ record Round(
     boolean isCalledAway() {
         return (ready.agenda().interims().isEmpty() && ownership.isAsked()) || sidelines.areDue();
     }
+
+    /** A running replication asks this all the time, so it takes one query while the answer is no. */
+    boolean isPausedOrCalledAway() {
+        return sidelines.areDue() || (ownership.isPausedOrAsked() && (ownership.isPaused() || isCalledAway()));
+    }
 }

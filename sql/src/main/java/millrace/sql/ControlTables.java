@@ -197,8 +197,18 @@ final class ControlTables {
     }
 
     boolean isAsked(Connection connection) throws SQLException {
-        return hasRow(connection, format.replications + " WHERE name = ? AND starts_over = 1")
-                || hasRow(connection, format.tables + " WHERE replication = ? AND asked IS NOT NULL");
+        return hasRow(connection, format.replications + " r WHERE name = ? AND (" + asked() + ")");
+    }
+
+    boolean isPausedOrAsked(Connection connection) throws SQLException {
+        return hasRow(
+                connection,
+                format.replications + " r WHERE name = ? AND (pause <> '" + Pause.NONE + "' OR " + asked() + ")");
+    }
+
+    private String asked() {
+        return "starts_over = 1 OR EXISTS (SELECT 1 FROM " + format.tables
+                + " t WHERE t.replication = r.name AND t.asked IS NOT NULL)";
     }
 
     void startOver(Connection connection) throws SQLException {

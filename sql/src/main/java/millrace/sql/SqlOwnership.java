@@ -126,6 +126,11 @@ final class SqlOwnership implements Ownership {
     }
 
     @Override
+    public boolean isPausedOrAsked() {
+        return link.transact("look for a pause", () -> control.isPausedOrAsked(link.connection));
+    }
+
+    @Override
     public boolean confirmPause() {
         Pause pause = readPause();
         if (pause == Pause.ASKED) {

@@ -51,6 +51,11 @@ public interface Ownership {
     /** Whether a user has paused the replication. */
     boolean isPaused();
 
+    /** {@link #isPaused} or {@link #isAsked}, at one look. */
+    default boolean isPausedOrAsked() {
+        return isPaused() || isAsked();
+    }
+
     /** The same, and if so, tells a user who waits for the pause that nothing is being applied. */
     boolean confirmPause();
 
