@@ -65,6 +65,9 @@ public final class Server implements AutoCloseable {
     private volatile int version;
     private volatile boolean bulk;
 
+    /** Whether a connection has settled {@link #bulk}. */
+    private volatile boolean asked;
+
     /** The role is what messages call it: the source or the target. */
     public Server(Address address, String role) {
         this.address = address;
@@ -85,11 +88,12 @@ public final class Server implements AutoCloseable {
             throw ReplicationException.stop(
                     new Problem(null, "the " + role + " is " + found, "use MySQL 8 or MariaDB 10.6, or a later one"));
         }
-        if (takesBulk() && !BulkProtocol.suits(connection)) {
+        if (takesBulk() && !asked && !BulkProtocol.suits(connection)) {
             bulk = false;
             connection.close();
             return connect();
         }
+        asked = true;
         Sql.execute(connection, PINNED + (mariaDb ? ON_MARIADB : ON_MYSQL));
         return connection;
     }

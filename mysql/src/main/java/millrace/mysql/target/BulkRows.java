@@ -63,6 +63,15 @@ final class BulkRows {
         return (int) Math.min(4 << 20, (image.apply(changes.get(0)).size() + 16L) * changes.size());
     }
 
+    /** The size of the longest image. */
+    int longest() {
+        int longest = 0;
+        for (RowChange change : changes) {
+            longest = Math.max(longest, image.apply(change).size());
+        }
+        return longest;
+    }
+
     /** The names are those of the columns, after that of the number if there is one. Null if a row cannot go that way. */
     Sql.@Nullable Action as(Fields fields, Connection connection, String table, List<String> names)
             throws SQLException {

@@ -35,7 +35,6 @@ final class Packets implements Fields {
 
     private final Bytes out;
     private final List<Integer> starts = new ArrayList<>(List.of(0));
-    private int start;
 
     /** A statement that the server has prepared. */
     private record Prepared(Client client, Prepare statement) implements AutoCloseable {
@@ -47,6 +46,11 @@ final class Packets implements Fields {
 
     Packets(int capacity) {
         out = new Bytes(capacity);
+    }
+
+    /** Whether a row of about this size fits into any packet. */
+    static boolean hasRoomFor(int rowBytes) {
+        return rowBytes < LONGEST_PACKET - PACKET_BYTES;
     }
 
     @Override
@@ -69,10 +73,9 @@ final class Packets implements Fields {
 
     @Override
     public boolean endRow() {
-        int size = out.size() - start;
+        int size = out.size() - lastStart();
         if (size >= PACKET_BYTES) {
-            start = out.size();
-            starts.add(start);
+            starts.add(out.size());
         }
         return size < LONGEST_PACKET;
     }
@@ -91,9 +94,13 @@ final class Packets implements Fields {
         }
     }
 
+    private int lastStart() {
+        return starts.get(starts.size() - 1);
+    }
+
     /** Sends them without waiting, and returns how many answers are due. */
     private int writeAll(Writer writer, int statement, int fields) throws IOException {
-        int packets = start == out.size() ? starts.size() - 1 : starts.size();
+        int packets = lastStart() == out.size() ? starts.size() - 1 : starts.size();
         for (int packet = 0; packet < packets; packet++) {
             writer.initPacket();
             writer.writeByte(COMMAND);
