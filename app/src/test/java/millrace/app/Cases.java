@@ -11,10 +11,8 @@ import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import millrace.app.console.Console;
 import millrace.testkit.CasePlayer;
 import millrace.testkit.Engine;
-import millrace.testkit.InProcess;
 import millrace.testkit.Postgres;
 import millrace.testkit.TestDatabase;
 import org.junit.jupiter.api.DynamicTest;
@@ -27,10 +25,10 @@ final class Cases {
     private static final String BETWEEN_POSTGRESQL = "postgresql:postgresql";
 
     /** A process has a time zone, a working folder and a standard error of its own. {@code -Dprocesses} gives every command one. */
-    private static final Pattern NEEDS_PROCESS = Pattern.compile("(?i)== wrote|password|zone|\\bdates|sqlite:[\\w.]+db");
+    private static final Pattern NEEDS_PROCESS =
+            Pattern.compile("(?i)== wrote|password|zone|\\bdates|sqlite:[\\w.]+db");
 
-    private static final Set<Engine> QUICK =
-            Set.of(Engine.POSTGRESQL, Engine.MARIADB, Engine.MYSQL, Engine.SQLITE);
+    private static final Set<Engine> QUICK = Set.of(Engine.POSTGRESQL, Engine.MARIADB, Engine.MYSQL, Engine.SQLITE);
 
     private Cases() {}
 
@@ -99,8 +97,8 @@ final class Cases {
                 || NEEDS_PROCESS.matcher(name + text).find()
                 // A DuckDB file admits one process.
                 || (target.engine() == Engine.DUCKDB && text.contains("== start"));
-        try (CasePlayer player =
-                new CasePlayer(Files.createTempDirectory(scratch, "case"), source, target, apart ? null : Runs.IN_PROCESS)) {
+        try (CasePlayer player = new CasePlayer(
+                Files.createTempDirectory(scratch, "case"), source, target, apart ? null : Runs.IN_PROCESS)) {
             player.play(text);
         } catch (AssertionError e) {
             throw new AssertionError(

@@ -91,7 +91,7 @@ class ConsolePageTest {
                 TestDatabase target = Postgres.NEWEST.target();
                 Product product = new Product(folder, source.address(), target.address())) {
             source.sql("CREATE TABLE stock (id int PRIMARY KEY, note text, big bigint)");
- source.sql("INSERT INTO stock VALUES (1, '', 9007199254740993)");
+            source.sql("INSERT INTO stock VALUES (1, '', 9007199254740993)");
             source.sql("ALTER TABLE stock REPLICA IDENTITY FULL");
             product.write("r.yaml", "source: ${SOURCE}\ntarget: ${TARGET}\nmode: sync\n");
             product.must("run", "r.yaml", "--once");

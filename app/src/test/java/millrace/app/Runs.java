@@ -1,6 +1,5 @@
 package millrace.app;
 
-import millrace.testkit.InProcess;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -10,6 +9,7 @@ import millrace.app.console.Console;
 import millrace.app.file.Place;
 import millrace.app.file.ReplicationSpec;
 import millrace.engine.Replication;
+import millrace.testkit.InProcess;
 import millrace.testkit.TestDatabase;
 
 /** Runs a replication in this JVM, which is quicker than a process. */

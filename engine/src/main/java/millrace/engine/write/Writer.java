@@ -1,7 +1,7 @@
 package millrace.engine.write;
 
-import java.util.Collections;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
@@ -170,7 +170,10 @@ public final class Writer {
 
     private void useFreeTarget() {
         awaitTarget();
-        if (unit.isRipe(behind) || (unit.end() != null && !unit.hasEvents() && committer.untilQuiet().isZero())) {
+        if (unit.isRipe(behind)
+                || (unit.end() != null
+                        && !unit.hasEvents()
+                        && committer.untilQuiet().isZero())) {
             submit();
         } else if (!insideTransaction && !unit.hasEvents()) {
             committer.makeDurableInALull();

@@ -110,7 +110,9 @@ final class MysqlBulk implements Bulk {
     }
 
     private Sql.@Nullable Action fill(String table, List<String> names, BulkRows rows) throws SQLException {
-        Sql.Action inPackets = takesPackets && Packets.hasRoomFor(rows.longest()) ? rows.as(new Packets(rows.capacity()), connection, table, names) : null;
+        Sql.Action inPackets = takesPackets && Packets.hasRoomFor(rows.longest())
+                ? rows.as(new Packets(rows.capacity()), connection, table, names)
+                : null;
         if (inPackets != null) {
             return inPackets;
         }
