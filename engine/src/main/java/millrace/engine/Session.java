@@ -56,7 +56,7 @@ final class Session {
                         run,
                         ownership,
                         !run.ends()
-                                && target.pace().writers() > 1
+                                && target.pace().writers() > 1 && !source.isReplayed()
                                 && !run.settings.scripts().watchesLoads())) {
             if (!agreesOnGlobalScript(ownership)) {
                 return false;

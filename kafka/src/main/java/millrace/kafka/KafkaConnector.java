@@ -1,5 +1,6 @@
 package millrace.kafka;
 
+import millrace.kafka.source.KafkaSource;
 import java.util.Set;
 import millrace.api.connector.Address;
 import millrace.api.connector.Connector;
@@ -24,7 +25,7 @@ public final class KafkaConnector implements Connector {
 
     @Override
     public Source source(Address address, Needs needs) {
-        throw ReplicationException.stop(new Problem(null, "Kafka cannot be a source", "name a database"));
+        return KafkaSource.of(address, needs);
     }
 
     @Override

@@ -74,6 +74,14 @@ public sealed interface Edit {
         }
     }
 
+    /** Other replications write to the same copy, and any of them may have made the edits that follow. */
+    record Shared() implements Edit {
+        @Override
+        public String toString() {
+            return "its copy is shared";
+        }
+    }
+
     record Reorder() implements Edit {
         @Override
         public String toString() {

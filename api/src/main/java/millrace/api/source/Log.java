@@ -25,6 +25,14 @@ public interface Log {
      */
     Bookmark open(List<Table> tables, @Nullable Bookmark resume);
 
+    /**
+     * Comes before a survey, for a source that has no catalog and knows its tables only from its log.
+     *
+     * @param pasts of the tables that have copies, other than those that a user has asked to be loaded again
+     * @param applied null if the log is to be opened anew
+     */
+    default void recall(List<Past> pasts, @Nullable Position applied) {}
+
     /** What {@link #open} would fail on, beyond the survey's problems. Changes nothing. */
     List<Problem> check(@Nullable Bookmark resume);
 
@@ -123,6 +131,11 @@ public interface Log {
         @Override
         default ChangeStream branch(Snapshot snapshot, Map<Table, Interest> tables) {
             return inner().branch(snapshot, tables);
+        }
+
+        @Override
+        default void recall(List<Past> pasts, @Nullable Position applied) {
+            inner().recall(pasts.stream().map(this::inInner).toList(), applied);
         }
 
         @Override

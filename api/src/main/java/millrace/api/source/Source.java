@@ -64,6 +64,11 @@ public interface Source extends AutoCloseable {
         return texts;
     }
 
+    /** Whether its rows can be had only from its log. A snapshot is then empty, and stands before the log's start. */
+    default boolean isReplayed() {
+        return false;
+    }
+
     /** If not, its tables can be loaded and not followed, and its {@link Log} stands still. */
     boolean hasLog();
 
@@ -95,6 +100,11 @@ public interface Source extends AutoCloseable {
         @Override
         public String identity() {
             return source.identity();
+        }
+
+        @Override
+        public boolean isReplayed() {
+            return source.isReplayed();
         }
 
         @Override

@@ -39,7 +39,10 @@ final class Lookback {
         this.source = source;
         this.progress = progress;
         this.stored = progress == null ? Map.of() : progress.tables();
-        Map<TableName, Boolean> all = new HashMap<>();
+        if (progress != null && source.isReplayed()) {
+ recall(source.log(progress.id()), progress);
+}
+Map<TableName, Boolean> all = new HashMap<>();
         this.survey = source.survey(
                 (table, inDefaultSchema) -> {
                     all.put(table, inDefaultSchema);
@@ -47,6 +50,21 @@ final class Lookback {
                 },
                 progress == null ? null : progress.id());
         this.atSource = all;
+    }
+
+    private static void recall(Log log, Progress progress) {
+        List<Past> pasts = new ArrayList<>();
+        progress.tables().forEach((name, state) -> {
+            if (state.hasCopy() && state.phase() != Phase.DROPPED && progress.requests().reloadOf(name) == null) {
+                pasts.add(pastOf(state, hasItsRows(state), log));
+            }
+        });
+        Bookmark bookmark = progress.bookmark();
+        log.recall(pasts, bookmark == null ? null : log.position(bookmark.position()));
+    }
+
+    private static Past pastOf(TableProgress state, boolean follows, Log log) {
+        return new Past(state.shape(), state.lineage(), follows ? log.position(requireNonNull(state.since())) : null);
     }
 
     List<Problem> misspelt() {
@@ -67,12 +85,7 @@ final class Lookback {
                             ? Arrears.areOwed(settings, table, state)
                             : state.phase().isReload() && state.since() != null);
             if (state.hasCopy() && sought) {
-                pasts.put(
-                        name,
-                        new Past(
-                                state.shape(),
-                                state.lineage(),
-                                follows ? log.position(requireNonNull(state.since())) : null));
+                pasts.put(name, pastOf(state, follows, log));
             }
         });
         return pasts;

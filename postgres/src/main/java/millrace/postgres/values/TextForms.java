@@ -47,14 +47,7 @@ final class TextForms {
         return new BigDecimal(NOT_OF_A_NUMBER.matcher(text).replaceAll(""));
     }
 
-    /** The spaces that fill a {@code char(n)} are no part of its value. */
-    static String unpadded(String text) {
-        int end = text.length();
-        while (end > 0 && text.charAt(end - 1) == ' ') {
-            end--;
-        }
-        return text.substring(0, end);
-    }
+    
 
     static Object date(byte[] text, int at, int length) {
         if (isCommon(text, at, length)) {

@@ -130,7 +130,7 @@ public final class TypeTable {
                         (out, value) -> out.writeLong(Double.doubleToLongBits((Double) value))));
         types.put("text", TEXT);
         types.put("varchar", string(TypeTable::characters, UnaryOperator.identity()));
-        types.put("bpchar", string(TypeTable::characters, TextForms::unpadded));
+        types.put("bpchar", string(TypeTable::characters, Texts::unpadded));
         types.put(
                 "bytea",
                 new Entry(

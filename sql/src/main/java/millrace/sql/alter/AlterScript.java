@@ -47,6 +47,7 @@ public final class AlterScript {
     private final List<Edit.RenameColumn> renames = new ArrayList<>();
     private boolean exact = true;
     private boolean needsKey;
+    private final boolean shared;
 
     /** {@code types} has the target's for each of the table's columns. Unless it keeps rows, new columns start as NULL. */
     public AlterScript(Grammar grammar, Copy copy, Alterer.Rework rework, List<String> types, boolean keepsRows) {
@@ -58,6 +59,7 @@ public final class AlterScript {
         this.keepsRows = keepsRows;
         this.names = mapping.table().columns().stream().map(Column::name).toList();
         this.types = types;
+        this.shared = rework.edits().contains(new Edit.Shared());
         this.indexes = new LinkedHashSet<>(copy.held().indexes());
         copy.held()
                 .columns()
@@ -174,8 +176,10 @@ public final class AlterScript {
         retire(add.name());
         String type = typeOf(add.name());
         if (columns.putIfAbsent(folded(add.name()), type) != null) {
-            exact &= add.fill() == null;
+            if (!shared) {
+exact &= add.fill() == null;
             addedBefore.add(quoted(add.name()));
+}
             return;
         }
         Edit.Fill fill = keepsRows ? add.fill() : null;

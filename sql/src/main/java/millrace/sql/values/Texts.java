@@ -76,7 +76,16 @@ public final class Texts {
         return value instanceof UUID uuid ? uuid : null;
     }
 
-    /** The same as a string. */
+    /** The spaces that fill a {@code char(n)} are no part of its value. */
+    public static String unpadded(String text) {
+        int end = text.length();
+        while (end > 0 && text.charAt(end - 1) == ' ') {
+            end--;
+        }
+        return text.substring(0, end);
+    }
+
+    /** The same as {@link #write}, as a string. */
     public static String print(Object value) {
         Bytes text = new Bytes(40);
         write(text, value);

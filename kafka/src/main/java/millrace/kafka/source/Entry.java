@@ -1,0 +1,51 @@
+package millrace.kafka.source;
+
+import static java.util.Objects.requireNonNull;
+
+import millrace.kafka.source.envelope.Envelope;
+import millrace.kafka.source.envelope.EnvelopeReader;
+import millrace.kafka.source.envelope.Unreadable;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A record that has been read, and waits for its turn. One that cannot be read fails only then.
+ *
+ * @param nanos when it was produced
+ * @param rekeyed whether it is one half of a change of key
+ */
+record Entry(
+        Spot spot,
+        long nanos,
+        int bytes,
+        boolean rekeyed,
+        @Nullable Envelope content,
+        @Nullable Unreadable failure) {
+    private static final int OVERHEAD_BYTES = 256;
+
+    static Entry read(ConsumerRecord<byte[], byte[]> record, EnvelopeReader reader) {
+        Spot spot = Spot.of(record);
+        long stamped = Math.max(record.timestamp(), 1) * 1_000_000;
+        int bytes = OVERHEAD_BYTES + Math.max(record.serializedKeySize(), 0) + Math.max(record.serializedValueSize(), 0);
+        try {
+            Envelope envelope = reader.read(record.key(), record.value());
+            String mark = envelope.kind() == Envelope.Kind.DELETE ? "__debezium.newkey" : "__debezium.oldkey";
+            return new Entry(
+                    spot,
+                    envelope.producedNanos() > 0 ? envelope.producedNanos() : stamped,
+                    bytes,
+                    record.headers().lastHeader(mark) != null,
+                    envelope,
+                    null);
+        } catch (Unreadable e) {
+            return new Entry(spot, stamped, bytes, false, null, e);
+        }
+    }
+
+    Envelope envelope() {
+        if (content == null) {
+            throw requireNonNull(failure);
+        }
+        return content;
+    }
+}

@@ -1,0 +1,145 @@
+package millrace.kafka.source;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import millrace.api.connector.Address;
+import millrace.api.connector.Needs;
+import millrace.api.connector.Problem;
+import millrace.api.connector.ReplicationException;
+import millrace.api.data.Census;
+import millrace.api.data.Row;
+import millrace.api.data.Table;
+import millrace.api.source.Definition;
+import millrace.api.source.Log;
+import millrace.api.source.Remainder;
+import millrace.api.source.Snapshot;
+import millrace.api.source.Source;
+import millrace.api.source.Survey;
+import millrace.api.source.TableFilter;
+import millrace.kafka.Cluster;
+import org.jspecify.annotations.Nullable;
+
+/** The topics under a prefix, as a source. */
+public final class KafkaSource implements Source {
+    private final Scope scope;
+    private final Brokers brokers;
+    private final Catalog catalog;
+    private final Records.Opener opener;
+
+    private KafkaSource(Address address, Scope.@Nullable Part part, Records.@Nullable Opener given) {
+        scope = new Scope(new Cluster(address, Scope.OPTIONS), part);
+        brokers = new Brokers(scope.cluster());
+        catalog = new Catalog(scope, brokers);
+        opener = given == null ? brokers::consume : from -> new RelayedRecords(given.open(from), from, brokers);
+    }
+
+    public static Source of(Address address, Needs needs) {
+        if (!needs.log()) {
+            throw ReplicationException.stop(new Problem(
+                    null, "a topic holds changes, and `mode: refresh` reads none", "mirror it, perhaps by `interval`"));
+        }
+        return new KafkaSource(address, null, null);
+    }
+
+    /** One topic's table and none of its records, for setting up a copy that its partitions will share. */
+    public static Source ofTable(Address address, String topic) {
+        return new KafkaSource(address, new Scope.Part(topic, Scope.NO_PARTITION), null);
+    }
+
+    /** One partition, whose records someone else consumes. */
+    public static Source ofPartition(Address address, String topic, int partition, Records.Opener records) {
+        return new KafkaSource(address, new Scope.Part(topic, partition), records);
+    }
+
+    @Override
+    public String identity() {
+        return brokers.identity();
+    }
+
+    @Override
+    public Survey survey(TableFilter wanted, @Nullable String id) {
+        return catalog.survey(wanted);
+    }
+
+    @Override
+    public boolean hasDrifted(Table table, String formerShape) {
+        return !table.shape().equals(formerShape);
+    }
+
+    @Override
+    public Problem lackOfBeforeImages(Table table, String need) {
+        return new Problem(
+                table.name(),
+                need + " needs the whole old row of each change, and a topic with a key does not say whether it has that",
+                "do without it, or replicate the table from its database");
+    }
+
+    @Override
+    public Optional<Census> census(Table table, List<Integer> key) {
+        return Optional.empty();
+    }
+
+    @Override
+    public Map<Table, Definition> define(List<Table> tables) {
+        return tables.stream().collect(Collectors.toMap(table -> table, table -> new Definition(List.of(), null)));
+    }
+
+    @Override
+    public Remainder remainder(List<Table> tables) {
+        throw cannotCutOver();
+    }
+
+    @Override
+    public List<String> writers(List<Table> tables) {
+        throw cannotCutOver();
+    }
+
+    private static ReplicationException cannotCutOver() {
+        return ReplicationException.stop(new Problem(
+                null,
+                "topics have neither foreign keys nor counters to hand over, and cannot tell whether their source is still written",
+                "cut over with a file that names the database itself"));
+    }
+
+    @Override
+    public boolean isReplayed() {
+        return true;
+    }
+
+    @Override
+    public Snapshot snapshot(List<Table> tables, int readers) {
+        Map<String, Place> places = new TreeMap<>();
+        for (Table table : tables) {
+            Topic topic = catalog.topicOf(table);
+            places.put(topic.name(), new Place(topic.id(), catalog.beginReplay(topic.name()), scope.startOf(topic), 0, 0));
+        }
+        return new Replay(new Offsets(places));
+    }
+
+    @Override
+    public @Nullable Row fetch(Table table, Row identity) {
+        throw ReplicationException.stop(new Problem(
+                table.name(),
+                "the copy lacks the row " + table.describe(identity, table.key())
+                        + ", and its change in the topic has the marker of an unsent value",
+                "put that row into the copy as the database has it, and run again. Nothing is lost"));
+    }
+
+    @Override
+    public boolean hasLog() {
+        return true;
+    }
+
+    @Override
+    public Log log(String id) {
+        return new KafkaLog(scope, brokers, catalog, opener);
+    }
+
+    @Override
+    public void close() {
+        brokers.close();
+    }
+}

@@ -1,0 +1,99 @@
+package millrace.kafka.source;
+
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import millrace.api.data.ValueType;
+import millrace.api.data.ValueType.Kind;
+import millrace.kafka.source.Shape.Member;
+import millrace.kafka.source.envelope.Layout;
+import millrace.kafka.source.envelope.Unreadable;
+
+/**
+ * Works out the schema change that lies between a table's shape and a newer record. A topic shows only its outcome, so a change that
+ * may have given the older rows other values is left to the user.
+ *
+ * @param empty whether the copy has no rows, so that nothing can be wrong with them
+ */
+record Reshaping(Scope scope, Shape former, Layout layout, Spot spot, boolean empty) {
+    private static final int LONG_DIGITS = 19;
+
+    /** Empty if the record fits the table as it is. */
+    Optional<Shape> at(long producedNanos) {
+        Shape.Era era = new Shape.Era(former.era().number() + 1, spot.partition(), spot.offset(), producedNanos);
+        List<Member> gone = former.members().stream()
+                .filter(member -> !layout.names().contains(member.name()))
+                .toList();
+        List<String> added = layout.names().stream()
+                .filter(name -> former.member(name).isEmpty())
+                .toList();
+        boolean renames = scope.names("rename", spot) && gone.size() == added.size();
+        if (!gone.isEmpty() && !added.isEmpty() && !renames) {
+            doubt(
+                    "it lacks " + String.join(", ", gone.stream().map(Member::name).toList()) + " and has "
+                            + String.join(", ", added) + ", and a topic does not say whether columns were renamed",
+                    gone.size() == added.size() ? "if they were, add rename=" + spot + " to the source's address. If not, " : "");
+        }
+        List<Member> members = new ArrayList<>();
+        Iterator<Member> renamed = gone.iterator();
+        for (Layout.Field field : layout.fields()) {
+            Optional<Member> was = former.member(field.name()).or(() -> Optional.ofNullable(renames ? renamed.next() : null));
+            members.add(was.isPresent() ? keep(was.get(), field, era) : add(field, era));
+        }
+        if (!renames && !Set.copyOf(layout.key()).equals(Set.copyOf(former.key()))) {
+            doubt("its key is no longer (" + String.join(", ", former.key()) + ")", "");
+        }
+        if (scope.isShared() && !renames) {
+            // Other partitions may still have values for them.
+            members.addAll(gone);
+        }
+        return Set.copyOf(members).equals(Set.copyOf(former.members()))
+                        && Set.copyOf(layout.key()).equals(Set.copyOf(former.key()))
+                ? Optional.empty()
+                : Optional.of(new Shape(former.subject(), era, members, layout.key()));
+    }
+
+    private Member add(Layout.Field field, Shape.Era era) {
+        if (!field.explained()) {
+            doubt("it has the new column " + field.name() + ", and does not say what the older rows hold in that", "");
+        }
+        return Member.added(era, field, empty ? null : field.fill());
+    }
+
+    private Member keep(Member was, Layout.Field field, Shape.Era era) {
+        boolean same = was.name().equals(field.name());
+        if (same && was.type().equals(field.type())) {
+            return was;
+        }
+        if (!widens(was.type().portable(), field.type().portable())) {
+            if (empty) {
+                return Member.added(era, field, null);
+            }
+            doubt("its column " + field.name() + " is no longer " + was.type().declaration() + ", which may have changed its values", "");
+        }
+        return new Member(was.id(), field.name(), same ? was.formerName() : was.name(), field.type(), was.fill());
+    }
+
+    private static boolean widens(ValueType from, ValueType to) {
+        if (from.kind() == Kind.INTEGER && to.kind() == Kind.DECIMAL) {
+            return to.size() == 0 || to.size() - to.scale() >= LONG_DIGITS;
+        }
+        if (from.kind() == Kind.DECIMAL && to.equals(ValueType.of(Kind.DECIMAL))) {
+            return true;
+        }
+        return from.kind() == to.kind()
+                && to.scale() >= from.scale()
+                && (to.size() == 0 || (from.size() > 0 && to.size() >= from.size()));
+    }
+
+    private void doubt(String cause, String otherRemedy) {
+        if (!empty && !scope.names("accept", spot)) {
+            throw new Unreadable(
+                    cause,
+                    otherRemedy + "add accept=" + spot + " to the source's address, to alter the copy by the columns' names."
+                            + " Its older rows are right again once the producer has sent them anew");
+        }
+    }
+}

@@ -1,0 +1,187 @@
+package millrace.kafka.source;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import millrace.api.data.Column;
+import millrace.api.data.Edit;
+import millrace.api.data.Portable;
+import millrace.api.data.Table;
+import millrace.api.data.TableName;
+import millrace.api.data.ValueType;
+import millrace.api.source.Evolution;
+import millrace.kafka.source.envelope.Layout;
+import millrace.sql.shape.Facts;
+import millrace.sql.shape.Outline;
+import millrace.sql.values.Texts;
+import org.jspecify.annotations.Nullable;
+
+/** A topic's table over a stretch of its records. */
+record Shape(Subject subject, Era era, List<Member> members, List<String> key) {
+    /**
+     * What stays the same throughout.
+     *
+     * @param connector the producer's kind of database
+     */
+    record Subject(String topic, TableName table, boolean inDefaultSchema, String connector) {}
+
+    /** Where the stretch begins. The first has the number 0, and no record is older. */
+    record Era(int number, int partition, long offset, long producedNanos) {
+        static final Era FIRST = new Era(0, 0, 0, 0);
+
+        boolean isAfter(Spot spot, long nanos) {
+            return number > 0 && (spot.partition() == partition ? spot.offset() < offset : nanos <= producedNanos);
+        }
+    }
+
+    /**
+     * A column.
+     *
+     * @param id stays the same for as long as it is the same column
+     * @param formerName what it was called before its last renaming, or nothing
+     * @param fill what the rows hold that are older than it
+     */
+    record Member(
+            String id,
+            String name,
+            String formerName,
+            Portable type,
+            @Nullable Object fill) {
+        static Member added(Era era, Layout.Field field, @Nullable Object fill) {
+            return new Member(era.number() + ":" + field.name(), field.name(), "", field.type(), fill);
+        }
+    }
+
+    static Shape first(Subject subject, Layout layout) {
+        return new Shape(
+                subject,
+                Era.FIRST,
+                layout.fields().stream()
+                        .map(field -> Member.added(Era.FIRST, field, null))
+                        .toList(),
+                layout.key());
+    }
+
+    /** Empty for that of another kind of source. */
+    static Optional<Shape> parse(String stored) {
+        if (!stored.matches("(?s)(.*&)?topic=.*")) {
+            return Optional.empty();
+        }
+        Facts facts = Facts.parse(stored);
+        return Optional.of(new Shape(
+                new Subject(
+                        facts.get("topic"),
+                        new TableName(facts.get("schema"), facts.get("table")),
+                        facts.flag("default"),
+                        facts.get("connector")),
+                new Era(
+                        (int) facts.number("era"),
+                        (int) facts.number("partition"),
+                        facts.number("offset"),
+                        facts.number("produced")),
+                facts.numbered("column").values().stream().map(Shape::member).toList(),
+                facts.list("key")));
+    }
+
+    static Shape of(Table table) {
+        return parse(table.shape()).orElseThrow();
+    }
+
+    private static Member member(Facts facts) {
+        Portable type = new Portable(
+                new ValueType(ValueType.Kind.valueOf(facts.get("kind")), facts.number("size"), (int) facts.number("scale")),
+                facts.get("standard"));
+        byte[] fill = HexFormat.of().parseHex(facts.get("fill"));
+        return new Member(
+                facts.get("id"),
+                facts.get("name"),
+                facts.get("was"),
+                type,
+                fill.length == 0 ? null : type.read(fill, 0, fill.length));
+    }
+
+    List<String> names() {
+        return members.stream().map(Member::name).toList();
+    }
+
+    Optional<Member> member(String name) {
+        return members.stream().filter(member -> member.name().equals(name)).findFirst();
+    }
+
+    /**
+     * Only a key is required, since the source has enforced the rest. The number of partitions is part of the table's shape, so that
+     * a new one leads to a new stream.
+     */
+    Table table(int partitions) {
+        return new Table(
+                subject.table(),
+                subject.inDefaultSchema(),
+                members.stream()
+                        .map(member -> new Column(member.name(), member.type(), !key.contains(member.name()), false))
+                        .toList(),
+                key.stream().map(names()::indexOf).toList(),
+                key.isEmpty(),
+                facts().put("partitions", partitions).toString(),
+                List.of());
+    }
+
+    /** What has become of the table since it had a former shape. Others may have made the same edits to a copy that is {@code shared}. */
+    Evolution since(Shape former, Table table, boolean shared) {
+        List<Edit> edits = new ArrayList<>(outline().editsFrom(former.outline()));
+        if (shared && !edits.isEmpty()) {
+            edits.add(0, new Edit.Shared());
+        }
+        Map<String, Edit.Fill> fills = new HashMap<>();
+        for (Member member : members) {
+            Object fill = member.fill();
+            if (fill != null) {
+                fills.put(member.name(), new Edit.Fill(fill, fill instanceof byte[] ? Table.show(fill) : Texts.print(fill)));
+            }
+        }
+        return new Evolution(table.name(), table, edits, null, "", false).withLineage("", fills);
+    }
+
+    private Outline outline() {
+        return new Outline(
+                members.stream()
+                        .map(member -> new Outline.Field(
+                                member.id(), member.name(), member.type().declaration(), !key.contains(member.name())))
+                        .toList(),
+                key,
+                List.of());
+    }
+
+    private Facts facts() {
+        Facts facts = new Facts()
+                .put("topic", subject.topic())
+                .put("schema", subject.table().schema())
+                .put("table", subject.table().name())
+                .put("default", subject.inDefaultSchema())
+                .put("connector", subject.connector())
+                .put("era", era.number())
+                .put("partition", era.partition())
+                .put("offset", era.offset())
+                .put("produced", era.producedNanos())
+                .putList("key", key);
+        for (int column = 0; column < members.size(); column++) {
+            Member member = members.get(column);
+            ValueType type = member.type().portable();
+            Object fill = member.fill();
+            facts.put(
+                    "column:" + column,
+                    new Facts()
+                            .put("id", member.id())
+                            .put("name", member.name())
+                            .put("was", member.formerName())
+                            .put("kind", type.kind())
+                            .put("size", type.size())
+                            .put("scale", type.scale())
+                            .put("standard", member.type().standardDeclaration())
+                            .put("fill", fill == null ? "" : HexFormat.of().formatHex(member.type().spell(fill))));
+        }
+        return facts;
+    }
+}

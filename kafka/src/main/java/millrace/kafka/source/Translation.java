@@ -1,0 +1,215 @@
+package millrace.kafka.source;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import millrace.api.connector.Problem;
+import millrace.api.connector.ReplicationException;
+import millrace.api.data.Event;
+import millrace.api.data.Operation;
+import millrace.api.data.Row;
+import millrace.api.data.RowChange;
+import millrace.api.data.Slabs;
+import millrace.api.data.Table;
+import millrace.api.data.Transaction;
+import millrace.api.data.Truncation;
+import millrace.kafka.source.envelope.Envelope;
+import millrace.kafka.source.envelope.Envelope.Kind;
+import millrace.kafka.source.envelope.Layout;
+import millrace.kafka.source.envelope.Unreadable;
+import org.jspecify.annotations.Nullable;
+
+/** Makes one table's events from its topic's records, and knows the place that they reach. */
+final class Translation {
+    static final String START_ANEW = Problem.RELOAD + ", which replays its topic";
+
+    private static final String LOG_WHOLE_ROWS = "have the source log whole rows (in PostgreSQL, REPLICA IDENTITY FULL), have the"
+            + " producer write every row anew into a new topic of that name, and " + Problem.RELOAD;
+    private static final int MOST_FITTINGS = 1024;
+
+    final Merge merge;
+    private final Table table;
+    private final Shape shape;
+    private final Place from;
+    private final int partitions;
+    private final Scope scope;
+    private final Consumer<Shape> outgrown;
+    private final Consumer<Event> events;
+    private final Slabs slabs = new Slabs();
+
+    /** For the layouts that have proved to fit the table as it is, and for those that are taken only in older records. */
+    private final Map<Layout, Fitting> present = new IdentityHashMap<>();
+
+    private final Map<Layout, Fitting> older = new IdentityHashMap<>();
+    private long latestNanos;
+    private long truncatedNanos;
+    private Transaction transaction = Transaction.NONE;
+
+    /** A delete that begins a change of key, and the place before it. The insert that ends it may lack values. */
+    private @Nullable RowChange moving;
+
+    private @Nullable Place beforeMove;
+
+    /** @param outgrown is told of the table's next shape, just before the stream fails for it */
+    Translation(
+            Table table, Place from, int partitions, Scope scope, Merge merge, Consumer<Shape> outgrown, Consumer<Event> events) {
+        this.table = table;
+        this.shape = Shape.of(table);
+        this.from = from;
+        this.partitions = partitions;
+        this.scope = scope;
+        this.merge = merge;
+        this.outgrown = outgrown;
+        this.events = events;
+        this.latestNanos = from.latestNanos();
+        this.truncatedNanos = from.truncatedNanos();
+    }
+
+    /** Takes all records whose turn has come. One that it fails at stays ahead of the place. */
+    void advance() {
+        for (Entry entry = merge.peek(); entry != null; entry = merge.peek()) {
+            try {
+                take(entry, entry.envelope());
+            } catch (Unreadable e) {
+                throw ReplicationException.stop(entry.spot().problem(e).about(table.name()));
+            }
+            merge.pass(entry);
+        }
+    }
+
+    String topicId() {
+        return from.id();
+    }
+
+    Place place() {
+        return moving != null
+                ? requireNonNull(beforeMove)
+                : new Place(from.id(), from.replay(), merge.offsets(), latestNanos, truncatedNanos);
+    }
+
+    private void take(Entry entry, Envelope envelope) {
+        if (moving != null && !(entry.rekeyed() && envelope.kind() == Kind.INSERT)) {
+            events.accept(moving);
+            moving = null;
+        }
+        Envelope.Origin origin = envelope.origin();
+        if (origin != null) {
+            enter(origin);
+        }
+        if (envelope.kind() == Kind.TRUNCATE) {
+            truncate(entry);
+        } else if (envelope.kind() == Kind.TOMBSTONE) {
+            bury(envelope);
+        } else if (partitions == 1 || entry.nanos() >= truncatedNanos) {
+            change(entry, envelope, fittingFor(entry, envelope.layout()));
+            latestNanos = Math.max(latestNanos, entry.nanos());
+        }
+    }
+
+    private void enter(Envelope.Origin origin) {
+        if (!origin.table().equals(shape.subject().table())) {
+            throw Unreadable.malformed("it is of the table " + origin.table() + ", and a topic has to hold one table");
+        }
+        if (origin.epochMicros() != transaction.commitEpochMicros() || origin.transaction() != transaction.id() || transaction.end() == null) {
+            transaction = new Transaction(origin.transaction(), origin.epochMicros(), Offsets.BEYOND);
+        }
+    }
+
+    private void truncate(Entry entry) {
+        if (partitions > 1 && scope.isShared()) {
+            if (scope.names("accept", entry.spot())) {
+                return;
+            }
+            throw new Unreadable(
+                    "it truncates the table, and the topic's partitions are applied each by itself",
+                    "apply this topic with `millrace run`, or give it one partition. To pass over the truncation, add accept="
+                            + entry.spot() + " to the source's address");
+        }
+        // Millrace sends the same one to each partition.
+        if (partitions > 1 && entry.nanos() <= truncatedNanos) {
+            return;
+        }
+        if (partitions > 1 && entry.nanos() < latestNanos) {
+            throw new Unreadable("it truncates the table, and came after newer rows in another partition", START_ANEW);
+        }
+        events.accept(new Truncation(Truncation.Emptied.whole(List.of(table)), transaction));
+        truncatedNanos = entry.nanos();
+        latestNanos = 0;
+    }
+
+    private void bury(Envelope tombstone) {
+        Object[] key = tombstone.before();
+        if (key != null && !table.key().isEmpty()) {
+            Transaction last = new Transaction(0, transaction.commitEpochMicros(), Offsets.BEYOND);
+            events.accept(new RowChange(table, Operation.DELETE, fit(older, tombstone.layout()).key(key), null, last));
+        }
+    }
+
+    private void change(Entry entry, Envelope envelope, Fitting fitting) {
+        Object[] before = envelope.before();
+        Row old = null;
+        if (envelope.kind() == Kind.DELETE || (envelope.kind() == Kind.UPDATE && table.key().isEmpty())) {
+            if (before == null) {
+                throw new Unreadable("it lacks the old row, by which the copy's has to be found", LOG_WHOLE_ROWS);
+            }
+            old = table.key().isEmpty() ? complete(fitting.whole(before)) : fitting.key(before);
+        }
+        if (envelope.kind() == Kind.DELETE) {
+            RowChange delete = new RowChange(table, Operation.DELETE, old, null, transaction);
+            if (entry.rekeyed() && (partitions == 1 || !scope.isShared())) {
+                beforeMove = place();
+                moving = delete;
+            } else {
+                events.accept(delete);
+            }
+            return;
+        }
+        Row row = fitting.whole(requireNonNull(envelope.after()));
+        if (moving != null) {
+            events.accept(new RowChange(table, Operation.UPDATE, moving.before(), row, transaction));
+            moving = null;
+        } else if (envelope.kind() == Kind.INSERT) {
+            events.accept(new RowChange(table, Operation.INSERT, null, complete(row), transaction));
+        } else {
+            events.accept(new RowChange(table, Operation.UPDATE, old, old == null ? row : row.filledFrom(old), transaction));
+        }
+    }
+
+    private Row complete(Row row) {
+        if (row.hasAbsentCell()) {
+            throw new Unreadable(
+                    "it has the marker of an unsent value in the column "
+                            + table.columns().get(row.marked(Row.ABSENT).nextSetBit(0)).name()
+                            + ", where the value is needed",
+                    LOG_WHOLE_ROWS);
+        }
+        return row;
+    }
+
+    private Fitting fittingFor(Entry entry, Layout layout) {
+        Fitting fitting = present.get(layout);
+        if (fitting != null) {
+            return fitting;
+        }
+        if (shape.era().isAfter(entry.spot(), entry.nanos())) {
+            return fit(older, layout);
+        }
+        Optional<Shape> next = new Reshaping(scope, shape, layout, entry.spot(), latestNanos == 0).at(entry.nanos());
+        if (next.isPresent()) {
+            outgrown.accept(next.get());
+            throw ReplicationException.changed(table.name());
+        }
+        return fit(present, layout);
+    }
+
+    private Fitting fit(Map<Layout, Fitting> known, Layout layout) {
+        if (known.size() > MOST_FITTINGS) {
+            known.clear();
+        }
+        return known.computeIfAbsent(layout, unused -> new Fitting(shape, layout, slabs));
+    }
+}
