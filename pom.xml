@@ -23,6 +23,7 @@
     <module>sql</module>
     <module>sandbox</module>
     <module>kafka-servers</module>
+    <module>debezium-jars</module>
     <module>testkit</module>
     <module>postgres</module>
     <module>mysql</module>
@@ -32,6 +33,7 @@
     <module>kafka</module>
     <module>web</module>
     <module>app</module>
+    <module>connect</module>
     <module>dist</module>
     <module>bench</module>
   </modules>
@@ -44,6 +46,7 @@
     <postgres.newest>18.4.0</postgres.newest>
     <postgres.platform>linux-amd64</postgres.platform>
     <kafka.version>4.1.1</kafka.version>
+    <debezium.version>3.5.0.Final</debezium.version>
     <errorprone.flags>-Xplugin:ErrorProne -Xep:StringSplitter:OFF</errorprone.flags>
   </properties>
 
@@ -107,6 +110,11 @@
       <dependency>
         <groupId>millrace</groupId>
         <artifactId>millrace-kafka</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>millrace</groupId>
+        <artifactId>millrace-debezium-jars</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -248,6 +256,14 @@
         <plugin>
           <artifactId>maven-dependency-plugin</artifactId>
           <version>3.11.0</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-assembly-plugin</artifactId>
+          <version>3.8.0</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-failsafe-plugin</artifactId>
+          <version>3.6.1</version>
         </plugin>
         <plugin>
           <groupId>com.diffplug.spotless</groupId>

@@ -10,10 +10,6 @@
   <artifactId>millrace-bench</artifactId>
   <description>Races Millrace beside PostgreSQL's own replication and Debezium.</description>
 
-  <properties>
-    <debezium.version>3.5.0.Final</debezium.version>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>millrace</groupId>

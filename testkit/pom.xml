@@ -21,6 +21,10 @@
     </dependency>
     <dependency>
       <groupId>millrace</groupId>
+      <artifactId>millrace-debezium-jars</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>millrace</groupId>
       <artifactId>millrace-kafka-servers</artifactId>
       <scope>runtime</scope>
     </dependency>

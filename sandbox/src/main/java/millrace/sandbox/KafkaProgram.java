@@ -29,7 +29,7 @@ final class KafkaProgram {
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.addAll(jvmOptions);
-        command.addAll(List.of("-XX:-UsePerfData", "-cp", classPath()));
+        command.addAll(List.of("-XX:-UsePerfData", "-cp", classPath("kafka-servers")));
         command.addAll(List.of(mainAndArguments));
         return command;
     }
@@ -67,10 +67,11 @@ final class KafkaProgram {
         }
     }
 
-    private static String classPath() {
-        try (InputStream list = KafkaProgram.class.getResourceAsStream("/kafka-servers.classpath")) {
+    /** As a module of the build has listed it. */
+static String classPath(String name) {
+        try (InputStream list = KafkaProgram.class.getResourceAsStream("/" + name + ".classpath")) {
             return new String(
-                    requireNonNull(list, "millrace-kafka-servers is not on the class path")
+                    requireNonNull(list, "the list of the jars of " + name + " is not on the class path")
                             .readAllBytes(),
                     UTF_8);
         } catch (IOException e) {

@@ -1,5 +1,6 @@
 package millrace.engine.setup;
 
+import millrace.api.data.Edit;
 import static java.util.Objects.requireNonNull;
 
 import java.util.List;
@@ -160,8 +161,8 @@ record Reviser(Agenda agenda, Source source, Target target, Ownership ownership,
 
     private static void attempt(Alterer alterer, Revision revision, TableProgress done, Runnable work) {
         TableName name = revision.destination().table().name();
-        if (!alterer.undoesDdl()) {
-            alterer.commit(name, name, revision.stored().in(unfinished(revision)));
+        // The edits of a shared copy can be made twice.
+if (!alterer.undoesDdl() && !revision.evolution().edits().contains(new Edit.Shared())) { alterer.commit(name, name, revision.stored().in(unfinished(revision)));
         }
         work.run();
         alterer.commit(name, name, done);

@@ -71,27 +71,29 @@ public record Settings(
     }
 
     public Settings with(TableSelection otherTables) {
-        return with(otherTables, unfitValues, apply, conduct);
+        return with(otherTables, load, unfitValues, apply, conduct);
     }
 
     public Settings with(ApplySettings otherApply) {
-        return with(tables, unfitValues, otherApply, conduct);
+        return with(tables, load, unfitValues, otherApply, conduct);
     }
 
     public Settings with(UnfitValues otherRule) {
-        return with(tables, otherRule, apply, conduct);
+        return with(tables, load, otherRule, apply, conduct);
     }
 
     public Settings with(Conduct otherConduct) {
-        return with(tables, unfitValues, apply, otherConduct);
+        return with(tables, load, unfitValues, apply, otherConduct);
     }
 
-    private Settings with(
-            TableSelection otherTables, UnfitValues otherRule, ApplySettings otherApply, Conduct otherConduct) {
+    public Settings with(LoadMode otherLoad) {
+return with(tables, otherLoad, unfitValues, apply, conduct);
+}
+
+private Settings with(
+            TableSelection otherTables, LoadMode otherLoad, UnfitValues otherRule, ApplySettings otherApply, Conduct otherConduct) {
         return new Settings(
-                otherTables,
-                load,
-                loadConnections,
+                otherTables, otherLoad, loadConnections,
                 compensate,
                 warnOnCompensation,
                 otherRule,

@@ -1,5 +1,6 @@
 package millrace.kafka.source;
 
+import org.apache.kafka.common.TopicPartition;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -29,11 +30,15 @@ public final class KafkaSource implements Source {
     private final Catalog catalog;
     private final Records.Opener opener;
 
-    private KafkaSource(Address address, Scope.@Nullable Part part, Records.@Nullable Opener given) {
+    private KafkaSource(Address address, Scope.@Nullable Part part, @Nullable Relay relay) {
         scope = new Scope(new Cluster(address, Scope.OPTIONS), part);
         brokers = new Brokers(scope.cluster());
         catalog = new Catalog(scope, brokers);
-        opener = given == null ? brokers::consume : from -> new RelayedRecords(given.open(from), from, brokers);
+        opener = from -> relay == null || from.isEmpty() ? brokers.consume(from) : relayed(relay, from.entrySet().iterator().next());
+    }
+
+    private Records relayed(Relay relay, Map.Entry<TopicPartition, Long> from) {
+        return new RelayedRecords(relay, from.getKey(), from.getValue(), brokers);
     }
 
     public static Source of(Address address, Needs needs) {
@@ -50,8 +55,7 @@ public final class KafkaSource implements Source {
     }
 
     /** One partition, whose records someone else consumes. */
-    public static Source ofPartition(Address address, String topic, int partition, Records.Opener records) {
-        return new KafkaSource(address, new Scope.Part(topic, partition), records);
+    public static Source ofPartition(Address address, TopicPartition partition, Relay relay) { return new KafkaSource(address, new Scope.Part(partition.topic(), partition.partition()), relay);
     }
 
     @Override

@@ -120,6 +120,7 @@ final class KafkaStream implements ChangeStream {
     @Override
     public void acknowledge(Position durable) {
         catalog.reach((Offsets) durable);
+records.acknowledge((Offsets) durable);
     }
 
     @Override

@@ -7,7 +7,7 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
 
 /** The committed records of some partitions, each in its order. One thread reads them. */
-public interface Records extends AutoCloseable {
+interface Records extends AutoCloseable {
     /** Those that come within this time. Offsets that are gone are a failure, and never passed over. */
     Iterable<ConsumerRecord<byte[], byte[]>> poll(Duration patience);
 
@@ -20,7 +20,9 @@ public interface Records extends AutoCloseable {
     /** Whether more are known to be waiting. */
     boolean behind();
 
-    /** Any thread may call this. */
+    default void acknowledge(Offsets durable) {}
+
+/** Any thread may call this. */
     @Override
     void close();
 

@@ -3,7 +3,6 @@ package millrace.kafka.source;
 import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -18,61 +17,88 @@ import org.apache.kafka.common.TopicPartition;
 final class RelayedRecords implements Records {
     private static final Duration LOOK_EVERY = Duration.ofSeconds(10);
 
-    private final Records relay;
-    private final Brokers brokers;
-    private final Map<TopicPartition, Long> positions;
-    private long heardNanos = System.nanoTime();
+    /** Fewer at once mean that it has caught up. */
+    private static final int BACKLOG_RECORDS = 100;
 
-    RelayedRecords(Records relay, Map<TopicPartition, Long> from, Brokers brokers) {
+    private final Relay relay;
+    private final TopicPartition partition;
+    private final Brokers brokers;
+    private long position;
+    private long heardNanos = System.nanoTime();
+    private boolean behind;
+    private boolean closed;
+
+    RelayedRecords(Relay relay, TopicPartition partition, long from, Brokers brokers) {
         this.relay = relay;
+        this.partition = partition;
+        this.position = from;
         this.brokers = brokers;
-        this.positions = new HashMap<>(from);
+        relay.seek(from);
     }
 
     @Override
     public Iterable<ConsumerRecord<byte[], byte[]>> poll(Duration patience) {
-        Iterable<ConsumerRecord<byte[], byte[]>> records = relay.poll(patience);
-        Map<TopicPartition, Long> leaps = new HashMap<>();
+        List<ConsumerRecord<byte[], byte[]>> records = take(patience);
+        behind = records.size() >= BACKLOG_RECORDS;
+        boolean confirmed = false;
         for (ConsumerRecord<byte[], byte[]> record : records) {
-            TopicPartition partition = new TopicPartition(record.topic(), record.partition());
-            if (record.offset() > position(partition)) {
-                leaps.putIfAbsent(partition, position(partition));
+            if (record.offset() < position) {
+                throw ReplicationException.retry("the consumer of " + partition + " went back");
             }
-            positions.put(partition, record.offset() + 1);
+            if (record.offset() > position && !confirmed) {
+                confirmKept();
+                confirmed = true;
+            }
+            position = record.offset() + 1;
             heardNanos = System.nanoTime();
         }
-        leaps.forEach(this::confirmKept);
         if (System.nanoTime() - heardNanos > LOOK_EVERY.toNanos()) {
             // A position before a transaction's last marker would look like a gap, once retention has removed that.
-            positions.putAll(brokers.browse(positions, record -> true));
+            position = requireNonNull(
+                    brokers.browse(Map.of(partition, position), record -> true).get(partition));
             heardNanos = System.nanoTime();
         }
         return records;
     }
 
-    private void confirmKept(TopicPartition partition, long offset) {
-        if (offset < requireNonNull(brokers.starts(List.of(partition)).get(partition))) {
-            throw ReplicationException.stop(Topic.lost(partition, offset));
+    /** The next stream has the same relay, and a reader that outlives this one must take none of its records. */
+    private synchronized List<ConsumerRecord<byte[], byte[]>> take(Duration patience) {
+        if (closed) {
+            throw ReplicationException.retry("the stream was closed");
+        }
+        return relay.take(patience);
+    }
+
+    private void confirmKept() {
+        if (position < requireNonNull(brokers.starts(List.of(partition)).get(partition))) {
+            throw ReplicationException.stop(Topic.lost(partition, position));
         }
     }
 
     @Override
-    public long position(TopicPartition partition) {
-        return requireNonNull(positions.get(partition));
+    public long position(TopicPartition unused) {
+        return position;
     }
 
+    /** One partition never waits for another. */
     @Override
-    public void hold(Set<TopicPartition> partitions) {
-        relay.hold(partitions);
-    }
+    public void hold(Set<TopicPartition> partitions) {}
 
     @Override
     public boolean behind() {
-        return relay.behind();
+        return behind;
     }
 
     @Override
-    public void close() {
-        relay.close();
+    public void acknowledge(Offsets durable) {
+        Place place = durable.topics().get(partition.topic());
+        if (place != null) {
+            relay.acknowledge(place.offset(partition.partition()));
+        }
+    }
+
+    @Override
+    public synchronized void close() {
+        closed = true;
     }
 }

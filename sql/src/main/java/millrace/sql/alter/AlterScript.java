@@ -197,7 +197,7 @@ exact &= add.fill() == null;
     private void retype(Edit.Retype retype) {
         String held = heldType(retype.name());
         boolean ours =
-                !mapping.types().containsKey(retype.name()) && (created || held.equals(retype.formerDeclaration()));
+                !mapping.types().containsKey(retype.name()) && (created || held.equals(retype.formerDeclaration()) || (shared && Widths.widens(held, typeOf(retype.name()))));
         if (ours && !held.isEmpty() && !held.equalsIgnoreCase(typeOf(retype.name()))) {
             TableKind kind = mapping.table().kind();
             if (kind instanceof TableKind.Aggregate
