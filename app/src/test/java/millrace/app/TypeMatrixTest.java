@@ -41,7 +41,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  */
 class TypeMatrixTest {
     private static final int ROWS = 40;
-    private static final List<String> TABLES = List.of("loaded", "logged", "keyless");
+    static final List<String> TABLES = List.of("loaded", "logged", "keyless");
 
     @TempDir
     Path folder;
@@ -97,7 +97,7 @@ class TypeMatrixTest {
         }
     }
 
-    private static void create(TestDatabase source, TestDatabase target, List<Sample> samples) {
+    static void create(TestDatabase source, TestDatabase target, List<Sample> samples) {
         if (source.engine() == Engine.POSTGRESQL) {
             source.sql("CREATE TYPE mood AS ENUM ('so, so', 'glad'); CREATE TYPE pair AS (n int, s text);"
                     + " CREATE DOMAIN positive AS numeric(6,2); ALTER DATABASE " + source.name()
@@ -133,7 +133,7 @@ class TypeMatrixTest {
     }
 
     /** A changed key goes a row at a time, and a table with no key is searched by every value that it holds. */
-    private static void change(TestDatabase source, List<Sample> samples) {
+    static void change(TestDatabase source, List<Sample> samples) {
         source.sql(
                 "INSERT INTO logged SELECT * FROM loaded; UPDATE loaded SET id = id + 100 WHERE id < 12; UPDATE keyless SET id = id + 100");
         String shifted = IntStream.range(0, samples.size())
@@ -143,7 +143,7 @@ class TypeMatrixTest {
         source.sql("UPDATE loaded SET " + shifted + " WHERE id BETWEEN 12 AND " + ROWS);
     }
 
-    private static void assertEqual(TestDatabase source, TestDatabase target, String table, List<Sample> samples)
+    static void assertEqual(TestDatabase source, TestDatabase target, String table, List<Sample> samples)
             throws SQLException {
         boolean own = source.engine() == target.engine();
         try (Connection ours = inUtc(source);

@@ -76,7 +76,10 @@ final class Look {
         this.settings = settings;
         this.reporter = reporter;
         this.before = Verifier.requireCopies(target);
-        this.log = source.log(before.id());
+        if (source.isReplayed()) {
+throw ReplicationException.stop(new Problem(null, "the source holds only changes, and has no rows to compare the copy with", "verify the copy against the database, with a file that names that"));
+}
+this.log = source.log(before.id());
         List<Problem> gaps = log.check(before.bookmark());
         // The position of a running replication may have been left behind already.
         if (!gaps.isEmpty() && !before.running()) {

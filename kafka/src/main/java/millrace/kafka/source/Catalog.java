@@ -163,7 +163,7 @@ final class Catalog {
             return;
         }
         place.flatMap(from -> topic.gapAt(from, scope.partitionsOf(topic))).ifPresent(survey.captureProblems()::add);
-        if (!topic.isWhole() && !scope.startsAtOldest()) {
+        if (topic.gapAt(scope.replayOf(topic, shape, 0), topic.partitions()).isPresent()) {
             survey.loadProblems()
                     .add(new Problem(
                             name,

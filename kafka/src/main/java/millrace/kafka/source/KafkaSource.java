@@ -118,7 +118,7 @@ public final class KafkaSource implements Source {
         Map<String, Place> places = new TreeMap<>();
         for (Table table : tables) {
             Topic topic = catalog.topicOf(table);
-            places.put(topic.name(), new Place(topic.id(), catalog.beginReplay(topic.name()), scope.startOf(topic), 0, 0));
+            places.put(topic.name(), scope.replayOf(topic, Shape.of(table), catalog.beginReplay(topic.name())));
         }
         return new Replay(new Offsets(places));
     }

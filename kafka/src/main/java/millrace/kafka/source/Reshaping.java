@@ -15,9 +15,9 @@ import millrace.kafka.source.envelope.Unreadable;
  * Works out the schema change that lies between a table's shape and a newer record. A topic shows only its outcome, so a change that
  * may have given the older rows other values is left to the user.
  *
- * @param empty whether the copy has no rows, so that nothing can be wrong with them
+ * @param before the place just before the record
  */
-record Reshaping(Scope scope, Shape former, Layout layout, Spot spot, boolean empty) {
+record Reshaping(Scope scope, Shape former, Layout layout, Spot spot, Place before) {
     private static final int LONG_DIGITS = 19;
 
     /** Empty if the record fits the table as it is. */
@@ -52,14 +52,19 @@ record Reshaping(Scope scope, Shape former, Layout layout, Spot spot, boolean em
         return Set.copyOf(members).equals(Set.copyOf(former.members()))
                         && Set.copyOf(layout.key()).equals(Set.copyOf(former.key()))
                 ? Optional.empty()
-                : Optional.of(new Shape(former.subject(), era, members, layout.key()));
+                : Optional.of(new Shape(former.subject(), era, members, layout.key(), isEmpty() ? before : former.emptyAt()));
     }
 
-    private Member add(Layout.Field field, Shape.Era era) {
+    /** Nothing can be wrong with the rows of a copy that has none. */
+private boolean isEmpty() {
+return before.latestNanos() == 0;
+}
+
+private Member add(Layout.Field field, Shape.Era era) {
         if (!field.explained()) {
             doubt("it has the new column " + field.name() + ", and does not say what the older rows hold in that", "");
         }
-        return Member.added(era, field, empty ? null : field.fill());
+        return Member.added(era, field, isEmpty() ? null : field.fill());
     }
 
     private Member keep(Member was, Layout.Field field, Shape.Era era) {
@@ -68,7 +73,7 @@ record Reshaping(Scope scope, Shape former, Layout layout, Spot spot, boolean em
             return was;
         }
         if (!widens(was.type().portable(), field.type().portable())) {
-            if (empty) {
+            if (isEmpty()) {
                 return Member.added(era, field, null);
             }
             doubt("its column " + field.name() + " is no longer " + was.type().declaration() + ", which may have changed its values", "");
@@ -89,7 +94,7 @@ record Reshaping(Scope scope, Shape former, Layout layout, Spot spot, boolean em
     }
 
     private void doubt(String cause, String otherRemedy) {
-        if (!empty && !scope.names("accept", spot)) {
+        if (!isEmpty() && !scope.names("accept", spot)) {
             throw new Unreadable(
                     cause,
                     otherRemedy + "add accept=" + spot + " to the source's address, to alter the copy by the columns' names."

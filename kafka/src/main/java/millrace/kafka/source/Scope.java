@@ -54,6 +54,14 @@ record Scope(Cluster cluster, @Nullable Part part) {
         return startsAtOldest() ? topic.starts() : Collections.nCopies(topic.ends().size(), 0L);
     }
 
+    /** Where a load has a topic read from. */
+    Place replayOf(Topic topic, Shape shape, int replay) {
+        Place empty = shape.emptyAt();
+        return empty != null && topic.gapAt(empty, topic.partitions()).isEmpty()
+                ? new Place(topic.id(), replay, empty.offsets(), 0, empty.truncatedNanos())
+                : new Place(topic.id(), replay, startOf(topic), 0, 0);
+    }
+
     /** Whether the user has named a record in {@code accept} or {@code rename}. */
     boolean names(String option, Spot spot) {
         return List.of(cluster.option(option).orElse("").split(",")).contains(spot.toString());

@@ -19,8 +19,12 @@ import millrace.sql.shape.Outline;
 import millrace.sql.values.Texts;
 import org.jspecify.annotations.Nullable;
 
-/** A topic's table over a stretch of its records. */
-record Shape(Subject subject, Era era, List<Member> members, List<String> key) {
+/**
+ * A topic's table over a stretch of its records.
+ *
+ * @param emptyAt the last place at which it changed while it had no rows. A load needs no older record, and may find no room for one.
+ */
+record Shape(Subject subject, Era era, List<Member> members, List<String> key, @Nullable Place emptyAt) {
     /**
      * What stays the same throughout.
      *
@@ -62,7 +66,7 @@ record Shape(Subject subject, Era era, List<Member> members, List<String> key) {
                 layout.fields().stream()
                         .map(field -> Member.added(Era.FIRST, field, null))
                         .toList(),
-                layout.key());
+                layout.key(), null);
     }
 
     /** Empty for that of another kind of source. */
@@ -83,7 +87,7 @@ record Shape(Subject subject, Era era, List<Member> members, List<String> key) {
                         facts.number("offset"),
                         facts.number("produced")),
                 facts.numbered("column").values().stream().map(Shape::member).toList(),
-                facts.list("key")));
+                facts.list("key"), facts.has("empty") ? Place.parse(facts.get("empty")) : null));
     }
 
     static Shape of(Table table) {
@@ -166,6 +170,9 @@ record Shape(Subject subject, Era era, List<Member> members, List<String> key) {
                 .put("offset", era.offset())
                 .put("produced", era.producedNanos())
                 .putList("key", key);
+if (emptyAt != null) {
+facts.put("empty", emptyAt);
+}
         for (int column = 0; column < members.size(); column++) {
             Member member = members.get(column);
             ValueType type = member.type().portable();

@@ -47,7 +47,5 @@ record Topic(String name, String id, List<Long> starts, List<Long> ends) {
                 .map(each -> lost(each, place.offset(each.partition())));
     }
 
-    boolean isWhole() {
-        return starts.stream().allMatch(start -> start == 0);
-    }
+    
 }

@@ -198,7 +198,7 @@ final class Translation {
         if (shape.era().isAfter(entry.spot(), entry.nanos())) {
             return fit(older, layout);
         }
-        Optional<Shape> next = new Reshaping(scope, shape, layout, entry.spot(), latestNanos == 0).at(entry.nanos());
+        Optional<Shape> next = new Reshaping(scope, shape, layout, entry.spot(), place()).at(entry.nanos());
         if (next.isPresent()) {
             outgrown.accept(next.get());
             throw ReplicationException.changed(table.name());

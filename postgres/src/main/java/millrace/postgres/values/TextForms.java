@@ -22,24 +22,11 @@ final class TextForms {
 
     private TextForms() {}
 
-    /** As the server would print it, so that a copy's cells compare equal. */
     static String print(Object value) {
-        if (value instanceof byte[] bytes) {
-            return "\\x" + HexFormat.of().formatHex(bytes);
-        }
-        if (value instanceof Boolean truth) {
-            return truth ? "t" : "f";
-        }
-        if (value instanceof OffsetDateTime instant) {
-            return print(instant.toLocalDateTime()) + "+00";
-        }
-        String text = value instanceof String itself ? itself : Texts.print(value);
-        return (value instanceof LocalDateTime || value instanceof Duration) && text.contains(".")
-                ? text.replaceFirst("0+$", "")
-                : text;
-    }
+return Texts.printAsPostgres(value);
+}
 
-    static Object numeric(String text) {
+static Object numeric(String text) {
         return Character.isDigit(text.charAt(text.length() - 1)) ? new BigDecimal(text) : Double.valueOf(text);
     }
 

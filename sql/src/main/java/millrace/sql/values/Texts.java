@@ -1,5 +1,6 @@
 package millrace.sql.values;
 
+import java.util.HexFormat;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.math.BigDecimal;
@@ -76,7 +77,24 @@ public final class Texts {
         return value instanceof UUID uuid ? uuid : null;
     }
 
-    /** The spaces that fill a {@code char(n)} are no part of its value. */
+        /** As PostgreSQL would print it, so that a copy's cells compare equal. */
+    public static String printAsPostgres(Object value) {
+        if (value instanceof byte[] bytes) {
+            return "\\x" + HexFormat.of().formatHex(bytes);
+        }
+        if (value instanceof Boolean truth) {
+            return truth ? "t" : "f";
+        }
+        if (value instanceof OffsetDateTime instant) {
+            return printAsPostgres(instant.toLocalDateTime()) + "+00";
+        }
+        String text = value instanceof String itself ? itself : print(value);
+        return (value instanceof LocalDateTime || value instanceof Duration) && text.contains(".")
+                ? text.replaceFirst("0+$", "")
+                : text;
+    }
+
+/** The spaces that fill a {@code char(n)} are no part of its value. */
     public static String unpadded(String text) {
         int end = text.length();
         while (end > 0 && text.charAt(end - 1) == ' ') {

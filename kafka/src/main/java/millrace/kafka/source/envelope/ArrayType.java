@@ -60,10 +60,8 @@ final class ArrayType {
         if (value instanceof Envelope.Unsent) {
             throw Unreadable.malformed("an array has the marker of an unsent value among its elements");
         }
-        if (value instanceof Boolean truth) {
-            return truth ? "t" : "f";
-        }
-        return value instanceof byte[] bytes ? "\\x" + HexFormat.of().formatHex(bytes) : Texts.print(value);
+        
+        return value instanceof Double || value instanceof Float ? Floats.print((Number) value) : Texts.printAsPostgres(value);
     }
 
     private static String quote(String text) {

@@ -224,8 +224,8 @@ record FieldTypes(String connector) {
         String y = null;
         while (Json.nextMember(json)) {
             switch (json.currentName()) {
-                case "x" -> x = Json.floating(json);
-                case "y" -> y = Json.floating(json);
+                case "x" -> x = Floats.print(Double.valueOf(Json.floating(json)));
+                case "y" -> y = Floats.print(Double.valueOf(Json.floating(json)));
                 default -> json.skipChildren();
             }
         }
