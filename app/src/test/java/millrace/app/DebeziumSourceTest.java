@@ -32,13 +32,28 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** What real Debezium writes, in a real Connect worker, is applied to an equal copy. */
 @EnabledIfSystemProperty(named = "all", matches = ".*")
 class DebeziumSourceTest {
-    /** The samples that are no longer whole when Debezium has written them. */
-    private static final Set<String> LOST = Set.of("varbit", "pair", "varchar(300) COMPRESSED", "blob COMPRESSED", "inet6", "inet4");
+    /** The types that Debezium leaves out, cannot read, or does not write whole. */
+    private static final Set<String> LOST =
+            Set.of("varbit", "pair", "varchar(300) COMPRESSED", "blob COMPRESSED", "inet6", "inet4");
 
-    /** For types of which it loses only some values: an array's second dimension, and the year 0. */
-private static final Map<String, List<String>> EDGES = Map.of("int[]", List.of("'{1,NULL}'", "'{}'"), "year", List.of("1901", "2155"));
+    /** For types of which it changes only some values, the ones that it keeps. docs/kafka.md lists the others. */
+    private static final Map<String, List<String>> EDGES = Map.of(
+            "int[]",
+            List.of("'{1,NULL}'", "'{}'"),
+            "timetz",
+            List.of("'01:02:03.4+00'"),
+            "year",
+            List.of("1901", "2155"),
+            "varchar(20) CHARSET latin1",
+            List.of("_latin1 X'80E9FF'"),
+            "varchar(20) CHARSET sjis",
+            List.of("'日本ｱ'"),
+            "enum('lo', 'it''s, ok', '2', 'é')",
+            List.of("'lo'", "'é'"),
+            "uuid",
+            List.of("'123e4567-e89b-12d3-a456-426614174001'"));
 
-private static final InProcess COMMANDS =
+    private static final InProcess COMMANDS =
             (output, arguments) -> Main.run(new Console(output, output, false), arguments);
 
     private static ConnectCluster connect;
@@ -69,7 +84,7 @@ private static final InProcess COMMANDS =
     void everyValueArrivesExactly(Engine from, Engine to) throws SQLException, IOException {
         List<Sample> samples = Samples.of(from).stream()
                 .filter(sample -> !LOST.contains(sample.type()))
-.map(DebeziumSourceTest::carried)
+                .map(DebeziumSourceTest::carried)
                 .toList();
         try (TestDatabase source = from.source();
                 TestDatabase target = to.target()) {
@@ -92,8 +107,7 @@ private static final InProcess COMMANDS =
     }
 
     @ParameterizedTest
-    @CsvSource({"1, adaptive, precise", "3, connect, string", "1, isostring, precise", "1, microseconds, precise"
-    })
+    @CsvSource({"1, adaptive, precise", "3, connect, string", "1, isostring, precise", "1, microseconds, precise"})
     void everyKindOfChangeArrives(String partitions, String times, String decimals) throws IOException {
         try (TestDatabase source = Engine.POSTGRESQL.source();
                 TestDatabase target = Engine.POSTGRESQL.target()) {
@@ -124,20 +138,21 @@ private static final InProcess COMMANDS =
                     ALTER TABLE t ADD added int NOT NULL DEFAULT 7; UPDATE t SET added = 8 WHERE id = 1""");
             catchUp(source, target);
 
-            String rows = "SELECT id, n::text, at, day, clock, added, md5(concat(words, bytes, doc, ints, longs, texts, ids, "
- // In the other modes, Debezium writes NULL for an array of dates that was not sent.
- + (times.equals("adaptive") ? "days" : "0") + ", floats, stamps)) FROM t ORDER BY id";
+            String rows =
+                    "SELECT id, n::text, at, day, clock, added, md5(concat(words, bytes, doc, ints, longs, texts, ids, "
+                            // In the other modes, Debezium writes NULL for an array of dates that was not sent.
+                            + (times.equals("adaptive") ? "days" : "0") + ", floats, stamps)) FROM t ORDER BY id";
             assertThat(target.sql(rows)).isEqualTo(source.sql(rows));
             target.assertEqualTo(source, List.of("emptied"));
         }
     }
 
     private static Sample carried(Sample sample) {
-List<String> edges = EDGES.get(sample.type());
-return edges == null ? sample : new Sample(sample.type(), sample.kind(), sample.read(), random -> edges.get(random.nextInt(edges.size())), edges);
-}
+        List<String> edges = EDGES.get(sample.type());
+        return edges == null ? sample : sample.only(edges);
+    }
 
-/** Returns once the snapshot is applied. */
+    /** Returns once the snapshot is applied. */
     private void capture(TestDatabase source, TestDatabase target, Map<String, String> more) throws IOException {
         Files.writeString(
                 folder.resolve("r.yaml"),
@@ -158,16 +173,25 @@ return edges == null ? sample : new Sample(sample.type(), sample.kind(), sample.
         config.putAll(
                 source.engine() == Engine.POSTGRESQL
                         ? Map.of(
-                                "connector.class", "io.debezium.connector.postgresql.PostgresConnector",
-                                "plugin.name", "pgoutput",
-                                "slot.name", prefix,
-                                "database.dbname", source.name())
+                                "connector.class",
+                                "io.debezium.connector.postgresql.PostgresConnector",
+                                "plugin.name",
+                                "pgoutput",
+                                "slot.name",
+                                prefix,
+                                "database.dbname",
+                                source.name())
                         : Map.of(
-                                "connector.class", "io.debezium.connector.mariadb.MariaDbConnector",
-                                "database.server.id", "4711",
-                                "database.include.list", source.name(),
-                                "schema.history.internal.kafka.bootstrap.servers", KafkaBroker.shared().servers(),
-                                "schema.history.internal.kafka.topic", prefix + ".history"));
+                                "connector.class",
+                                "io.debezium.connector.mariadb.MariaDbConnector",
+                                "database.server.id",
+                                "4711",
+                                "database.include.list",
+                                source.name(),
+                                "schema.history.internal.kafka.bootstrap.servers",
+                                KafkaBroker.shared().servers(),
+                                "schema.history.internal.kafka.topic",
+                                prefix + ".history"));
         config.putAll(more);
         connect.configure(prefix, config);
         await(target, "0");

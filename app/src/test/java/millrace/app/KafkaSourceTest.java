@@ -48,25 +48,32 @@ class KafkaSourceTest {
 
     @Test
     void everyKindOfRecordIsAppliedOnce() {
-        Envelopes.Topic log = kafka.keyless("log", "n int32").insert("1").insert("1").insert("2");
+        Envelopes.Topic log =
+                kafka.keyless("log", "n int32").insert("1").insert("1").insert("2");
         orders.send("r", null, "1|'a'").insert("2|'b'").insert("3|'c'").insert("4|'d'");
         kafka.keyless("transaction")
                 .raw(null, "{'schema':{'name':'io.debezium.connector.common.TransactionMetadataValue'},'payload':{}}");
         kafka.keyless("history").raw(null, "{'source':{},'position':{},'ddl':''}");
-        assertThat(must("init", kafka.address(), target.address())).contains("orders").doesNotContain("history");
+        assertThat(must("init", kafka.address(), target.address()))
+                .contains("orders")
+                .doesNotContain("history");
         must("check", "r.yaml");
         once();
 
         kafka.aborting(() -> log.insert("9"));
         log.send("d", "1", null).send("u", "2", "3");
         orders.update("1|" + UNSENT).delete("2|''").bury("3");
-        orders.marked("__debezium.newkey").delete("4|null").marked("__debezium.oldkey").insert("5|" + UNSENT);
+        orders.marked("__debezium.newkey")
+                .delete("4|null")
+                .marked("__debezium.oldkey")
+                .insert("5|" + UNSENT);
         kafka.keyed("later", "id int32").insert("7");
         assertThat(once()).doesNotContain("Compensated");
 
         assertThat(target.tables()).hasSize(3);
         assertThat(orders()).containsExactly("1|a", "5|d");
-        assertThat(target.sql("SELECT n FROM log UNION ALL SELECT id FROM later ORDER BY 1")).containsExactly("1", "3", "7");
+        assertThat(target.sql("SELECT n FROM log UNION ALL SELECT id FROM later ORDER BY 1"))
+                .containsExactly("1", "3", "7");
         assertThat(must("status", "r.yaml", "--json")).containsPattern("\"lag_seconds\" ?: ?0\\.0");
         assertThat(fails("verify", "r.yaml", "--repair")).contains("holds only changes");
         must("drop", "r.yaml");
@@ -78,7 +85,11 @@ class KafkaSourceTest {
         orders.create(2).in(1).insert("1|'gone'").in(0).truncate().in(1).insert("2|'a'");
         once();
         orders.grow(3).in(2).update("2|'b'").in(0).update("2|'c'");
-        orders.marked("__debezium.newkey").delete("2|null").in(1).marked("__debezium.oldkey").insert("3|" + UNSENT);
+        orders.marked("__debezium.newkey")
+                .delete("2|null")
+                .in(1)
+                .marked("__debezium.oldkey")
+                .insert("3|" + UNSENT);
         once();
 
         assertThat(orders()).containsExactly("3|c");
@@ -91,16 +102,20 @@ class KafkaSourceTest {
         target.close();
         target = engine.target();
         file("", "");
-        orders.insert("1|'a'").alter("id int64", "note string", "n int32 'default':7").insert("5000000000|'b'|8");
+        orders.insert("1|'a'")
+                .alter("id int64", "note string", "n int32 'default':7")
+                .insert("5000000000|'b'|8");
         orders.alter("id int64", "remark string", "n int32").insert("3|'c'|9");
 
-        assertThat(fails("run", "r.yaml", "--once")).contains("partition 0, at offset 2", "rename=" + orders.name + ":0:2");
+        assertThat(fails("run", "r.yaml", "--once"))
+                .contains("partition 0, at offset 2", "rename=" + orders.name + ":0:2");
         assertThat(orders()).containsExactly("1|a|7", "5000000000|b|8");
 
         file("?rename=" + orders.name + ":0:2", "");
         orders.alter("id int64", "remark string").update("3|'d'");
         once();
-        assertThat(target.sql("SELECT id, remark FROM orders ORDER BY id")).containsExactly("1|a", "3|d", "5000000000|b");
+        assertThat(target.sql("SELECT id, remark FROM orders ORDER BY id"))
+                .containsExactly("1|a", "3|d", "5000000000|b");
 
         orders.truncate().alter("code string", "remark int32").insert("'x'|1");
         once();
@@ -161,7 +176,8 @@ class KafkaSourceTest {
         once();
 
         assertThat(target.sql("SELECT * FROM copy ORDER BY id")).containsExactly("1|NULL", "3|1");
-        assertThat(target.sql("SELECT ibmsnap_operation, id FROM history ORDER BY ibmsnap_commitseq, ibmsnap_intentseq"))
+        assertThat(target.sql(
+                        "SELECT ibmsnap_operation, id FROM history ORDER BY ibmsnap_commitseq, ibmsnap_intentseq"))
                 .containsExactly("I|1", "I|2", "U|1", "D|2", "I|3");
     }
 

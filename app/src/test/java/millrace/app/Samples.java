@@ -27,6 +27,11 @@ final class Samples {
      * @param read the expression that gives its value at the source, with {@code %s} for the column
      */
     record Sample(String type, Kind kind, String read, Function<Random, String> random, List<String> edges) {
+        /** With no other values than these. */
+        Sample only(List<String> values) {
+            return new Sample(type, kind, read, chance -> values.get(chance.nextInt(values.size())), values);
+        }
+
         Sample readAs(String expression) {
             return new Sample(type, kind, expression, random, edges);
         }

@@ -56,7 +56,8 @@ final class Session {
                         run,
                         ownership,
                         !run.ends()
-                                && target.pace().writers() > 1 && !source.isReplayed()
+                                && target.pace().writers() > 1
+                                && !source.isReplayed()
                                 && !run.settings.scripts().watchesLoads())) {
             if (!agreesOnGlobalScript(ownership)) {
                 return false;

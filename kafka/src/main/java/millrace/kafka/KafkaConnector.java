@@ -1,14 +1,12 @@
 package millrace.kafka;
 
-import millrace.kafka.source.KafkaSource;
 import java.util.Set;
 import millrace.api.connector.Address;
 import millrace.api.connector.Connector;
 import millrace.api.connector.Needs;
-import millrace.api.connector.Problem;
-import millrace.api.connector.ReplicationException;
 import millrace.api.source.Source;
 import millrace.api.target.Target;
+import millrace.kafka.source.KafkaSource;
 import millrace.kafka.target.KafkaTarget;
 
 /** Serves {@code kafka://host:port/topic-prefix}. Every command loads this class, so it names none of Kafka's. */

@@ -5,8 +5,8 @@ import static java.util.stream.Collectors.joining;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.Proxy;
 import java.net.HttpURLConnection;
+import java.net.Proxy;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -114,9 +114,20 @@ public final class ConnectCluster implements AutoCloseable {
 
     /** Asks a living worker's REST interface, again and again while the cluster rebalances. A refusal is an {@link IllegalStateException}. */
     public String request(String method, String path, String body) {
+        return request(
+                workers.stream()
+                        .filter(worker -> worker.process().isAlive())
+                        .findFirst()
+                        .orElseThrow(),
+                method,
+                path,
+                body);
+    }
+
+    public String request(Worker worker, String method, String path, String body) {
         for (int tries = 1; ; tries++) {
             try {
-                HttpURLConnection call = send(method, path, body);
+                HttpURLConnection call = send(worker, method, path, body);
                 int status = call.getResponseCode();
                 try (var in = status < 400 ? call.getInputStream() : call.getErrorStream()) {
                     String answer = in == null ? "" : new String(in.readAllBytes(), StandardCharsets.UTF_8);
@@ -134,13 +145,10 @@ public final class ConnectCluster implements AutoCloseable {
         }
     }
 
-    private HttpURLConnection send(String method, String path, String body) throws IOException {
-        Worker living = workers.stream()
-                .filter(worker -> worker.process().isAlive())
-                .findFirst()
-                .orElseThrow();
+    private static HttpURLConnection send(Worker worker, String method, String path, String body) throws IOException {
+
         HttpURLConnection call = (HttpURLConnection)
-                URI.create("http://" + living.id() + path).toURL().openConnection(Proxy.NO_PROXY);
+                URI.create("http://" + worker.id() + path).toURL().openConnection(Proxy.NO_PROXY);
         call.setRequestMethod(method);
         if (!body.isEmpty()) {
             call.setRequestProperty("Content-Type", "application/json");

@@ -68,7 +68,7 @@ final class KafkaProgram {
     }
 
     /** As a module of the build has listed it. */
-static String classPath(String name) {
+    static String classPath(String name) {
         try (InputStream list = KafkaProgram.class.getResourceAsStream("/" + name + ".classpath")) {
             return new String(
                     requireNonNull(list, "the list of the jars of " + name + " is not on the class path")

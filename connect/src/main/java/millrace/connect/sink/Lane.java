@@ -112,7 +112,8 @@ final class Lane {
         try (Target target = spec.endpoints().target().get()) {
             Progress progress = target.progress();
             return progress != null
-                    && progress.tables().values().stream().anyMatch(table -> table.phase() == TableProgress.Phase.FOLLOWING);
+                    && progress.tables().values().stream()
+                            .anyMatch(table -> table.phase() == TableProgress.Phase.FOLLOWING);
         }
     }
 
@@ -158,6 +159,7 @@ final class Lane {
 
     /** One that takes longer is connecting, and will apply nothing. */
     void awaitEnd() {
-        ended.completeOnTimeout(false, LONGEST_END.toMillis(), TimeUnit.MILLISECONDS).join();
+        ended.completeOnTimeout(false, LONGEST_END.toMillis(), TimeUnit.MILLISECONDS)
+                .join();
     }
 }

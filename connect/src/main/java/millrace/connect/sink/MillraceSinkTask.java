@@ -73,7 +73,8 @@ public final class MillraceSinkTask extends SinkTask {
             if (lane != null) {
                 lane.inbox
                         .applied()
-                        .ifPresent(end -> applied.put(partition, new OffsetAndMetadata(Math.min(end, offset.offset()))));
+                        .ifPresent(
+                                end -> applied.put(partition, new OffsetAndMetadata(Math.min(end, offset.offset()))));
             }
         });
         return applied;

@@ -22,7 +22,11 @@ record SinkSettings(String name, Place source, Place target, LoadMode load) {
                     Type.PASSWORD,
                     Importance.HIGH,
                     "The brokers and the topic prefix, as in kafka://host:9092/shop. They are asked about offsets and schemas.")
-            .define("target", Type.PASSWORD, Importance.HIGH, "The database, as in postgresql://user:password@host/database.")
+            .define(
+                    "target",
+                    Type.PASSWORD,
+                    Importance.HIGH,
+                    "The database, as in postgresql://user:password@host/database.")
             .define(
                     "load",
                     Type.STRING,

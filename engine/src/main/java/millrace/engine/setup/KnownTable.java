@@ -35,7 +35,11 @@ record KnownTable(
         boolean loadsAnyway = emptied || state.phase() == Phase.RELOADING;
         boolean needsLoad = evolution.loss() != null && !loadsAnyway;
         boolean wished = asked == Phase.RELOADING || asked == Phase.SKIPPING || startsOver;
-        boolean mayLoad = wished || loadsAnyway || (!forbidsLoads && !isOnlyFollowed() && (needsLoad || faults.load().isEmpty()));
+        boolean mayLoad = wished
+                || loadsAnyway
+                || (!forbidsLoads
+                        && !isOnlyFollowed()
+                        && (needsLoad || faults.load().isEmpty()));
         agenda.problems().addAll(faults.options());
         // What is wrong with a copy that is about to be altered says nothing.
         agenda.problems().addAll(reshaped ? List.of() : faults.write());

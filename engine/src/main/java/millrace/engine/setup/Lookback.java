@@ -40,9 +40,9 @@ final class Lookback {
         this.progress = progress;
         this.stored = progress == null ? Map.of() : progress.tables();
         if (progress != null && source.isReplayed()) {
- recall(source.log(progress.id()), progress);
-}
-Map<TableName, Boolean> all = new HashMap<>();
+            recall(source.log(progress.id()), progress);
+        }
+        Map<TableName, Boolean> all = new HashMap<>();
         this.survey = source.survey(
                 (table, inDefaultSchema) -> {
                     all.put(table, inDefaultSchema);
@@ -55,7 +55,9 @@ Map<TableName, Boolean> all = new HashMap<>();
     private static void recall(Log log, Progress progress) {
         List<Past> pasts = new ArrayList<>();
         progress.tables().forEach((name, state) -> {
-            if (state.hasCopy() && state.phase() != Phase.DROPPED && progress.requests().reloadOf(name) == null) {
+            if (state.hasCopy()
+                    && state.phase() != Phase.DROPPED
+                    && progress.requests().reloadOf(name) == null) {
                 pasts.add(pastOf(state, hasItsRows(state), log));
             }
         });

@@ -1,12 +1,12 @@
 package millrace.engine.setup;
 
-import millrace.api.data.Edit;
 import static java.util.Objects.requireNonNull;
 
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import millrace.api.connector.ReplicationException;
+import millrace.api.data.Edit;
 import millrace.api.data.Table;
 import millrace.api.data.TableName;
 import millrace.api.source.Definition;
@@ -162,7 +162,8 @@ record Reviser(Agenda agenda, Source source, Target target, Ownership ownership,
     private static void attempt(Alterer alterer, Revision revision, TableProgress done, Runnable work) {
         TableName name = revision.destination().table().name();
         // The edits of a shared copy can be made twice.
-if (!alterer.undoesDdl() && !revision.evolution().edits().contains(new Edit.Shared())) { alterer.commit(name, name, revision.stored().in(unfinished(revision)));
+        if (!alterer.undoesDdl() && !revision.evolution().edits().contains(new Edit.Shared())) {
+            alterer.commit(name, name, revision.stored().in(unfinished(revision)));
         }
         work.run();
         alterer.commit(name, name, done);

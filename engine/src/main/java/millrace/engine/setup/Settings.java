@@ -87,13 +87,19 @@ public record Settings(
     }
 
     public Settings with(LoadMode otherLoad) {
-return with(tables, otherLoad, unfitValues, apply, conduct);
-}
+        return with(tables, otherLoad, unfitValues, apply, conduct);
+    }
 
-private Settings with(
-            TableSelection otherTables, LoadMode otherLoad, UnfitValues otherRule, ApplySettings otherApply, Conduct otherConduct) {
+    private Settings with(
+            TableSelection otherTables,
+            LoadMode otherLoad,
+            UnfitValues otherRule,
+            ApplySettings otherApply,
+            Conduct otherConduct) {
         return new Settings(
-                otherTables, otherLoad, loadConnections,
+                otherTables,
+                otherLoad,
+                loadConnections,
                 compensate,
                 warnOnCompensation,
                 otherRule,

@@ -77,9 +77,12 @@ final class Look {
         this.reporter = reporter;
         this.before = Verifier.requireCopies(target);
         if (source.isReplayed()) {
-throw ReplicationException.stop(new Problem(null, "the source holds only changes, and has no rows to compare the copy with", "verify the copy against the database, with a file that names that"));
-}
-this.log = source.log(before.id());
+            throw ReplicationException.stop(new Problem(
+                    null,
+                    "the source holds only changes, and has no rows to compare the copy with",
+                    "verify the copy against the database, with a file that names that"));
+        }
+        this.log = source.log(before.id());
         List<Problem> gaps = log.check(before.bookmark());
         // The position of a running replication may have been left behind already.
         if (!gaps.isEmpty() && !before.running()) {

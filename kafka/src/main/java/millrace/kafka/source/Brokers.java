@@ -37,7 +37,8 @@ final class Brokers implements AutoCloseable {
         this.cluster = cluster;
         this.admin = cluster.admin(Map.of("default.api.timeout.ms", "10000", "request.timeout.ms", "10000"));
         try {
-            this.identity = "kafka " + cluster.failures().await(admin.describeCluster().clusterId()) + " " + cluster.topicPrefix();
+            this.identity = "kafka "
+                    + cluster.failures().await(admin.describeCluster().clusterId()) + " " + cluster.topicPrefix();
         } catch (ReplicationException e) {
             close();
             throw e;
@@ -45,7 +46,8 @@ final class Brokers implements AutoCloseable {
     }
 
     /** Names the cluster and the prefix. */
- String identity() { return identity;
+    String identity() {
+        return identity;
     }
 
     /** Those under the prefix. */

@@ -64,7 +64,8 @@ final class Catalog {
         boolean due = next != null
                 && next.era().number() == stored.era().number() + 1
                 && placeOf(topic)
-                        .filter(place -> place.offset(next.era().partition()) >= next.era().offset())
+                        .filter(place -> place.offset(next.era().partition())
+                                >= next.era().offset())
                         .isPresent();
         shapes.merge(
                 topic,
@@ -114,7 +115,8 @@ final class Catalog {
         Map<String, Optional<Place>> places = new HashMap<>();
         shapes.keySet().forEach(topic -> places.put(topic, placeOf(topic)));
         List<String> names = brokers.names();
-        Map<String, Topic> present = brokers.describe(names.stream().filter(scope::has).toList());
+        Map<String, Topic> present =
+                brokers.describe(names.stream().filter(scope::has).toList());
         topics.putAll(present);
         Map<String, Discovery.Finding> found = new TreeMap<>(discovery.of(present.values().stream()
                 .filter(topic -> !shapes.containsKey(topic.name()))
@@ -133,7 +135,9 @@ final class Catalog {
             if (row != null) {
                 all.put(
                         topic,
-                        Shape.first(new Shape.Subject(topic, finding.table(), inDefault, finding.connector()), row.layout()));
+                        Shape.first(
+                                new Shape.Subject(topic, finding.table(), inDefault, finding.connector()),
+                                row.layout()));
             } else if (wanted.wants(finding.table(), inDefault)) {
                 survey.captureProblems().add(requireNonNull(finding.problem()));
             }

@@ -19,10 +19,14 @@ import org.apache.kafka.common.TopicPartition;
 /** Records from a consumer that is in no group, since the offsets are the target's to keep. */
 final class ConsumedRecords implements Records {
     private static final Map<String, String> DEFAULTS = Map.of(
-            "fetch.max.bytes", String.valueOf(8 << 20),
-            "max.partition.fetch.bytes", String.valueOf(4 << 20),
-            "fetch.max.wait.ms", "100",
-            "receive.buffer.bytes", "-1");
+            "fetch.max.bytes",
+            String.valueOf(8 << 20),
+            "max.partition.fetch.bytes",
+            String.valueOf(4 << 20),
+            "fetch.max.wait.ms",
+            "100",
+            "receive.buffer.bytes",
+            "-1");
 
     private final Cluster cluster;
     private final Consumer<byte[], byte[]> consumer;

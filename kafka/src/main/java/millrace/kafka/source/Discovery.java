@@ -54,8 +54,9 @@ final class Discovery {
                 .filter(topic -> !findings.containsKey(topic.id()) && !topic.equals(rowless.get(topic.name())))
                 .collect(Collectors.toMap(Topic::name, topic -> topic));
         Map<TopicPartition, Long> starts = new HashMap<>();
-        unknown.values().forEach(topic ->
-                topic.partitions().forEach(each -> starts.put(each, topic.starts().get(each.partition()))));
+        unknown.values()
+                .forEach(topic -> topic.partitions()
+                        .forEach(each -> starts.put(each, topic.starts().get(each.partition()))));
         Map<String, Finding> oldest = new HashMap<>();
         Map<TopicPartition, Long> reached = brokers.browse(starts, record -> {
             Optional<Finding> finding = judge(record);
@@ -69,7 +70,8 @@ final class Discovery {
         // A transaction that is open may yet bring a row, and has moved the ends already.
         unknown.values().stream()
                 .filter(topic -> topic.partitions().stream()
-                        .allMatch(each -> requireNonNull(reached.get(each)) >= topic.ends().get(each.partition())))
+                        .allMatch(each -> requireNonNull(reached.get(each))
+                                >= topic.ends().get(each.partition())))
                 .forEach(topic -> rowless.put(topic.name(), topic));
         Map<String, Finding> found = new HashMap<>();
         for (Topic topic : topics) {
@@ -110,7 +112,8 @@ final class Discovery {
     /** The user's choice, or the engine's own, or else the only schema that the names of the topics show. */
     String defaultSchema(Collection<Finding> found, List<String> topics) {
         Set<String> schemas = topics.stream()
-                .filter(topic -> topic.indexOf('.', scope.cluster().topicPrefix().length() + 1) > 0)
+                .filter(topic ->
+                        topic.indexOf('.', scope.cluster().topicPrefix().length() + 1) > 0)
                 .map(topic -> nameOf(topic).schema())
                 .collect(Collectors.toSet());
         List<Finding> tables =

@@ -26,7 +26,8 @@ record Entry(
     static Entry read(ConsumerRecord<byte[], byte[]> record, EnvelopeReader reader) {
         Spot spot = Spot.of(record);
         long stamped = Math.max(record.timestamp(), 1) * 1_000_000;
-        int bytes = OVERHEAD_BYTES + Math.max(record.serializedKeySize(), 0) + Math.max(record.serializedValueSize(), 0);
+        int bytes =
+                OVERHEAD_BYTES + Math.max(record.serializedKeySize(), 0) + Math.max(record.serializedValueSize(), 0);
         try {
             Envelope envelope = reader.read(record.key(), record.value());
             String mark = envelope.kind() == Envelope.Kind.DELETE ? "__debezium.newkey" : "__debezium.oldkey";

@@ -1,8 +1,7 @@
 package millrace.kafka.source;
 
-import millrace.sql.values.Texts;
-import java.util.regex.Pattern;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import millrace.api.data.Bytes;
 import millrace.api.data.Irregular;
@@ -14,12 +13,13 @@ import millrace.kafka.source.envelope.Envelope;
 import millrace.kafka.source.envelope.Layout;
 import millrace.kafka.source.envelope.Unreadable;
 import millrace.sql.values.Holder;
+import millrace.sql.values.Texts;
 import org.jspecify.annotations.Nullable;
 
 /** Makes a table's rows from the values of one layout, which may be older than the table's shape. */
 final class Fitting {
     private static final int MISSING = -1;
- private static final Pattern PADDED = Pattern.compile("postgresql:character\\(\\d+\\)");
+    private static final Pattern PADDED = Pattern.compile("postgresql:character\\(\\d+\\)");
 
     private final List<Member> members;
     private final boolean[] inKey;
@@ -31,7 +31,7 @@ final class Fitting {
     private final @Nullable Holder[] conversions;
 
     private final boolean[] padded;
-private final Bytes cells = new Bytes(256);
+    private final Bytes cells = new Bytes(256);
     private final Slabs slabs;
 
     Fitting(Shape shape, Layout layout, Slabs slabs) {
@@ -43,11 +43,11 @@ private final Bytes cells = new Bytes(256);
                 .toArray();
         inKey = new boolean[fields.length];
         conversions = new Holder[fields.length];
- padded = new boolean[fields.length];
+        padded = new boolean[fields.length];
         for (int column = 0; column < fields.length; column++) {
             Portable type = members.get(column).type();
             padded[column] = PADDED.matcher(type.standardDeclaration()).matches();
-inKey[column] = shape.key().contains(members.get(column).name());
+            inKey[column] = shape.key().contains(members.get(column).name());
             if (fields[column] != MISSING
                     && !layout.fields().get(fields[column]).type().equals(type)) {
                 conversions[column] = Holder.ofCell(type.portable());
@@ -87,8 +87,10 @@ inKey[column] = shape.key().contains(members.get(column).name());
         Object held = conversion == null || value instanceof Irregular ? value : conversion.hold(value);
         if (held == null) {
             throw new Unreadable(
-                    "it is older than the type of the column " + members.get(column).name() + ", which cannot hold its value",
+                    "it is older than the type of the column "
+                            + members.get(column).name() + ", which cannot hold its value",
                     Translation.START_ANEW);
         }
-        return padded[column] && held instanceof String text ? Texts.unpadded(text) : held; }
+        return padded[column] && held instanceof String text ? Texts.unpadded(text) : held;
+    }
 }

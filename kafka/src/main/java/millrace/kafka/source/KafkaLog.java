@@ -47,8 +47,6 @@ record KafkaLog(Scope scope, Brokers brokers, Catalog catalog, Records.Opener op
                         "correct the source's address, or " + Problem.RELOAD_ALL));
     }
 
-    
-
     /** The places that it gives new topics hold for tables that are not loaded: now at first, and later a topic's start. */
     @Override
     public Bookmark open(List<Table> tables, @Nullable Bookmark resume) {
@@ -56,12 +54,17 @@ record KafkaLog(Scope scope, Brokers brokers, Catalog catalog, Records.Opener op
         if (!problems.isEmpty()) {
             throw ReplicationException.stop(problems);
         }
-        Map<String, Place> before = resume == null ? Map.of() : Offsets.parse(resume.position()).topics();
+        Map<String, Place> before =
+                resume == null ? Map.of() : Offsets.parse(resume.position()).topics();
         Map<String, Place> places = new TreeMap<>();
         for (Table table : tables) {
             Topic topic = catalog.topicOf(table);
-            List<Long> offsets = resume == null && !scope.startsAtOldest() && !scope.isShared() ? topic.ends() : scope.startOf(topic);
-            places.put(topic.name(), before.getOrDefault(topic.name(), new Place(topic.id(), 0, offsets, Place.SOME_TIME, 0)));
+            List<Long> offsets = resume == null && !scope.startsAtOldest() && !scope.isShared()
+                    ? topic.ends()
+                    : scope.startOf(topic);
+            places.put(
+                    topic.name(),
+                    before.getOrDefault(topic.name(), new Place(topic.id(), 0, offsets, Place.SOME_TIME, 0)));
         }
         catalog.followOnly(places.keySet());
         return new Bookmark(brokers.identity(), new Offsets(places).toString());
@@ -98,7 +101,8 @@ record KafkaLog(Scope scope, Brokers brokers, Catalog catalog, Records.Opener op
                         "one of its mappings has to be loaded, and a topic is replayed for all of them together",
                         Problem.RELOAD));
             }
-            places.put(table, ((Offsets) from).topics().getOrDefault(topic, since).orReplayOf(since));
+            places.put(
+                    table, ((Offsets) from).topics().getOrDefault(topic, since).orReplayOf(since));
         });
         return new KafkaStream(catalog, brokers, scope, opener, (Offsets) from, places);
     }
@@ -112,7 +116,9 @@ record KafkaLog(Scope scope, Brokers brokers, Catalog catalog, Records.Opener op
     @Override
     public Position end() {
         Map<String, Place> places = new TreeMap<>();
-        for (Topic topic : brokers.describe(brokers.names().stream().filter(scope::has).toList()).values()) {
+        for (Topic topic : brokers.describe(
+                        brokers.names().stream().filter(scope::has).toList())
+                .values()) {
             List<Long> ends = new ArrayList<>(Collections.nCopies(topic.ends().size(), 0L));
             for (TopicPartition partition : scope.partitionsOf(topic)) {
                 ends.set(partition.partition(), topic.ends().get(partition.partition()));

@@ -1,6 +1,5 @@
 package millrace.kafka.source;
 
-import org.apache.kafka.common.TopicPartition;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -21,6 +20,7 @@ import millrace.api.source.Source;
 import millrace.api.source.Survey;
 import millrace.api.source.TableFilter;
 import millrace.kafka.Cluster;
+import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
 /** The topics under a prefix, as a source. */
@@ -34,7 +34,9 @@ public final class KafkaSource implements Source {
         scope = new Scope(new Cluster(address, Scope.OPTIONS), part);
         brokers = new Brokers(scope.cluster());
         catalog = new Catalog(scope, brokers);
-        opener = from -> relay == null || from.isEmpty() ? brokers.consume(from) : relayed(relay, from.entrySet().iterator().next());
+        opener = from -> relay == null || from.isEmpty()
+                ? brokers.consume(from)
+                : relayed(relay, from.entrySet().iterator().next());
     }
 
     private Records relayed(Relay relay, Map.Entry<TopicPartition, Long> from) {
@@ -55,7 +57,8 @@ public final class KafkaSource implements Source {
     }
 
     /** One partition, whose records someone else consumes. */
-    public static Source ofPartition(Address address, TopicPartition partition, Relay relay) { return new KafkaSource(address, new Scope.Part(partition.topic(), partition.partition()), relay);
+    public static Source ofPartition(Address address, TopicPartition partition, Relay relay) {
+        return new KafkaSource(address, new Scope.Part(partition.topic(), partition.partition()), relay);
     }
 
     @Override
@@ -77,7 +80,8 @@ public final class KafkaSource implements Source {
     public Problem lackOfBeforeImages(Table table, String need) {
         return new Problem(
                 table.name(),
-                need + " needs the whole old row of each change, and a topic with a key does not say whether it has that",
+                need
+                        + " needs the whole old row of each change, and a topic with a key does not say whether it has that",
                 "do without it, or replicate the table from its database");
     }
 

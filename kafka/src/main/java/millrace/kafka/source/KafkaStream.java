@@ -39,7 +39,13 @@ final class KafkaStream implements ChangeStream {
     /** It is thrown once all that came before it has been given. */
     private @Nullable ReplicationException failure;
 
-    KafkaStream(Catalog catalog, Brokers brokers, Scope scope, Records.Opener opener, Offsets from, Map<Table, Place> tables) {
+    KafkaStream(
+            Catalog catalog,
+            Brokers brokers,
+            Scope scope,
+            Records.Opener opener,
+            Offsets from,
+            Map<Table, Place> tables) {
         this.catalog = catalog;
         this.brokers = brokers;
         this.reached = from;
@@ -52,7 +58,8 @@ final class KafkaStream implements ChangeStream {
             Merge merge = new Merge(
                     scope.partitionsOf(topic), place, Shape.of(table).subject().connector(), records, brokers);
             topics.put(
-                    topic.name(), new Translation(table, place, topic.ends().size(), scope, merge, catalog::expect, this::add));
+                    topic.name(),
+                    new Translation(table, place, topic.ends().size(), scope, merge, catalog::expect, this::add));
         });
     }
 
@@ -89,7 +96,8 @@ final class KafkaStream implements ChangeStream {
         behind = !heard.isEmpty() && records.behind();
         if (!events.isEmpty() || !places.equals(reached.topics())) {
             reached = new Offsets(places);
-            events.add(new Commit(reached, behind && newestMicros > 0 ? newestMicros : System.currentTimeMillis() * 1000));
+            events.add(
+                    new Commit(reached, behind && newestMicros > 0 ? newestMicros : System.currentTimeMillis() * 1000));
         }
     }
 
@@ -120,7 +128,7 @@ final class KafkaStream implements ChangeStream {
     @Override
     public void acknowledge(Position durable) {
         catalog.reach((Offsets) durable);
-records.acknowledge((Offsets) durable);
+        records.acknowledge((Offsets) durable);
     }
 
     @Override

@@ -55,7 +55,8 @@ final class Merge {
         this.records = records;
         this.brokers = brokers;
         partitions.forEach(partition -> lanes.put(partition.partition(), new Lane(partition, connector)));
-        offsets = new Long[Math.max(from.offsets().size(), lanes.keySet().stream().reduce(0, Math::max) + 1)];
+        offsets =
+                new Long[Math.max(from.offsets().size(), lanes.keySet().stream().reduce(0, Math::max) + 1)];
         Arrays.setAll(offsets, from::offset);
     }
 

@@ -24,7 +24,9 @@ record Offsets(Map<String, Place> topics) implements Position {
             }
         } catch (NumberFormatException | IndexOutOfBoundsException e) {
             throw ReplicationException.stop(new Problem(
-                    null, "the copy was not made from Kafka", "put the source's address back, or " + Problem.RELOAD_ALL));
+                    null,
+                    "the copy was not made from Kafka",
+                    "put the source's address back, or " + Problem.RELOAD_ALL));
         }
         return new Offsets(topics);
     }
@@ -42,6 +44,7 @@ record Offsets(Map<String, Place> topics) implements Position {
     public String toString() {
         return topics.isEmpty()
                 ? NONE
-                : new TreeMap<>(topics).entrySet().stream().map(Object::toString).collect(joining(" "));
+                : new TreeMap<>(topics)
+                        .entrySet().stream().map(Object::toString).collect(joining(" "));
     }
 }

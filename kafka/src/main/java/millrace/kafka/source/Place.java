@@ -35,7 +35,7 @@ record Place(String id, int replay, List<Long> offsets, long latestNanos, long t
     }
 
     boolean covers(Place other) {
-        return other.replay > 0 && replay != other.replay
+        return (other.replay > 0 && replay != other.replay)
                 ? replay > other.replay
                 : IntStream.range(0, other.offsets.size()).allMatch(each -> offset(each) >= other.offset(each));
     }

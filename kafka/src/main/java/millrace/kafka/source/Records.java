@@ -22,7 +22,7 @@ interface Records extends AutoCloseable {
 
     default void acknowledge(Offsets durable) {}
 
-/** Any thread may call this. */
+    /** Any thread may call this. */
     @Override
     void close();
 

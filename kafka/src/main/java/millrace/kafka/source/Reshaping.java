@@ -32,14 +32,18 @@ record Reshaping(Scope scope, Shape former, Layout layout, Spot spot, Place befo
         boolean renames = scope.names("rename", spot) && gone.size() == added.size();
         if (!gone.isEmpty() && !added.isEmpty() && !renames) {
             doubt(
-                    "it lacks " + String.join(", ", gone.stream().map(Member::name).toList()) + " and has "
+                    "it lacks "
+                            + String.join(", ", gone.stream().map(Member::name).toList()) + " and has "
                             + String.join(", ", added) + ", and a topic does not say whether columns were renamed",
-                    gone.size() == added.size() ? "if they were, add rename=" + spot + " to the source's address. If not, " : "");
+                    gone.size() == added.size()
+                            ? "if they were, add rename=" + spot + " to the source's address. If not, "
+                            : "");
         }
         List<Member> members = new ArrayList<>();
         Iterator<Member> renamed = gone.iterator();
         for (Layout.Field field : layout.fields()) {
-            Optional<Member> was = former.member(field.name()).or(() -> Optional.ofNullable(renames ? renamed.next() : null));
+            Optional<Member> was =
+                    former.member(field.name()).or(() -> Optional.ofNullable(renames ? renamed.next() : null));
             members.add(was.isPresent() ? keep(was.get(), field, era) : add(field, era));
         }
         if (!renames && !Set.copyOf(layout.key()).equals(Set.copyOf(former.key()))) {
@@ -52,15 +56,16 @@ record Reshaping(Scope scope, Shape former, Layout layout, Spot spot, Place befo
         return Set.copyOf(members).equals(Set.copyOf(former.members()))
                         && Set.copyOf(layout.key()).equals(Set.copyOf(former.key()))
                 ? Optional.empty()
-                : Optional.of(new Shape(former.subject(), era, members, layout.key(), isEmpty() ? before : former.emptyAt()));
+                : Optional.of(
+                        new Shape(former.subject(), era, members, layout.key(), isEmpty() ? before : former.emptyAt()));
     }
 
     /** Nothing can be wrong with the rows of a copy that has none. */
-private boolean isEmpty() {
-return before.latestNanos() == 0;
-}
+    private boolean isEmpty() {
+        return before.latestNanos() == 0;
+    }
 
-private Member add(Layout.Field field, Shape.Era era) {
+    private Member add(Layout.Field field, Shape.Era era) {
         if (!field.explained()) {
             doubt("it has the new column " + field.name() + ", and does not say what the older rows hold in that", "");
         }
@@ -76,7 +81,10 @@ private Member add(Layout.Field field, Shape.Era era) {
             if (isEmpty()) {
                 return Member.added(era, field, null);
             }
-            doubt("its column " + field.name() + " is no longer " + was.type().declaration() + ", which may have changed its values", "");
+            doubt(
+                    "its column " + field.name() + " is no longer " + was.type().declaration()
+                            + ", which may have changed its values",
+                    "");
         }
         return new Member(was.id(), field.name(), same ? was.formerName() : was.name(), field.type(), was.fill());
     }
@@ -97,7 +105,8 @@ private Member add(Layout.Field field, Shape.Era era) {
         if (!isEmpty() && !scope.names("accept", spot)) {
             throw new Unreadable(
                     cause,
-                    otherRemedy + "add accept=" + spot + " to the source's address, to alter the copy by the columns' names."
+                    otherRemedy + "add accept=" + spot
+                            + " to the source's address, to alter the copy by the columns' names."
                             + " Its older rows are right again once the producer has sent them anew");
         }
     }

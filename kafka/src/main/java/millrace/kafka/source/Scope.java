@@ -51,7 +51,9 @@ record Scope(Cluster cluster, @Nullable Part part) {
 
     /** Where a topic is read from. Unless the user makes do, what it has lost is a gap. */
     List<Long> startOf(Topic topic) {
-        return startsAtOldest() ? topic.starts() : Collections.nCopies(topic.ends().size(), 0L);
+        return startsAtOldest()
+                ? topic.starts()
+                : Collections.nCopies(topic.ends().size(), 0L);
     }
 
     /** Where a load has a topic read from. */

@@ -24,7 +24,12 @@ import org.jspecify.annotations.Nullable;
  *
  * @param emptyAt the last place at which it changed while it had no rows. A load needs no older record, and may find no room for one.
  */
-record Shape(Subject subject, Era era, List<Member> members, List<String> key, @Nullable Place emptyAt) {
+record Shape(
+        Subject subject,
+        Era era,
+        List<Member> members,
+        List<String> key,
+        @Nullable Place emptyAt) {
     /**
      * What stays the same throughout.
      *
@@ -66,7 +71,8 @@ record Shape(Subject subject, Era era, List<Member> members, List<String> key, @
                 layout.fields().stream()
                         .map(field -> Member.added(Era.FIRST, field, null))
                         .toList(),
-                layout.key(), null);
+                layout.key(),
+                null);
     }
 
     /** Empty for that of another kind of source. */
@@ -87,7 +93,8 @@ record Shape(Subject subject, Era era, List<Member> members, List<String> key, @
                         facts.number("offset"),
                         facts.number("produced")),
                 facts.numbered("column").values().stream().map(Shape::member).toList(),
-                facts.list("key"), facts.has("empty") ? Place.parse(facts.get("empty")) : null));
+                facts.list("key"),
+                facts.has("empty") ? Place.parse(facts.get("empty")) : null));
     }
 
     static Shape of(Table table) {
@@ -96,7 +103,8 @@ record Shape(Subject subject, Era era, List<Member> members, List<String> key, @
 
     private static Member member(Facts facts) {
         Portable type = new Portable(
-                new ValueType(ValueType.Kind.valueOf(facts.get("kind")), facts.number("size"), (int) facts.number("scale")),
+                new ValueType(
+                        ValueType.Kind.valueOf(facts.get("kind")), facts.number("size"), (int) facts.number("scale")),
                 facts.get("standard"));
         byte[] fill = HexFormat.of().parseHex(facts.get("fill"));
         return new Member(
@@ -142,7 +150,9 @@ record Shape(Subject subject, Era era, List<Member> members, List<String> key, @
         for (Member member : members) {
             Object fill = member.fill();
             if (fill != null) {
-                fills.put(member.name(), new Edit.Fill(fill, fill instanceof byte[] ? Table.show(fill) : Texts.print(fill)));
+                fills.put(
+                        member.name(),
+                        new Edit.Fill(fill, fill instanceof byte[] ? Table.show(fill) : Texts.print(fill)));
             }
         }
         return new Evolution(table.name(), table, edits, null, "", false).withLineage("", fills);
@@ -170,9 +180,9 @@ record Shape(Subject subject, Era era, List<Member> members, List<String> key, @
                 .put("offset", era.offset())
                 .put("produced", era.producedNanos())
                 .putList("key", key);
-if (emptyAt != null) {
-facts.put("empty", emptyAt);
-}
+        if (emptyAt != null) {
+            facts.put("empty", emptyAt);
+        }
         for (int column = 0; column < members.size(); column++) {
             Member member = members.get(column);
             ValueType type = member.type().portable();
@@ -187,7 +197,12 @@ facts.put("empty", emptyAt);
                             .put("size", type.size())
                             .put("scale", type.scale())
                             .put("standard", member.type().standardDeclaration())
-                            .put("fill", fill == null ? "" : HexFormat.of().formatHex(member.type().spell(fill))));
+                            .put(
+                                    "fill",
+                                    fill == null
+                                            ? ""
+                                            : HexFormat.of()
+                                                    .formatHex(member.type().spell(fill))));
         }
         return facts;
     }

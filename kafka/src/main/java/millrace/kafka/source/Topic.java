@@ -13,8 +13,9 @@ import org.apache.kafka.common.TopicPartition;
  * @param ends the offset after its last record in each, committed or not
  */
 record Topic(String name, String id, List<Long> starts, List<Long> ends) {
-    private static final String AFTER_A_GAP = "have its producer write every row anew, into a new topic of that name, and "
-            + Problem.RELOAD + ". To go on without the table, give it `skip: true`";
+    private static final String AFTER_A_GAP =
+            "have its producer write every row anew, into a new topic of that name, and " + Problem.RELOAD
+                    + ". To go on without the table, give it `skip: true`";
 
     static Problem gap(String cause) {
         return new Problem(null, cause, AFTER_A_GAP);
@@ -22,7 +23,8 @@ record Topic(String name, String id, List<Long> starts, List<Long> ends) {
 
     static Problem lost(TopicPartition partition, long offset) {
         return gap("the topic " + partition.topic() + " no longer has the offset " + offset + " of its partition "
-                + partition.partition() + ", from which the copy has to go on. Retention has removed it, or the topic was cut short");
+                + partition.partition()
+                + ", from which the copy has to go on. Retention has removed it, or the topic was cut short");
     }
 
     static Problem replaced(String name) {
@@ -46,6 +48,4 @@ record Topic(String name, String id, List<Long> starts, List<Long> ends) {
                 .findFirst()
                 .map(each -> lost(each, place.offset(each.partition())));
     }
-
-    
 }

@@ -27,8 +27,9 @@ import org.jspecify.annotations.Nullable;
 final class Translation {
     static final String START_ANEW = Problem.RELOAD + ", which replays its topic";
 
-    private static final String LOG_WHOLE_ROWS = "have the source log whole rows (in PostgreSQL, REPLICA IDENTITY FULL), have the"
-            + " producer write every row anew into a new topic of that name, and " + Problem.RELOAD;
+    private static final String LOG_WHOLE_ROWS =
+            "have the source log whole rows (in PostgreSQL, REPLICA IDENTITY FULL), have the"
+                    + " producer write every row anew into a new topic of that name, and " + Problem.RELOAD;
     private static final int MOST_FITTINGS = 1024;
 
     final Merge merge;
@@ -42,9 +43,9 @@ final class Translation {
     private final Slabs slabs = new Slabs();
 
     /** For the layouts that have proved to fit the table as it is, and for those that are taken only in older records. */
-    private final Map<Layout, Fitting> present = new IdentityHashMap<>();
+    private final IdentityHashMap<Layout, Fitting> present = new IdentityHashMap<>();
 
-    private final Map<Layout, Fitting> older = new IdentityHashMap<>();
+    private final IdentityHashMap<Layout, Fitting> older = new IdentityHashMap<>();
     private long latestNanos;
     private long truncatedNanos;
     private Transaction transaction = Transaction.NONE;
@@ -56,7 +57,13 @@ final class Translation {
 
     /** @param outgrown is told of the table's next shape, just before the stream fails for it */
     Translation(
-            Table table, Place from, int partitions, Scope scope, Merge merge, Consumer<Shape> outgrown, Consumer<Event> events) {
+            Table table,
+            Place from,
+            int partitions,
+            Scope scope,
+            Merge merge,
+            Consumer<Shape> outgrown,
+            Consumer<Event> events) {
         this.table = table;
         this.shape = Shape.of(table);
         this.from = from;
@@ -114,7 +121,9 @@ final class Translation {
         if (!origin.table().equals(shape.subject().table())) {
             throw Unreadable.malformed("it is of the table " + origin.table() + ", and a topic has to hold one table");
         }
-        if (origin.epochMicros() != transaction.commitEpochMicros() || origin.transaction() != transaction.id() || transaction.end() == null) {
+        if (origin.epochMicros() != transaction.commitEpochMicros()
+                || origin.transaction() != transaction.id()
+                || transaction.end() == null) {
             transaction = new Transaction(origin.transaction(), origin.epochMicros(), Offsets.BEYOND);
         }
     }
@@ -145,14 +154,16 @@ final class Translation {
         Object[] key = tombstone.before();
         if (key != null && !table.key().isEmpty()) {
             Transaction last = new Transaction(0, transaction.commitEpochMicros(), Offsets.BEYOND);
-            events.accept(new RowChange(table, Operation.DELETE, fit(older, tombstone.layout()).key(key), null, last));
+            events.accept(new RowChange(
+                    table, Operation.DELETE, fit(older, tombstone.layout()).key(key), null, last));
         }
     }
 
     private void change(Entry entry, Envelope envelope, Fitting fitting) {
         Object[] before = envelope.before();
         Row old = null;
-        if (envelope.kind() == Kind.DELETE || (envelope.kind() == Kind.UPDATE && table.key().isEmpty())) {
+        if (envelope.kind() == Kind.DELETE
+                || (envelope.kind() == Kind.UPDATE && table.key().isEmpty())) {
             if (before == null) {
                 throw new Unreadable("it lacks the old row, by which the copy's has to be found", LOG_WHOLE_ROWS);
             }
@@ -175,7 +186,8 @@ final class Translation {
         } else if (envelope.kind() == Kind.INSERT) {
             events.accept(new RowChange(table, Operation.INSERT, null, complete(row), transaction));
         } else {
-            events.accept(new RowChange(table, Operation.UPDATE, old, old == null ? row : row.filledFrom(old), transaction));
+            events.accept(
+                    new RowChange(table, Operation.UPDATE, old, old == null ? row : row.filledFrom(old), transaction));
         }
     }
 
@@ -183,7 +195,9 @@ final class Translation {
         if (row.hasAbsentCell()) {
             throw new Unreadable(
                     "it has the marker of an unsent value in the column "
-                            + table.columns().get(row.marked(Row.ABSENT).nextSetBit(0)).name()
+                            + table.columns()
+                                    .get(row.marked(Row.ABSENT).nextSetBit(0))
+                                    .name()
                             + ", where the value is needed",
                     LOG_WHOLE_ROWS);
         }
@@ -206,7 +220,7 @@ final class Translation {
         return fit(present, layout);
     }
 
-    private Fitting fit(Map<Layout, Fitting> known, Layout layout) {
+    private Fitting fit(IdentityHashMap<Layout, Fitting> known, Layout layout) {
         if (known.size() > MOST_FITTINGS) {
             known.clear();
         }

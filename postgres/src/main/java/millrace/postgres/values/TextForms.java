@@ -4,10 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import java.math.BigDecimal;
-import java.time.Duration;
 import java.time.LocalDateTime;
-import java.time.OffsetDateTime;
-import java.util.HexFormat;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import millrace.api.data.Irregular;
@@ -23,18 +20,16 @@ final class TextForms {
     private TextForms() {}
 
     static String print(Object value) {
-return Texts.printAsPostgres(value);
-}
+        return Texts.printAsPostgres(value);
+    }
 
-static Object numeric(String text) {
+    static Object numeric(String text) {
         return Character.isDigit(text.charAt(text.length() - 1)) ? new BigDecimal(text) : Double.valueOf(text);
     }
 
     static Object money(String text) {
         return new BigDecimal(NOT_OF_A_NUMBER.matcher(text).replaceAll(""));
     }
-
-    
 
     static Object date(byte[] text, int at, int length) {
         if (isCommon(text, at, length)) {

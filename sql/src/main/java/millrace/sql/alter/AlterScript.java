@@ -177,9 +177,9 @@ public final class AlterScript {
         String type = typeOf(add.name());
         if (columns.putIfAbsent(folded(add.name()), type) != null) {
             if (!shared) {
-exact &= add.fill() == null;
-            addedBefore.add(quoted(add.name()));
-}
+                exact &= add.fill() == null;
+                addedBefore.add(quoted(add.name()));
+            }
             return;
         }
         Edit.Fill fill = keepsRows ? add.fill() : null;
@@ -196,8 +196,10 @@ exact &= add.fill() == null;
 
     private void retype(Edit.Retype retype) {
         String held = heldType(retype.name());
-        boolean ours =
-                !mapping.types().containsKey(retype.name()) && (created || held.equals(retype.formerDeclaration()) || (shared && Widths.widens(held, typeOf(retype.name()))));
+        boolean ours = !mapping.types().containsKey(retype.name())
+                && (created
+                        || held.equals(retype.formerDeclaration())
+                        || (shared && Widths.widens(held, typeOf(retype.name()))));
         if (ours && !held.isEmpty() && !held.equalsIgnoreCase(typeOf(retype.name()))) {
             TableKind kind = mapping.table().kind();
             if (kind instanceof TableKind.Aggregate

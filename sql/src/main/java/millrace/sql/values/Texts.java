@@ -1,6 +1,5 @@
 package millrace.sql.values;
 
-import java.util.HexFormat;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.math.BigDecimal;
@@ -9,6 +8,7 @@ import java.time.Duration;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
+import java.util.HexFormat;
 import java.util.UUID;
 import java.util.regex.Pattern;
 import millrace.api.data.Bytes;
@@ -77,7 +77,7 @@ public final class Texts {
         return value instanceof UUID uuid ? uuid : null;
     }
 
-        /** As PostgreSQL would print it, so that a copy's cells compare equal. */
+    /** As PostgreSQL would print it, so that a copy's cells compare equal. */
     public static String printAsPostgres(Object value) {
         if (value instanceof byte[] bytes) {
             return "\\x" + HexFormat.of().formatHex(bytes);
@@ -94,7 +94,7 @@ public final class Texts {
                 : text;
     }
 
-/** The spaces that fill a {@code char(n)} are no part of its value. */
+    /** The spaces that fill a {@code char(n)} are no part of its value. */
     public static String unpadded(String text) {
         int end = text.length();
         while (end > 0 && text.charAt(end - 1) == ' ') {

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.regex.Pattern;
@@ -36,7 +35,8 @@ final class ArrayType {
             case BINARY -> "bytea";
             case DURATION -> "interval";
             case INSTANT -> "timestamptz";
-            case BOOLEAN, DECIMAL, TEXT, DATE, TIME, TIMESTAMP, UUID, JSON -> type.kind().name();
+            case BOOLEAN, DECIMAL, TEXT, DATE, TIME, TIMESTAMP, UUID, JSON ->
+                type.kind().name();
         };
     }
 
@@ -60,11 +60,15 @@ final class ArrayType {
         if (value instanceof Envelope.Unsent) {
             throw Unreadable.malformed("an array has the marker of an unsent value among its elements");
         }
-        
-        return value instanceof Double || value instanceof Float ? Floats.print((Number) value) : Texts.printAsPostgres(value);
+
+        return value instanceof Double || value instanceof Float
+                ? Floats.print((Number) value)
+                : Texts.printAsPostgres(value);
     }
 
     private static String quote(String text) {
-        return NEEDS_QUOTES.matcher(text).find() ? '"' + text.replace("\\", "\\\\").replace("\"", "\\\"") + '"' : text;
+        return NEEDS_QUOTES.matcher(text).find()
+                ? '"' + text.replace("\\", "\\\\").replace("\"", "\\\"") + '"'
+                : text;
     }
 }

@@ -79,7 +79,8 @@ public final class EnvelopeReader {
     private static RowReader rowsOf(Schema envelope) {
         return new RowReader(
                 envelope.field("after")
-                        .filter(after -> !after.fields.isEmpty() && envelope.field("op").isPresent())
+                        .filter(after ->
+                                !after.fields.isEmpty() && envelope.field("op").isPresent())
                         .orElseThrow(() -> Unreadable.malformed("its schema is not that of a row's change")),
                 new FieldTypes(connectorOf(envelope)));
     }
@@ -116,8 +117,12 @@ public final class EnvelopeReader {
                     newRows.fields,
                     newKey == null
                             ? List.of()
-                            : newKey.fields.stream().map(field -> field.field).distinct().toList());
-            if (!made.names().containsAll(made.key()) || (newKey != null && made.key().isEmpty())) {
+                            : newKey.fields.stream()
+                                    .map(field -> field.field)
+                                    .distinct()
+                                    .toList());
+            if (!made.names().containsAll(made.key())
+                    || (newKey != null && made.key().isEmpty())) {
                 throw Unreadable.malformed("its key is not made of the row's columns");
             }
             layout = made;
@@ -133,7 +138,8 @@ public final class EnvelopeReader {
             buried = reader;
             buriedSchema = keys.schema();
             buriedLayout = new Layout(
-                    reader.fields, reader.fields.stream().map(Layout.Field::name).toList());
+                    reader.fields,
+                    reader.fields.stream().map(Layout.Field::name).toList());
         }
         try (JsonParser json = Json.at(key, at)) {
             return new Envelope(Kind.TOMBSTONE, buriedLayout, reader.read(json), null, null, 0);

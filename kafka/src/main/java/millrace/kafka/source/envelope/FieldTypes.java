@@ -21,18 +21,30 @@ import millrace.sql.values.Holder;
 record FieldTypes(String connector) {
     /** PostgreSQL's types that travel as the text which it prints. */
     private static final Set<String> PRINTED = Set.of(
-            "jsonb", "xml", "tsvector", "inet", "cidr", "macaddr", "macaddr8", "int4range", "int8range", "numrange",
-            "daterange", "tsrange", "tstzrange");
+            "jsonb",
+            "xml",
+            "tsvector",
+            "inet",
+            "cidr",
+            "macaddr",
+            "macaddr8",
+            "int4range",
+            "int8range",
+            "numrange",
+            "daterange",
+            "tsrange",
+            "tstzrange");
 
     private static final Set<String> SIZED_TEXTS = Set.of("varchar", "char", "bpchar", "nvarchar", "nchar");
-    private static final Set<String> EXACT_NUMBERS = Set.of("numeric", "decimal", "decimal unsigned", "number", "money");
+    private static final Set<String> EXACT_NUMBERS =
+            Set.of("numeric", "decimal", "decimal unsigned", "number", "money");
     private static final int LONGEST_SIZED = 10 << 20;
     private static final int MOST_DECLARED_DIGITS = 1000;
     private static final Holder UUIDS = Holder.of(ValueType.of(Kind.UUID));
 
     FieldType of(Schema schema) {
         FieldType type = OwnParameters.refine(logical(schema), schema);
- return isPostgres() && schema.type.equals("string") && PRINTED.contains(schema.sourceType())
+        return isPostgres() && schema.type.equals("string") && PRINTED.contains(schema.sourceType())
                 ? type.declaredAs(schema.sourceType())
                 : type;
     }
@@ -71,7 +83,8 @@ record FieldTypes(String connector) {
             case "int64" ->
                 schema.sourceType().matches("bigint unsigned.*")
                         ? new FieldType(
-                                ValueType.decimal(20, 0), json -> new BigDecimal(Long.toUnsignedString(Json.whole(json))))
+                                ValueType.decimal(20, 0),
+                                json -> new BigDecimal(Long.toUnsignedString(Json.whole(json))))
                         : new FieldType(ValueType.integer(64), Json::whole);
             case "float" -> new FieldType(ValueType.of(Kind.FLOAT), json -> Float.valueOf(Json.floating(json)));
             case "double" -> {
@@ -82,7 +95,8 @@ record FieldTypes(String connector) {
             }
             case "string" -> string(schema);
             case "bytes" -> new FieldType(ValueType.of(Kind.BINARY), json -> Placeholder.or(Json.bytes(json)));
-            case "array" -> schema.items == null || schema.items.type.equals("array") ? asJson() : ArrayType.of(of(schema.items));
+            case "array" ->
+                schema.items == null || schema.items.type.equals("array") ? asJson() : ArrayType.of(of(schema.items));
             case "map", "struct" -> asJson();
             default -> throw Unreadable.malformed("the schema has the unknown type `" + schema.type + "`");
         };
@@ -109,8 +123,6 @@ record FieldTypes(String connector) {
         return Placeholder.or(Json.text(json));
     }
 
-    
-
     private static Object uuid(JsonParser json) throws IOException {
         Object text = text(json);
         Object uuid = text instanceof String ? UUIDS.hold(text) : text;
@@ -131,7 +143,8 @@ record FieldTypes(String connector) {
                 json -> {
                     if (json.currentToken().isNumeric()) {
                         BigDecimal number = bounded(json.getDecimalValue());
-                        return number.setScale(Math.max(number.stripTrailingZeros().scale(), Math.max(scale, 0)));
+                        return number.setScale(
+                                Math.max(number.stripTrailingZeros().scale(), Math.max(scale, 0)));
                     }
                     return unscaled(Json.bytes(json), scale);
                 });
@@ -197,7 +210,8 @@ record FieldTypes(String connector) {
             });
         }
         if (length <= 0 || length > LONGEST_SIZED || schema.sourceType().equals("varbit")) {
-            throw Unreadable.inexact("bits of varying length have lost their zeros in front", "a custom converter for them");
+            throw Unreadable.inexact(
+                    "bits of varying length have lost their zeros in front", "a custom converter for them");
         }
         return new FieldType(ValueType.TEXT, json -> {
                     BitSet bits = bitsOf(json, length);

@@ -14,13 +14,17 @@ final class Floats {
         }
         // The JDK's own digits are not always the fewest.
         BigDecimal number = new BigDecimal(
-                        value instanceof Float narrow ? NumberOutput.toString(narrow, true) : NumberOutput.toString(wide, true))
+                        value instanceof Float narrow
+                                ? NumberOutput.toString(narrow, true)
+                                : NumberOutput.toString(wide, true))
                 .stripTrailingZeros();
         int exponent = number.precision() - number.scale() - 1;
         if (exponent >= -4 && exponent < (value instanceof Float ? 6 : 15)) {
             return number.toPlainString();
         }
-        return number.scaleByPowerOfTen(-exponent).toPlainString() + (exponent < 0 ? "e-" : "e+")
-                + (Math.abs(exponent) < 10 ? "0" : "") + Math.abs(exponent);
+        return number.scaleByPowerOfTen(-exponent).toPlainString()
+                + (exponent < 0 ? "e-" : "e+")
+                + (Math.abs(exponent) < 10 ? "0" : "")
+                + Math.abs(exponent);
     }
 }

@@ -12,8 +12,9 @@ final class OwnParameters {
     private static final Pattern TYPE = Pattern.compile("([A-Z]+),(\\d{1,12}),(\\d{1,4})");
 
     /** A declaration goes into SQL, so it may be nothing but one of PostgreSQL's ways to name a type. */
-    private static final Pattern STANDARD = Pattern.compile("postgresql:([a-z][a-z0-9_]*|\"(char|bit)\")"
-            + "( (varying|precision|with|without|time|zone|year|month|day|hour|minute|second|to)|\\(\\d{1,8}(,-?\\d{1,4})?\\)){0,5}(\\[])?");
+    private static final Pattern STANDARD = Pattern.compile(
+            "postgresql:([a-z][a-z0-9_]*|\"(char|bit)\")"
+                    + "( (varying|precision|with|without|time|zone|year|month|day|hour|minute|second|to)|\\(\\d{1,8}(,-?\\d{1,4})?\\)){0,5}(\\[])?");
 
     private static final Set<Kind> TIMES = Set.of(Kind.TIME, Kind.DURATION);
     private static final int MOST_SECOND_DIGITS = 9;
@@ -38,10 +39,13 @@ final class OwnParameters {
         if (kind == null
                 || (kind != Kind.DECIMAL && Integer.parseInt(parts.group(3)) > MOST_SECOND_DIGITS)
                 || !(standard.isEmpty() || STANDARD.matcher(standard).matches())) {
-            throw Unreadable.malformed("its parameters millrace.type and millrace.standard name no type that it can have");
+            throw Unreadable.malformed(
+                    "its parameters millrace.type and millrace.standard name no type that it can have");
         }
         return new FieldType(
-                new Portable(new ValueType(kind, Long.parseLong(parts.group(2)), Integer.parseInt(parts.group(3))), standard),
+                new Portable(
+                        new ValueType(kind, Long.parseLong(parts.group(2)), Integer.parseInt(parts.group(3))),
+                        standard),
                 plain.reader());
     }
 }

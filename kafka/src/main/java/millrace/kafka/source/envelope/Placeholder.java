@@ -26,7 +26,9 @@ final class Placeholder {
     private Placeholder() {}
 
     static Object or(String text) {
-        boolean may = text.length() >= TEXT.length() && text.length() < 3 * TEXT.length() && "_X{".indexOf(text.charAt(0)) >= 0;
+        boolean may = text.length() >= TEXT.length()
+                && text.length() < 3 * TEXT.length()
+                && "_X{".indexOf(text.charAt(0)) >= 0;
         return may && TEXTS.contains(text) ? Envelope.Unsent.VALUE : text;
     }
 

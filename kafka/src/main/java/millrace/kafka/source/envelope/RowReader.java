@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
-
 import java.io.IOException;
 import java.time.DateTimeException;
 import java.time.Duration;
@@ -35,7 +34,8 @@ final class RowReader {
         names = new String[struct.fields.size()];
         readers = new FieldType.Reader[names.length];
         for (Schema field : struct.fields) {
-            if (field.field.isEmpty() || fields.stream().anyMatch(other -> other.name().equals(field.field))) {
+            if (field.field.isEmpty()
+                    || fields.stream().anyMatch(other -> other.name().equals(field.field))) {
                 throw Unreadable.malformed("the schema has a field with no name, or two of one name");
             }
             try {

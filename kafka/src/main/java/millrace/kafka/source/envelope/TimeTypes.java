@@ -45,7 +45,8 @@ final class TimeTypes {
     static @Nullable FieldType of(String name, boolean durations) {
         Kind time = durations ? Kind.DURATION : Kind.TIME;
         return switch (name.replaceFirst("^(io\\.debezium\\.time|org\\.apache\\.kafka\\.connect\\.data)\\.", ":")) {
-            case ":Date" -> new FieldType(ValueType.of(Kind.DATE), json -> date(LocalDate.ofEpochDay(Json.whole(json))));
+            case ":Date" ->
+                new FieldType(ValueType.of(Kind.DATE), json -> date(LocalDate.ofEpochDay(Json.whole(json))));
             case ":Time" -> duration(time, 3, ChronoUnit.MILLIS);
             case ":MicroTime" -> duration(time, 6, ChronoUnit.MICROS);
             case ":NanoTime" -> duration(time, 9, ChronoUnit.NANOS);
@@ -109,7 +110,8 @@ final class TimeTypes {
 
     private static Object timestamp(Instant time) {
         long seconds = time.getEpochSecond();
-        if (seconds == Math.floorDiv(LATEST_MICROS, 1_000_000) || seconds == Math.floorDiv(EARLIEST_MICROS, 1_000_000)) {
+        if (seconds == Math.floorDiv(LATEST_MICROS, 1_000_000)
+                || seconds == Math.floorDiv(EARLIEST_MICROS, 1_000_000)) {
             return seconds > 0 ? LATEST : EARLIEST;
         }
         return LocalDateTime.ofEpochSecond(seconds, time.getNano(), ZoneOffset.UTC);
@@ -144,7 +146,8 @@ final class TimeTypes {
         for (int unit = 0; unit < units.length; unit++) {
             long count = Long.parseLong(parts.group(unit + 1));
             if (count != 0) {
-                printed.add((afterNegative && count > 0 ? "+" : "") + count + " " + units[unit] + (count == 1 ? "" : "s"));
+                printed.add(
+                        (afterNegative && count > 0 ? "+" : "") + count + " " + units[unit] + (count == 1 ? "" : "s"));
                 afterNegative = count < 0;
             }
         }

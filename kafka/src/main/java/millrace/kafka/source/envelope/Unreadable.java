@@ -22,7 +22,8 @@ public final class Unreadable extends RuntimeException {
     static Unreadable inexact(String cause, String setting) {
         return new Unreadable(
                 cause,
-                "give Debezium's connector " + setting + ", or name the column in its column.exclude.list, and have it take"
+                "give Debezium's connector " + setting
+                        + ", or name the column in its column.exclude.list, and have it take"
                         + " a new snapshot into a new topic. Or give the table `skip: true`");
     }
 
