@@ -13,10 +13,12 @@
     <dependencySet>
       <outputDirectory>lib</outputDirectory>
       <scope>runtime</scope>
-      <useTransitiveFiltering>true</useTransitiveFiltering>
-      <!-- The worker has its own logging. -->
+      <!-- The worker has these. -->
       <excludes>
         <exclude>org.slf4j:*</exclude>
+        <exclude>org.apache.kafka:*</exclude>
+        <exclude>*:lz4-java</exclude>
+        <exclude>*:snappy-java</exclude>
       </excludes>
     </dependencySet>
   </dependencySets>

@@ -11,7 +11,6 @@ import millrace.engine.setup.Settings.LoadMode;
 import org.apache.kafka.common.config.AbstractConfig;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigDef.Importance;
-import org.apache.kafka.common.config.ConfigDef.Type;
 import org.apache.kafka.common.config.ConfigException;
 
 /** What the user has asked of a sink. */
@@ -19,17 +18,17 @@ record SinkSettings(String name, Place source, Place target, LoadMode load) {
     static final ConfigDef KEYS = new ConfigDef()
             .define(
                     "source",
-                    Type.PASSWORD,
+                    ConfigDef.Type.PASSWORD,
                     Importance.HIGH,
                     "The brokers and the topic prefix, as in kafka://host:9092/shop. They are asked about offsets and schemas.")
             .define(
                     "target",
-                    Type.PASSWORD,
+                    ConfigDef.Type.PASSWORD,
                     Importance.HIGH,
                     "The database, as in postgresql://user:password@host/database.")
             .define(
                     "load",
-                    Type.STRING,
+                    ConfigDef.Type.STRING,
                     "auto",
                     ConfigDef.ValidString.in("auto", "replace", "none"),
                     Importance.MEDIUM,
