@@ -14,6 +14,7 @@ import millrace.postgres.catalog.Attribute;
 import millrace.postgres.catalog.Type;
 import millrace.postgres.catalog.Types;
 import millrace.sql.values.Holder;
+import millrace.sql.values.Texts;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -136,7 +137,7 @@ public record PostgresType(
         if (held == null) {
             return null;
         }
-        return readsAsText() ? TextForms.print(held).getBytes(UTF_8) : TypeTable.binary(base, held);
+        return readsAsText() ? Texts.printAsPostgres(held).getBytes(UTF_8) : TypeTable.binary(base, held);
     }
 
     /** If not, a cell is read as its text, or for a PostgreSQL target perhaps as its bytes. */

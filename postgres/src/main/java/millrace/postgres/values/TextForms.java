@@ -9,7 +9,6 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import millrace.api.data.Irregular;
 import millrace.api.data.IsoText;
-import millrace.sql.values.Texts;
 
 /** Reads the texts that PostgreSQL prints under Millrace's session settings. */
 final class TextForms {
@@ -18,10 +17,6 @@ final class TextForms {
     private static final int ZONE_LENGTH = "+00".length();
 
     private TextForms() {}
-
-    static String print(Object value) {
-        return Texts.printAsPostgres(value);
-    }
 
     static Object numeric(String text) {
         return Character.isDigit(text.charAt(text.length() - 1)) ? new BigDecimal(text) : Double.valueOf(text);
