@@ -6,7 +6,9 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.locks.ReentrantLock;
 import millrace.testkit.Engine;
 import millrace.testkit.TestDatabase;
 
@@ -28,6 +30,7 @@ final class Bank implements AutoCloseable {
 
     private final TestDatabase source;
     private final CompletableFuture<Void> banking;
+    private final Lock counter = new ReentrantLock(true);
     private volatile boolean closed;
 
     /** The ledger has no key, until {@code more} gives it one. Now and then a transaction adds {@code largest} rows to it. */
@@ -48,6 +51,20 @@ final class Bank implements AutoCloseable {
         }
     }
 
+    /** Writes more log in one transaction than the bank does in many seconds, and leaves it balanced. */
+    void transferAtOnce() {
+        source.sql(transfer(1, 1, 20_000));
+    }
+
+    void holdDuring(Runnable work) {
+        counter.lock();
+        try {
+            work.run();
+        } finally {
+            counter.unlock();
+        }
+    }
+
     void stop() {
         closed = true;
         banking.join();
@@ -58,17 +75,19 @@ final class Bank implements AutoCloseable {
         stop();
     }
 
+    private static String transfer(int who, int amount, int times) {
+        return "BEGIN; UPDATE accounts SET balance = balance + " + amount * times + " WHERE id = " + who
+                + "; INSERT INTO ledger (account, amount) SELECT " + who + ", " + amount
+                + (times == 1 ? "" : " FROM numbers WHERE n <= " + times) + "; COMMIT";
+    }
+
     private void bank(Random random, int largest) {
         while (!closed) {
             try (TestDatabase.Script session = source.session()) {
                 while (!closed) {
                     int times = random.nextInt(1_500) == 0 ? largest : 1;
-                    int who = random.nextInt(1, 201);
-                    int amount = random.nextInt(1, 100);
-                    session.run(
-                            "BEGIN; UPDATE accounts SET balance = balance + " + amount * times + " WHERE id = " + who
-                                    + "; INSERT INTO ledger (account, amount) SELECT " + who + ", " + amount
-                                    + (times == 1 ? "" : " FROM numbers WHERE n <= " + times) + "; COMMIT");
+                    String transfer = transfer(random.nextInt(1, 201), random.nextInt(1, 100), times);
+                    holdDuring(() -> session.run(transfer));
                     LockSupport.parkNanos(Duration.ofMillis(2).toNanos());
                 }
             } catch (IllegalStateException e) {

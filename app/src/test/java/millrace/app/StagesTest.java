@@ -29,59 +29,16 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Stages under load. {@code -Dseed} and {@code -Dfaults} choose another campaign. */
+/** Stages under load. {@code -Dseed} chooses other transactions. */
 class StagesTest {
     private static final String ROWS = "SELECT count(*) FROM ledger";
-    private static final List<String> FILES = List.of("capture.yaml", "tier.yaml", "one.yaml", "two.yaml");
+    private static final String FILE = "capture.yaml";
     private static final int SUBSCRIBERS = 50;
 
     /** The second half of a sequence, unless it is a load's. */
     private static final String NO_LOAD = "'\\x0000000000000000'";
 
     private final long seed = Long.getLong("seed", 1);
-
-    @Test
-    void twoTargetsBelowARemoteCcdAlwaysBalanceAndEndEqual(@TempDir Path folder) throws Exception {
-        try (TestDatabase source = Engine.POSTGRESQL.source();
-                Site stage = Site.of(Engine.POSTGRESQL);
-                TestDatabase remote = Engine.MARIADB.target();
-                TestDatabase one = Engine.POSTGRESQL.target();
-                TestDatabase two = Engine.SQLITE.target();
-                Product product = new Product(folder, source.address(), one.address());
-                Bank bank = new Bank(source, seed, 2_000, "ALTER TABLE ledger ADD id serial PRIMARY KEY")) {
-            String top = "stage:" + stage.address();
-            write(product, 0, source.address(), top, "{accounts: {kind: ccd}, ledger: {kind: ccd}}");
-            write(product, 1, top, remote.address(), "{accounts: {kind: ccd, condensed: true}, ledger: {kind: ccd}}");
-            write(product, 2, "stage:" + remote.address(), one.address(), "[accounts, ledger]");
-            write(product, 3, "stage:" + remote.address(), two.address(), "[accounts, ledger]");
-            drain(product);
-            drain(product);
-
-            Random random = new Random(seed);
-            List<Product.Running> running = new ArrayList<>(
-                    FILES.stream().map(file -> product.start("run", file)).toList());
-            for (int fault = 0; fault < Integer.getInteger("faults", 5); fault++) {
-                List.of(one, two).forEach(target -> awaitProgress(target, running));
-                Thread.sleep(random.nextInt(700));
-                int victim = (int) ((fault + seed) % (FILES.size() + 1));
-                if (victim == FILES.size()) {
-                    stage.crashAndStart();
-                } else {
-                    running.get(victim).kill();
-                    running.set(victim, product.start("run", FILES.get(victim)));
-                }
-            }
-            bank.stop();
-            drain(product);
-            running.forEach(Product.Running::stop);
-            List.of(one, two).forEach(bank::assertCopiedTo);
-            assertThat(product.must("status", "one.yaml", "--json"))
-                    .doesNotContainPattern("\"compensated\":\\{[^}]*[1-9]");
-            assertThat(remote.sql(ROWS)).as("each change once").isEqualTo(source.sql(ROWS));
-            drain(product);
-            assertThat(stage.database().sql("SELECT count(*) FROM cd_ledger")).containsExactly("0");
-        }
-    }
 
     @Test
     void fiftySubscribersShareOneSlot(@TempDir Path folder) {
@@ -111,11 +68,11 @@ class StagesTest {
     @Test
     void aRefreshThatIsStoppedWhileItCatchesUpAsksForNothing(@TempDir Path folder) {
         withCcdOfItems(folder, "", "{kind: ccd}", (source, target, product) -> {
-            product.start("run", FILES.get(0)).awaitOutput("Following");
+            product.start("run", FILE).awaitOutput("Following");
             try (TestDatabase.Script lock = target.session()) {
                 lock.run("BEGIN; LOCK items;");
                 source.sql("INSERT INTO items VALUES (1)");
-                Product.Running refresh = product.start("refresh", FILES.get(0), "--all");
+                Product.Running refresh = product.start("refresh", FILE, "--all");
                 refresh.awaitOutput("Waiting for the process");
                 refresh.process().destroy();
                 assertThat(refresh.awaitExit(1)).contains("Nothing has been asked");
@@ -138,17 +95,17 @@ class StagesTest {
                         2,
                         "ALTER TABLE ledger ADD id serial PRIMARY KEY; ALTER TABLE ledger ADD note int")) {
             String to = staged ? "[" + target.address() + "]" : target.address();
-            write(product, 0, source.address(), to, "{ledger: {kind: ccd}}");
-            Product.Running running = product.start("run", FILES.get(0));
+            write(product, source.address(), to, "{ledger: {kind: ccd}}");
+            Product.Running running = product.start("run", FILE);
             running.awaitOutput("Following 1 table");
             String first = target.sql("SELECT count(*) FROM ledger WHERE substr(ibmsnap_commitseq, 9) <> " + NO_LOAD)
                     .get(0);
-            product.must("refresh", FILES.get(0), "ledger");
-            product.must("refresh", FILES.get(0), "--all");
+            product.must("refresh", FILE, "ledger");
+            product.must("refresh", FILE, "--all");
             source.sql("ALTER TABLE ledger DROP note");
             running.awaitOutput("note was dropped");
             bank.stop();
-            product.must("run", FILES.get(0), "--once");
+            product.must("run", FILE, "--once");
             assertThat(target.sql("SELECT count(*) + " + first + ", count(DISTINCT id) + " + first
                             + " FROM ledger WHERE substr(ibmsnap_commitseq, 9) = " + NO_LOAD))
                     .as(running::output)
@@ -161,7 +118,7 @@ class StagesTest {
     @Test
     void aSubscriberThatIsHeldUpInALargeDeliveryHoldsUpNoAlteration(@TempDir Path folder) {
         withCcdOfItems(folder, "stage:", "{kind: ccd, condensed: true}", (source, stage, product) -> {
-            product.must("run", FILES.get(0), "--once");
+            product.must("run", FILE, "--once");
             try (Source subscriber =
                     Place.parse("stage:" + stage.address(), "").stage().subscribe("slow", null)) {
                 Log log = subscriber.log("slow");
@@ -171,7 +128,7 @@ class StagesTest {
                 Table items =
                         subscriber.survey((table, own) -> true, "slow").tables().get(0);
                 source.sql("INSERT INTO items SELECT n, repeat('x', 1000) FROM generate_series(1, 10000) n");
-                product.must("run", FILES.get(0), "--once");
+                product.must("run", FILE, "--once");
                 try (ChangeStream stream = log.follow(start, Map.of(items, new Interest(start)))) {
                     List<Event> events = new ArrayList<>();
                     Eventually.holds(() -> assertThat(events.addAll(
@@ -198,28 +155,12 @@ class StagesTest {
                 TestDatabase target = Engine.POSTGRESQL.target();
                 Product product = new Product(folder, source.address(), target.address())) {
             source.sql("CREATE TABLE items (id int PRIMARY KEY, body text)");
-            write(product, 0, source.address(), prefix + target.address(), "{items: " + options + "}");
+            write(product, source.address(), prefix + target.address(), "{items: " + options + "}");
             scene.play(source, target, product);
         }
     }
 
-    private static void write(Product product, int file, String from, String to, String tables) {
-        product.write(FILES.get(file), "source: " + from + "\ntarget: " + to + "\ntables: " + tables + "\n");
-    }
-
-    private static void drain(Product product) {
-        product.must(Stream.concat(Stream.of("run", "--once"), FILES.stream()).toArray(String[]::new));
-    }
-
-    private void awaitProgress(TestDatabase target, List<Product.Running> running) {
-        List<String> before = target.sql(ROWS);
-        List<String> imbalances = new ArrayList<>();
-        Eventually.holds(() -> {
-            imbalances.addAll(target.sql(Bank.IMBALANCE));
-            assertThat(target.sql(ROWS))
-                    .as(() -> running.stream().map(Product.Running::output).collect(joining("\n")))
-                    .isNotEqualTo(before);
-        });
-        assertThat(imbalances).as("seed %d", seed).containsOnly("0");
+    private static void write(Product product, String from, String to, String tables) {
+        product.write(FILE, "source: " + from + "\ntarget: " + to + "\ntables: " + tables + "\n");
     }
 }

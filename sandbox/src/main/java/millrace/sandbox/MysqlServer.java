@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A MariaDB or MySQL server in a temporary folder. It listens on loopback only, and ends with the JVM. */
-public final class MysqlServer implements AutoCloseable {
+public final class MysqlServer implements DatabaseServer {
     /** The settings that make it a source. */
     public static final Map<String, String> LOGGING =
             Map.of("log_bin", "binlog", "binlog_format", "ROW", "binlog_row_metadata", "FULL");
@@ -52,7 +52,7 @@ public final class MysqlServer implements AutoCloseable {
         return server;
     }
 
-    /** Starts it again after {@link #crash}. */
+    @Override
     public synchronized void start() {
         try {
             Process started = new ProcessBuilder(command)
@@ -72,13 +72,19 @@ public final class MysqlServer implements AutoCloseable {
         }
     }
 
-    /** Kills it, with no chance to write anything out. */
+    @Override
     public synchronized void crash() {
         if (process != null) {
             process.destroyForcibly().onExit().join();
         }
     }
 
+    @Override
+    public Path data() {
+        return folder.resolve("data");
+    }
+
+    @Override
     public int port() {
         return port;
     }
@@ -128,7 +134,7 @@ public final class MysqlServer implements AutoCloseable {
     private void initialise(Map<String, String> settings) {
         System.setProperty("mariadb.logging.disable", "true");
         List<String> common =
-                new ArrayList<>(List.of("--no-defaults", "--datadir=" + folder.resolve("data"), "--tmpdir=" + folder));
+                new ArrayList<>(List.of("--no-defaults", "--datadir=" + data(), "--tmpdir=" + folder));
         common.addAll(Programs.ROOT ? List.of("--user=root") : List.of());
         List<String> install = new ArrayList<>(List.of(
                 (isMariaDb() ? Programs.find("mariadb-install-db").orElseThrow() : binaries.server()).toString()));

@@ -21,7 +21,7 @@ import java.util.UUID;
  * A PostgreSQL server in a temporary folder, ready for logical replication. It listens on loopback only, and ends with
  * the JVM. PostgreSQL refuses to run as root, so root runs it as {@code nobody}.
  */
-public final class PostgresServer implements AutoCloseable {
+public final class PostgresServer implements DatabaseServer {
     private static final String SERVER_USER = "nobody";
 
     private final PostgresBinaries binaries;
@@ -43,20 +43,51 @@ public final class PostgresServer implements AutoCloseable {
         return server;
     }
 
-    /** Starts it again after {@link #crash} or {@link #stop}. */
+    @Override
     public void start() {
-        run("pg_ctl", "-D", data.toString(), "-l", log().toString(), "-w", "-t", "300", "start");
+        start(data, port);
     }
 
-    /** Ends it with no checkpoint, as a power cut would. */
+    private void start(Path cluster, int at) {
+        run("pg_ctl", "-D", cluster.toString(), "-o", "-p " + at, "-l", log().toString(), "-w", "-t", "300", "start");
+    }
+
+    @Override
     public void crash() {
-        end("immediate");
+        end(data, "immediate");
     }
 
     public void stop() {
-        end("fast");
+        end(data, "fast");
     }
 
+    @Override
+    public Path data() {
+        return data;
+    }
+
+    /**
+     * Has a standby follow it and then take its place, on its port. The standby is promoted first, and so lacks what is written
+     * while {@code lag} runs.
+     */
+    public void failOver(Runnable lag) {
+        Path standby = backUp();
+        writePrivate(standby.resolve("standby.signal"), "");
+        writePrivate(
+                standby.resolve("postgresql.conf"),
+                "primary_conninfo = 'host=127.0.0.1 port=" + port + " user=postgres password=" + password + "'\n");
+        try {
+            start(standby, Scratch.freePort());
+            lag.run();
+            run("pg_ctl", "-D", standby.toString(), "-w", "promote");
+            lag.run();
+        } finally {
+            end(standby, "fast");
+        }
+        restore(standby);
+    }
+
+    @Override
     public int port() {
         return port;
     }
@@ -119,7 +150,6 @@ public final class PostgresServer implements AutoCloseable {
                 "-D",
                 data.toString());
         Map<String, String> all = new LinkedHashMap<>(Map.of(
-                "port", String.valueOf(port),
                 "listen_addresses", "127.0.0.1",
                 "unix_socket_directories", "",
                 "wal_level", "logical",
@@ -134,9 +164,9 @@ public final class PostgresServer implements AutoCloseable {
                         .collect(joining()));
     }
 
-    private synchronized void end(String mode) {
-        if (Files.exists(data.resolve("postmaster.pid"))) {
-            run("pg_ctl", "-D", data.toString(), "-m", mode, "-w", "stop");
+    private synchronized void end(Path cluster, String mode) {
+        if (Files.exists(cluster.resolve("postmaster.pid"))) {
+            run("pg_ctl", "-D", cluster.toString(), "-m", mode, "-w", "stop");
         }
     }
 

@@ -27,6 +27,11 @@ final class Programs {
                 .findFirst();
     }
 
+    /** Runs one that keeps no log. */
+    static void run(Path folder, String... command) {
+        run(List.of(command), folder, folder.resolve("no log"));
+    }
+
     /** Runs one to a successful end. A failure quotes its output, and the end of the log if there is one. */
     static void run(List<String> command, Path folder, Path log) {
         try {

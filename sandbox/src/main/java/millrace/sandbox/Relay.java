@@ -13,12 +13,16 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** A relay on loopback to a server's port, which can delay and cut every connection that goes through it. */
+/** A relay on loopback to a server's port, which can delay, freeze and cut every connection that goes through it. */
 public final class Relay implements AutoCloseable {
     private static final int CHUNK_BYTES = 256 << 10;
 
@@ -30,7 +34,14 @@ public final class Relay implements AutoCloseable {
     private final ServerSocket listener;
     private final int serverPort;
     private final long delayNanos;
-    private final Queue<Socket> sockets = new ConcurrentLinkedQueue<>();
+    private final Queue<Link> links = new ConcurrentLinkedQueue<>();
+    private volatile long frozenUntilNanos = System.nanoTime();
+
+    /** An end of a connection. */
+    public enum End {
+        CLIENT,
+        SERVER
+    }
 
     public Relay(int serverPort) throws IOException {
         this(serverPort, Duration.ZERO);
@@ -50,8 +61,20 @@ public final class Relay implements AutoCloseable {
     }
 
     public void cut() {
-        for (Socket socket = sockets.poll(); socket != null; socket = sockets.poll()) {
-            end(socket);
+        for (Link link = links.poll(); link != null; link = links.poll()) {
+            link.close();
+        }
+    }
+
+    /** Passes nothing on for this long, and loses nothing. Returns at once. */
+    public void freeze(Duration time) {
+        frozenUntilNanos = System.nanoTime() + time.toNanos();
+    }
+
+    /** Cuts every connection, but one end learns of it only when it sends, or after the time that a keep-alive would take. */
+    public void leaveHalfOpen(End unaware, Duration keepAlive) {
+        for (Link link = links.poll(); link != null; link = links.poll()) {
+            link.abandon(unaware, keepAlive);
         }
     }
 
@@ -74,8 +97,10 @@ public final class Relay implements AutoCloseable {
     private void relay(Socket client) {
         try {
             Socket server = new Socket(InetAddress.getLoopbackAddress(), serverPort);
-            sockets.addAll(List.of(client, server));
-            for (Direction direction : List.of(new Direction(client, server), new Direction(server, client))) {
+            Link link = new Link(client, server);
+            links.add(link);
+            for (Direction direction :
+                    List.of(new Direction(link, client, server), new Direction(link, server, client))) {
                 inBackground(direction::read);
                 inBackground(direction::write);
             }
@@ -87,13 +112,39 @@ public final class Relay implements AutoCloseable {
     /** No bytes stand for the end. */
     private record Chunk(ByteBuffer bytes, long dueNanos) {}
 
+    private final class Link {
+        private final Socket client;
+        private final Socket server;
+        private volatile @Nullable Socket abandoned;
+
+        Link(Socket client, Socket server) {
+            this.client = client;
+            this.server = server;
+        }
+
+        void abandon(End unaware, Duration keepAlive) {
+            Socket left = unaware == End.CLIENT ? client : server;
+            abandoned = left;
+            close();
+            CompletableFuture.delayedExecutor(keepAlive.toNanos(), TimeUnit.NANOSECONDS)
+                    .execute(() -> end(left));
+        }
+
+        void close() {
+            links.remove(this);
+            Stream.of(client, server).filter(socket -> !socket.equals(abandoned)).forEach(Relay::end);
+        }
+    }
+
     private final class Direction {
+        private final Link link;
         private final Socket from;
         private final Socket to;
         private final BlockingQueue<Chunk> inFlight = new LinkedBlockingQueue<>();
         private final Semaphore window = new Semaphore(WINDOW_BYTES);
 
-        Direction(Socket from, Socket to) {
+        Direction(Link link, Socket from, Socket to) {
+            this.link = link;
             this.from = from;
             this.to = to;
         }
@@ -103,6 +154,9 @@ public final class Relay implements AutoCloseable {
             try {
                 InputStream in = from.getInputStream();
                 for (int size = in.read(buffer); size > 0; size = in.read(buffer)) {
+                    if (from.equals(link.abandoned)) {
+                        from.close();
+                    }
                     window.acquireUninterruptibly(size);
                     inFlight.add(
                             new Chunk(ByteBuffer.wrap(Arrays.copyOf(buffer, size)), System.nanoTime() + delayNanos));
@@ -118,20 +172,25 @@ public final class Relay implements AutoCloseable {
         }
 
         void write() {
-            try (from;
-                    to) {
+            try {
                 to.setTcpNoDelay(true);
                 for (Chunk chunk = inFlight.take(); chunk.bytes().hasRemaining(); chunk = inFlight.take()) {
-                    while (chunk.dueNanos() - System.nanoTime() > 0) {
-                        LockSupport.parkNanos(chunk.dueNanos() - System.nanoTime());
-                    }
+                    awaitTime(chunk.dueNanos());
+                    awaitTime(frozenUntilNanos);
                     to.getOutputStream().write(chunk.bytes().array());
                     window.release(chunk.bytes().remaining());
                 }
             } catch (IOException | InterruptedException e) {
                 // Cut, or closed at the other end.
             }
+            link.close();
             window.release(WINDOW_BYTES);
+        }
+    }
+
+    private static void awaitTime(long nanos) {
+        while (nanos - System.nanoTime() > 0) {
+            LockSupport.parkNanos(nanos - System.nanoTime());
         }
     }
 

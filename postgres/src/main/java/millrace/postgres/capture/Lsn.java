@@ -3,16 +3,40 @@ package millrace.postgres.capture;
 import java.util.Locale;
 import java.util.OptionalLong;
 import millrace.api.data.Position;
+import org.jspecify.annotations.Nullable;
 import org.postgresql.replication.LogSequenceNumber;
 
-/** An offset in the log. As a position, it comes after every transaction whose commit record starts below it. */
-public record Lsn(long offset) implements Position {
+/**
+ * An offset in the log. As a position, it comes after every transaction whose commit record starts below it. Only the offset counts
+ * for its order and equality.
+ *
+ * @param lastCommit where the record of the last commit that the stream sent before it starts. If none is known, the offset from
+ *     which the stream sent none.
+ * @param lastCommitMicros that commit's time, or 0 if none is known
+ */
+public record Lsn(long offset, long lastCommit, long lastCommitMicros) implements Position {
+    public Lsn(long offset) {
+        this(offset, offset, 0);
+    }
+
     public static Lsn parse(String text) {
-        return new Lsn(LogSequenceNumber.valueOf(text).asLong());
+        String[] parts = text.split(WITNESS + "|@", -1);
+        return parts.length == 1
+                ? new Lsn(parseOffset(text))
+                : new Lsn(parseOffset(parts[0]), parseOffset(parts[1]), Long.parseLong(parts[2]));
+    }
+
+    private static long parseOffset(String text) {
+        return LogSequenceNumber.valueOf(text).asLong();
     }
 
     static long offsetOf(Position position) {
         return ((Lsn) position).offset;
+    }
+
+    /** A later position, with no commit in between. */
+    Lsn movedTo(long later) {
+        return new Lsn(later, lastCommit, lastCommitMicros);
     }
 
     @Override
@@ -23,6 +47,21 @@ public record Lsn(long offset) implements Position {
     @Override
     public OptionalLong asNumber() {
         return OptionalLong.of(offset);
+    }
+
+    @Override
+    public String stored() {
+        return this + WITNESS + new Lsn(lastCommit) + "@" + lastCommitMicros;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Lsn lsn && lsn.offset == offset;
+    }
+
+    @Override
+    public int hashCode() {
+        return Long.hashCode(offset);
     }
 
     @Override

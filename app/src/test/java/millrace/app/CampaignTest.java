@@ -1,0 +1,130 @@
+package millrace.app;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.Random;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.Future;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import millrace.engine.plan.Strategy;
+import millrace.sandbox.DatabaseServer;
+import millrace.sandbox.MysqlServer;
+import millrace.sandbox.PostgresServer;
+import millrace.sandbox.Relay;
+import millrace.sandbox.SmallDisk;
+import millrace.testkit.Engine;
+import millrace.testkit.Eventually;
+import millrace.testkit.Postgres;
+import millrace.testkit.Product;
+import millrace.testkit.TestDatabase;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** A short slice of the fault campaign, or with {@code -Dfaults} that many over every scenario. {@code -Dseed} chooses others. */
+class CampaignTest {
+    private static final long SEED = Long.getLong("seed", 1);
+    private static final Integer FAULTS = Integer.getInteger("faults");
+    private static final List<Campaign.Fault> ANY = List.of(Campaign.Fault.values());
+
+    record Scenario(String name, Engine source, int largest, Consumer<Rig> layout) {
+        @Override
+        public String toString() {
+            return source + " " + name;
+        }
+    }
+
+    /** The scenarios of the short slice, with their numbers of faults. */
+    private static final Map<String, Integer> SLICE = Map.of(
+            "POSTGRESQL POSTGRESQL NET_EFFECT", 8,
+            "POSTGRESQL POSTGRESQL PARALLEL_BY_HASH", 3,
+            "MARIADB MARIADB PARALLEL_BY_HASH", 4,
+            "MARIADB POSTGRESQL NET_EFFECT", 3,
+            "POSTGRESQL MARIADB NET_EFFECT", 3,
+            "MYSQL MYSQL NET_EFFECT", 4,
+            "POSTGRESQL SQLITE NET_EFFECT", 2,
+            "POSTGRESQL DUCKDB NET_EFFECT", 2,
+            "POSTGRESQL tiers", 4);
+
+    static List<Scenario> scenarios() {
+        List<Scenario> all = new ArrayList<>();
+        List<Engine> engines = Stream.of(Engine.values()).filter(Engine::isAvailable).toList();
+        List<Engine> logging = engines.stream().filter(engine -> engine == Engine.POSTGRESQL || engine.isMysql()).toList();
+        for (Engine from : logging) {
+            for (Engine to : engines) {
+                int largest = from == Engine.MYSQL || to == Engine.H2 || to == Engine.DERBY ? 2_000 : 20_000;
+                for (Strategy strategy : Strategy.values()) {
+                    all.add(new Scenario(to + " " + strategy.name(), from, largest, rig -> rig.direct(to, strategy)));
+                }
+            }
+            logging.forEach(branch -> all.add(new Scenario(branch + " sync", from, 2_000, rig -> rig.sync(branch))));
+            all.add(new Scenario("fan-out", from, 2_000, Rig::fanOut));
+            all.add(new Scenario("tiers", from, 2_000, Rig::tiers));
+        }
+        Pattern wanted = Pattern.compile(System.getProperty("cases", ""));
+        return all.stream()
+                .filter(scenario -> wanted.matcher(scenario.toString()).find())
+                .filter(scenario -> FAULTS != null || SLICE.containsKey(scenario.toString()))
+                .toList();
+    }
+
+    @ParameterizedTest(allowZeroInvocations = true)
+    @MethodSource("scenarios")
+    void everyCopyBalancesThroughoutAndEndsEqual(Scenario scenario, @TempDir Path folder) {
+        int count = FAULTS == null ? SLICE.get(scenario.toString()) : -Math.floorDiv(-FAULTS, scenarios().size());
+        long seed = SEED + scenario.toString().hashCode();
+        try (Rig rig = new Rig(folder, scenario.source(), seed, scenario.largest())) {
+            scenario.layout().accept(rig);
+            Campaign campaign = new Campaign(rig, seed, FAULTS != null);
+            campaign.load();
+            System.out.println(scenario + ": " + campaign.inflict(ANY, count));
+        }
+    }
+
+    /** The trigger drops the position from each commit that does not wait for the disk, so a kill repeats those. */
+    @Test
+    void failsIfThePositionIsNotWrittenWithItsRows(@TempDir Path folder) {
+        try (Rig rig = new Rig(folder, Engine.POSTGRESQL, SEED, 1)) {
+            rig.direct(Engine.POSTGRESQL, Strategy.NET_EFFECT);
+            Campaign campaign = new Campaign(rig, SEED, false);
+            campaign.load();
+            rig.copies.get(0).database().sql("""
+                    CREATE FUNCTION forget() RETURNS trigger LANGUAGE plpgsql
+                      AS 'BEGIN NEW.log_position = OLD.log_position; RETURN NEW; END';
+                    CREATE TRIGGER forget BEFORE UPDATE ON millrace.replications FOR EACH ROW
+                      WHEN (current_setting('synchronous_commit') = 'off') EXECUTE FUNCTION forget();
+                    ALTER TABLE millrace.replications ENABLE ALWAYS TRIGGER forget;
+                    """);
+
+            assertThatThrownBy(() -> campaign.inflict(List.of(Campaign.Fault.KILL), 20))
+                    .hasMessageContaining("is off by");
+        }
+    }
+}

@@ -1,0 +1,152 @@
+package millrace.app;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.Random;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.Future;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import millrace.engine.plan.Strategy;
+import millrace.sandbox.DatabaseServer;
+import millrace.sandbox.MysqlServer;
+import millrace.sandbox.PostgresServer;
+import millrace.sandbox.Relay;
+import millrace.sandbox.SmallDisk;
+import millrace.testkit.Engine;
+import millrace.testkit.Eventually;
+import millrace.testkit.Postgres;
+import millrace.testkit.Product;
+import millrace.testkit.TestDatabase;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** The databases and replication files of one topology, with a bank at its source. */
+final class Rig implements AutoCloseable {
+    private static final String KEYED_LEDGER = "ALTER TABLE ledger ADD id serial PRIMARY KEY;";
+
+    final Site source;
+    final Product product;
+
+    /** Each gets a process, and comes after those that feed it. */
+    final List<String> files = new ArrayList<>();
+
+    final List<Site> sites = new ArrayList<>();
+    final List<Copy> copies = new ArrayList<>();
+    Bank bank;
+    SmallDisk disk;
+
+    /** Whether a side may lose its latest transactions, and be mended by a refresh. */
+    boolean survivesRestores = true;
+
+    /** @param whole whether its readers are promised whole transactions */
+    record Copy(TestDatabase database, boolean whole) {}
+
+    private final long seed;
+    private final int largest;
+
+    /** The bank's largest transaction has {@code largest} rows. */
+    Rig(Path folder, Engine from, long seed, int largest) {
+        this.source = site(from);
+        this.product = new Product(folder, source.address(), source.address());
+        this.seed = seed;
+        this.largest = largest;
+    }
+
+    void direct(Engine to, Strategy strategy) {
+        // Small units have a backlog go on two connections, where the target allows that.
+        String threshold = source.database().engine() == to ? "" : ", threshold: 60, max-percent-threshold: 100000";
+        file("r.yaml", source.address(), copy(to, !strategy.isParallel()), "apply: {strategy: " + strategy + threshold + "}");
+        openBank("");
+    }
+
+    /** A list of targets, through a SQLite stage on a disk that can fill. */
+    void fanOut() {
+        disk = new SmallDisk();
+        file(
+                "r.yaml",
+                source.address(),
+                "['" + copy(Engine.POSTGRESQL, true) + "', '" + copy(Engine.MARIADB, true) + "']",
+                "stage: sqlite:" + disk.folder().resolve("stage.db"));
+        openBank("");
+    }
+
+    /** Two targets below a condensed CCD, which is fed from a stage on another server. */
+    void tiers() {
+        String top = "stage:" + site(Engine.POSTGRESQL).address();
+        String remote = site(Engine.MARIADB).address();
+        file("capture.yaml", source.address(), top, "tables: {accounts: {kind: ccd}, ledger: {kind: ccd}}");
+        file("tier.yaml", top, remote, "tables: {accounts: {kind: ccd, condensed: true}, ledger: {kind: ccd}}");
+        file("one.yaml", "stage:" + remote, copy(Engine.POSTGRESQL, true), "tables: [accounts, ledger]");
+        file("two.yaml", "stage:" + remote, copy(Engine.SQLITE, true), "tables: [accounts, ledger]");
+        openBank(KEYED_LEDGER);
+    }
+
+    void sync(Engine branch) {
+        survivesRestores = false;
+        file("r.yaml", source.address(), copy(branch, true), "mode: sync\ntables: [accounts, ledger]");
+        openBank(KEYED_LEDGER
+                + (source.database().engine() == Engine.POSTGRESQL ? "ALTER TABLE accounts REPLICA IDENTITY FULL" : ""));
+    }
+
+    private Site site(Engine engine) {
+        Site site = Site.of(engine);
+        sites.add(site);
+        return site;
+    }
+
+    /** Derby's readers have no snapshot. */
+    private String copy(Engine engine, boolean whole) {
+        Site site = site(engine);
+        copies.add(new Copy(site.database(), whole && engine != Engine.DERBY));
+        return site.address();
+    }
+
+    private void file(String name, String from, String to, String more) {
+        files.add(name);
+        product.write(name, "source: " + from + "\ntarget: " + to + "\n" + more);
+    }
+
+    private void openBank(String more) {
+        bank = new Bank(source.database(), seed, largest, more);
+    }
+
+    @Override
+    public void close() {
+        product.close();
+        if (bank != null) {
+            bank.close();
+        }
+        sites.forEach(Site::close);
+        if (disk != null) {
+            disk.close();
+        }
+    }
+}
