@@ -87,7 +87,7 @@ public record Status(
     /** The stored position, or null if there is none or it is not known. */
     public @Nullable String position() {
         Bookmark bookmark = progress == null ? null : progress.bookmark();
-        return bookmark == null ? null : bookmark.position();
+        return bookmark == null ? null : bookmark.shown();
     }
 
     public long parallelUnits() {

@@ -4,11 +4,19 @@ import java.util.OptionalLong;
 
 /**
  * A place between two transactions in a source's log. Only its connector looks inside. {@code toString} gives the form
- * that is stored and shown, which {@code Source.position} reads back.
+ * that is shown. {@code Log.position} reads that back, and the {@linkplain #stored() stored} one.
  */
 public interface Position {
+    /** What follows this in a stored position is not shown. */
+    String WITNESS = " witness=";
+
     /** Whether every transaction before {@code other} is before this position too. */
     boolean covers(Position other);
+
+    /** The form to resume from. It may end in a {@link #WITNESS}, by which the source can tell that its history is still the same. */
+    default String stored() {
+        return toString();
+    }
 
     /** The same as one number, where the source's own users know it as one. */
     default OptionalLong asNumber() {

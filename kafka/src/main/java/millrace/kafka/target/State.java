@@ -165,7 +165,7 @@ final class State {
             position(
                     new Bookmark(
                             text(Entries.members(now(POSITION)), "origin"),
-                            commit.position().toString()),
+                            commit.position().stored()),
                     commit.epochMicros());
         }
 

@@ -107,6 +107,14 @@ final class LogChecks {
         return List.of();
     }
 
+    long confirmed(Connection connection) throws SQLException {
+        return Sql.one(
+                connection,
+                "SELECT confirmed_flush_lsn FROM pg_replication_slots WHERE slot_name = ?",
+                row -> Lsn.parse(row.getString(1)).offset(),
+                name);
+    }
+
     /** Whether the current timeline branched off the former one at or after the position. */
     private boolean timelineReaches(long current, long former, Lsn position) throws SQLException {
         if (current < former) {

@@ -24,6 +24,7 @@ final class PgoutputDecoder {
     static final long POSTGRES_EPOCH_MICROS = 946_684_800_000_000L;
 
     private final Relations relations;
+    private final SameHistory history;
     private final TupleDecoder tuples = new TupleDecoder();
     private @Nullable Transaction transaction;
 
@@ -33,12 +34,30 @@ final class PgoutputDecoder {
     /** Where the open transaction's commit record starts. */
     private long commitOffset;
 
-    PgoutputDecoder(Relations relations) {
+    /** Whether the open transaction is sent again, only to prove the history. */
+    private boolean repeated;
+
+    /** The position of the latest commit, or that of the start. */
+    private Lsn latest;
+
+    PgoutputDecoder(Relations relations, SameHistory history) {
+        this.history = history;
+        this.latest = history.position();
         this.relations = relations;
     }
 
     void skipUntilCommit(Table table) {
         kept = table;
+    }
+
+    SameHistory history() {
+        return history;
+    }
+
+    /** The position at an offset up to which the server has sent every commit. */
+    Lsn reach(long offset) {
+        history.reaches(offset);
+        return latest.movedTo(offset);
     }
 
     boolean inTransaction() {
@@ -56,7 +75,7 @@ final class PgoutputDecoder {
                 case 'B' -> begin(message, at + 1);
                 case 'C' -> commit(message, at + 1);
                 case 'R' -> relation(ByteBuffer.wrap(message).position(at + 1));
-                case 'T' -> truncation(ByteBuffer.wrap(message).position(at + 1));
+                case 'T' -> repeated ? null : truncation(ByteBuffer.wrap(message).position(at + 1));
                 // A transaction's origin and a type's name: neither changes a row.
                 case 'O', 'Y' -> null;
                 default -> throw unreadable("a message of the type " + (char) message[at]);
@@ -76,22 +95,23 @@ final class PgoutputDecoder {
     private @Nullable Event begin(byte[] message, int at) {
         commitOffset = Bytes.readLong(message, at);
         long micros = Bytes.readLong(message, at + Long.BYTES) + POSTGRES_EPOCH_MICROS;
+        repeated = history.repeats(commitOffset, micros);
         transaction = new Transaction(
                 Integer.toUnsignedLong(Bytes.readInt(message, at + 2 * Long.BYTES)), micros, new Lsn(commitOffset + 1));
         return null;
     }
 
-    private Commit commit(byte[] message, int at) {
-        Lsn end = new Lsn(Bytes.readLong(message, at + 1 + Long.BYTES));
-        Commit commit = new Commit(end, open().commitEpochMicros());
+    private @Nullable Commit commit(byte[] message, int at) {
+        long micros = open().commitEpochMicros();
+        latest = new Lsn(Bytes.readLong(message, at + 1 + Long.BYTES), commitOffset, micros);
         transaction = null;
         kept = null;
-        return commit;
+        return repeated ? null : new Commit(latest, micros);
     }
 
     private @Nullable RowChange change(Operation operation, byte[] message, int start) {
         int oid = Bytes.readInt(message, start);
-        if (kept != null && !relations.isOf(oid, kept)) {
+        if (repeated || (kept != null && !relations.isOf(oid, kept))) {
             return null;
         }
         RelationMap relation = relations.toApply(oid, commitOffset, open().id());

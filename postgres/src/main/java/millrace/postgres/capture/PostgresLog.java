@@ -221,7 +221,8 @@ public final class PostgresLog implements Log {
     @Override
     public ChangeStream follow(Position from, Map<Table, Interest> tables) {
         spare.discard();
-        ChangeStream stream = tapOwnSlot(from, tables);
+        ChangeStream stream = tapOwnSlot(
+                new SameHistory((Lsn) from, () -> catalog.get("check the slot", checks::confirmed)), tables);
         // The server silently starts at the slot's position if that is later. Now that the slot is ours, it cannot
         // move.
         List<Problem> problems = catalog.get("check the slot", connection -> checks.slotProblems(connection, from));
@@ -233,7 +234,7 @@ public final class PostgresLog implements Log {
     }
 
     /** The server takes a moment to notice that the last stream has ended. */
-    private ChangeStream tapOwnSlot(Position from, Map<Table, Interest> tables) {
+    private ChangeStream tapOwnSlot(SameHistory from, Map<Table, Interest> tables) {
         for (int tries = 1; ; tries++) {
             try {
                 return stream(
@@ -259,23 +260,22 @@ public final class PostgresLog implements Log {
             ExportedSnapshot exported = ((ExportedSnapshot.Holder) snapshot).giveUpSlot();
             return stream(
                     new WalStream.Tap(exported.holder(), exported.socket(), exported.slot()),
-                    exported.position(),
+                    SameHistory.ofNewSlot((Lsn) exported.position()),
                     tables);
         } catch (SQLException e) {
             throw server.translate(e, "read the log");
         }
     }
 
-    private ChangeStream stream(WalStream.Tap tap, Position from, Map<Table, Interest> tables) {
+    private ChangeStream stream(WalStream.Tap tap, SameHistory from, Map<Table, Interest> tables) {
         boolean binary =
                 tables.keySet().stream().allMatch(table -> layout(table).binary());
         WalStream stream = new WalStream(
                 server,
                 tap,
                 name,
-                from,
                 binary,
-                new PgoutputDecoder(new Relations(tables, this::layout, new LiveCatalog(catalog))));
+                new PgoutputDecoder(new Relations(tables, this::layout, new LiveCatalog(catalog)), from));
         try {
             return computing(stream, tables.keySet());
         } catch (ReplicationException e) {

@@ -1,8 +1,8 @@
 package millrace.postgres.capture;
 
 import java.util.function.LongSupplier;
-import millrace.api.Problem;
-import millrace.api.ReplicationException;
+import millrace.api.connector.Problem;
+import millrace.api.connector.ReplicationException;
 
 /**
  * Proves that the log up to a stored position is the one that the copy followed.
@@ -23,6 +23,11 @@ final class SameHistory {
         this.position = position;
         this.confirmed = confirmed;
         this.proven = position.lastCommit() == position.offset();
+    }
+
+    /** For a slot that was created at this position. */
+    static SameHistory ofNewSlot(Lsn position) {
+        return new SameHistory(position, position::offset);
     }
 
     Lsn position() {

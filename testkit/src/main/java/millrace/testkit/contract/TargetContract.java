@@ -135,7 +135,7 @@ public abstract class TargetContract {
         }
         Counts counts = new Counts(new Tally(1, 2, 3), new Tally(4, 5, 6), new Tally(7, 8, 9));
         applier.commit(reached, new Ledger(Map.of(items, counts), Map.of(Outcome.REFUSED, "why"), Map.of()), true);
-        String committed = reached.position().toString();
+        String committed = reached.position().stored();
         applier.apply(steps(Action.INSERT, "INSERT INTO items VALUES (2, 'b')"));
         target.close();
 
