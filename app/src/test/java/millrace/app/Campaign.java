@@ -1,53 +1,21 @@
 package millrace.app;
 
-import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.Instant;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Deque;
 import java.util.EnumMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Queue;
 import java.util.Random;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.Future;
-import java.util.concurrent.locks.LockSupport;
-import java.util.function.Consumer;
-import java.util.regex.Pattern;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
-import millrace.engine.plan.Strategy;
 import millrace.sandbox.DatabaseServer;
-import millrace.sandbox.MysqlServer;
 import millrace.sandbox.PostgresServer;
 import millrace.sandbox.Relay;
-import millrace.sandbox.SmallDisk;
-import millrace.testkit.Engine;
 import millrace.testkit.Eventually;
-import millrace.testkit.Postgres;
 import millrace.testkit.Product;
-import millrace.testkit.TestDatabase;
 import org.awaitility.Awaitility;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.MethodSource;
 
 /**
  * Inflicts seeded faults on a rig while its bank works. Each copy has to balance whenever it is looked at, to go on after every fault,
@@ -97,7 +65,8 @@ final class Campaign {
         operator = new Operator(rig.product, rig.files);
         try (Auditor watching = new Auditor(rig.copies, Duration.ofMillis(200))) {
             auditor = watching;
-            List<Fault> turn = new ArrayList<>(kinds.stream().filter(this::isPossible).toList());
+            List<Fault> turn =
+                    new ArrayList<>(kinds.stream().filter(this::isPossible).toList());
             for (int number = 0; number < count; number++) {
                 if (number % turn.size() == 0) {
                     Collections.shuffle(turn, random);
@@ -131,8 +100,12 @@ final class Campaign {
 
     private void inflict(Fault fault) {
         String file = any(rig.files);
-        Site site = any(fault == Fault.PROMOTE ? withStandbys() : rig.sites.stream().filter(Site::isServer).toList());
-        story.add(fault + " " + (fault == Fault.KILL || fault == Fault.SECOND_PROCESS ? file : "site " + rig.sites.indexOf(site)));
+        Site site = any(
+                fault == Fault.PROMOTE
+                        ? withStandbys()
+                        : rig.sites.stream().filter(Site::isServer).toList());
+        story.add(fault + " "
+                + (fault == Fault.KILL || fault == Fault.SECOND_PROCESS ? file : "site " + rig.sites.indexOf(site)));
         tally.merge(fault, 1, Integer::sum);
         switch (fault) {
             case KILL -> {
@@ -150,7 +123,8 @@ final class Campaign {
                 site.relay().freeze(time);
                 sleep(time);
             }
-            case HALF_OPEN -> site.relay().leaveHalfOpen(any(List.of(Relay.End.values())), upTo(patient ? 20_000 : 1_500));
+            case HALF_OPEN ->
+                site.relay().leaveHalfOpen(any(List.of(Relay.End.values())), upTo(patient ? 20_000 : 1_500));
             case FULL_DISK -> fillDisk();
             case RESTORE -> loseLatest(() -> restore(site.server()));
             case PROMOTE -> loseLatest(() -> ((PostgresServer) site.server()).failOver(() -> pause(1_000)));
@@ -203,7 +177,9 @@ final class Campaign {
             List<String> before = copy.database().sql(count);
             Eventually.holds(() -> {
                 if (copy.database().sql(count).equals(before)) {
-                    assertThat(operator.hasStopped()).as("progress at " + copy.database().engine()).isTrue();
+                    assertThat(operator.hasStopped())
+                            .as("progress at " + copy.database().engine())
+                            .isTrue();
                 }
             });
         }

@@ -1,49 +1,17 @@
 package millrace.app;
 
-import static java.util.stream.Collectors.joining;
-import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.time.Instant;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Deque;
-import java.util.EnumMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Queue;
-import java.util.Random;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.Future;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import millrace.engine.plan.Strategy;
-import millrace.sandbox.DatabaseServer;
-import millrace.sandbox.MysqlServer;
-import millrace.sandbox.PostgresServer;
-import millrace.sandbox.Relay;
-import millrace.sandbox.SmallDisk;
 import millrace.testkit.Engine;
-import millrace.testkit.Eventually;
-import millrace.testkit.Postgres;
-import millrace.testkit.Product;
-import millrace.testkit.TestDatabase;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -75,8 +43,11 @@ class CampaignTest {
 
     static List<Scenario> scenarios() {
         List<Scenario> all = new ArrayList<>();
-        List<Engine> engines = Stream.of(Engine.values()).filter(Engine::isAvailable).toList();
-        List<Engine> logging = engines.stream().filter(engine -> engine == Engine.POSTGRESQL || engine.isMysql()).toList();
+        List<Engine> engines =
+                Stream.of(Engine.values()).filter(Engine::isAvailable).toList();
+        List<Engine> logging = engines.stream()
+                .filter(engine -> engine == Engine.POSTGRESQL || engine.isMysql())
+                .toList();
         for (Engine from : logging) {
             for (Engine to : engines) {
                 int largest = from == Engine.MYSQL || to == Engine.H2 || to == Engine.DERBY ? 2_000 : 20_000;
@@ -98,7 +69,9 @@ class CampaignTest {
     @ParameterizedTest(allowZeroInvocations = true)
     @MethodSource("scenarios")
     void everyCopyBalancesThroughoutAndEndsEqual(Scenario scenario, @TempDir Path folder) {
-        int count = FAULTS == null ? SLICE.get(scenario.toString()) : -Math.floorDiv(-FAULTS, scenarios().size());
+        int count = FAULTS == null
+                ? SLICE.get(scenario.toString())
+                : -Math.floorDiv(-FAULTS, scenarios().size());
         long seed = SEED + scenario.toString().hashCode();
         try (Rig rig = new Rig(folder, scenario.source(), seed, scenario.largest())) {
             scenario.layout().accept(rig);

@@ -1,52 +1,13 @@
 package millrace.app;
 
 import static java.util.stream.Collectors.joining;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.time.Duration;
-import java.time.Instant;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Deque;
-import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Queue;
-import java.util.Random;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.Future;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
-import millrace.engine.plan.Strategy;
-import millrace.sandbox.DatabaseServer;
-import millrace.sandbox.MysqlServer;
-import millrace.sandbox.PostgresServer;
-import millrace.sandbox.Relay;
-import millrace.sandbox.SmallDisk;
-import millrace.testkit.Engine;
-import millrace.testkit.Eventually;
-import millrace.testkit.Postgres;
 import millrace.testkit.Product;
-import millrace.testkit.TestDatabase;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.MethodSource;
 
 /** Runs a process for each file, and does what its errors ask for. */
 final class Operator {
@@ -79,8 +40,8 @@ final class Operator {
 
     boolean hasStopped() {
         return running.values().stream()
-                .anyMatch(process ->
-                        !process.process().isAlive() || ERROR.matcher(process.output()).find());
+                .anyMatch(process -> !process.process().isAlive()
+                        || ERROR.matcher(process.output()).find());
     }
 
     /** Starts again each process that has stopped with an error, which has to match, after the remedy for its file. */

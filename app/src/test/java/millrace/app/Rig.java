@@ -1,52 +1,13 @@
 package millrace.app;
 
-import static java.util.stream.Collectors.joining;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
-
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.time.Instant;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Deque;
-import java.util.EnumMap;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Queue;
-import java.util.Random;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.Future;
-import java.util.concurrent.locks.LockSupport;
-import java.util.function.Consumer;
-import java.util.regex.Pattern;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import millrace.engine.plan.Strategy;
-import millrace.sandbox.DatabaseServer;
-import millrace.sandbox.MysqlServer;
-import millrace.sandbox.PostgresServer;
-import millrace.sandbox.Relay;
 import millrace.sandbox.SmallDisk;
 import millrace.testkit.Engine;
-import millrace.testkit.Eventually;
-import millrace.testkit.Postgres;
 import millrace.testkit.Product;
 import millrace.testkit.TestDatabase;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.MethodSource;
 
 /** The databases and replication files of one topology, with a bank at its source. */
 final class Rig implements AutoCloseable {
@@ -83,7 +44,11 @@ final class Rig implements AutoCloseable {
     void direct(Engine to, Strategy strategy) {
         // Small units have a backlog go on two connections, where the target allows that.
         String threshold = source.database().engine() == to ? "" : ", threshold: 60, max-percent-threshold: 100000";
-        file("r.yaml", source.address(), copy(to, !strategy.isParallel()), "apply: {strategy: " + strategy + threshold + "}");
+        file(
+                "r.yaml",
+                source.address(),
+                copy(to, !strategy.isParallel()),
+                "apply: {strategy: " + strategy + threshold + "}");
         openBank("");
     }
 
@@ -113,7 +78,9 @@ final class Rig implements AutoCloseable {
         survivesRestores = false;
         file("r.yaml", source.address(), copy(branch, true), "mode: sync\ntables: [accounts, ledger]");
         openBank(KEYED_LEDGER
-                + (source.database().engine() == Engine.POSTGRESQL ? "ALTER TABLE accounts REPLICA IDENTITY FULL" : ""));
+                + (source.database().engine() == Engine.POSTGRESQL
+                        ? "ALTER TABLE accounts REPLICA IDENTITY FULL"
+                        : ""));
     }
 
     private Site site(Engine engine) {

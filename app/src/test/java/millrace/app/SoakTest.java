@@ -56,7 +56,12 @@ class SoakTest {
     /** The first quarter is for warming up. A sample may catch a unit of work under way, so the least of each quarter counts. */
     private static void assertFlat(List<Sample> samples, ToLongFunction<Sample> measure) {
         int quarter = samples.size() / 4;
-        long early = samples.stream().skip(quarter).limit(quarter).mapToLong(measure).min().orElseThrow();
+        long early = samples.stream()
+                .skip(quarter)
+                .limit(quarter)
+                .mapToLong(measure)
+                .min()
+                .orElseThrow();
         long late = samples.stream().skip(3L * quarter).mapToLong(measure).min().orElseThrow();
         assertThat(late).as("%s", samples).isLessThanOrEqualTo(early * 11 / 10);
     }

@@ -133,8 +133,7 @@ public final class MysqlServer implements DatabaseServer {
 
     private void initialise(Map<String, String> settings) {
         System.setProperty("mariadb.logging.disable", "true");
-        List<String> common =
-                new ArrayList<>(List.of("--no-defaults", "--datadir=" + data(), "--tmpdir=" + folder));
+        List<String> common = new ArrayList<>(List.of("--no-defaults", "--datadir=" + data(), "--tmpdir=" + folder));
         common.addAll(Programs.ROOT ? List.of("--user=root") : List.of());
         List<String> install = new ArrayList<>(List.of(
                 (isMariaDb() ? Programs.find("mariadb-install-db").orElseThrow() : binaries.server()).toString()));

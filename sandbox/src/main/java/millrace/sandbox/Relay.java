@@ -132,7 +132,9 @@ public final class Relay implements AutoCloseable {
 
         void close() {
             links.remove(this);
-            Stream.of(client, server).filter(socket -> !socket.equals(abandoned)).forEach(Relay::end);
+            Stream.of(client, server)
+                    .filter(socket -> !socket.equals(abandoned))
+                    .forEach(Relay::end);
         }
     }
 

@@ -14,7 +14,7 @@ public final class SmallDisk implements AutoCloseable {
 
     public SmallDisk() {
         try {
-            Programs.run(folder.getParent(), "mount", "-t", "tmpfs", "-o", "size=256m", "tmpfs", folder.toString());
+            Programs.run(folder, "mount", "-t", "tmpfs", "-o", "size=256m", "tmpfs", folder.toString());
             mounted = true;
             Scratch.atExit(this::close);
         } catch (UncheckedIOException e) {
@@ -52,7 +52,7 @@ public final class SmallDisk implements AutoCloseable {
     public synchronized void close() {
         if (mounted) {
             mounted = false;
-            Programs.run(folder.getParent(), "umount", "--lazy", folder.toString());
+            Programs.run(folder, "umount", "--lazy", folder.toString());
         }
     }
 }

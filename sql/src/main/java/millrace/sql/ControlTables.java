@@ -136,7 +136,7 @@ final class ControlTables {
         return asOwner(
                 epoch,
                 "log_position = ?, current_as_of_micros = ?",
-                reached.position().toString(),
+                reached.position().stored(),
                 reached.epochMicros());
     }
 

@@ -75,7 +75,8 @@ final class PgoutputDecoder {
                 case 'B' -> begin(message, at + 1);
                 case 'C' -> commit(message, at + 1);
                 case 'R' -> relation(ByteBuffer.wrap(message).position(at + 1));
-                case 'T' -> repeated ? null : truncation(ByteBuffer.wrap(message).position(at + 1));
+                case 'T' ->
+                    repeated ? null : truncation(ByteBuffer.wrap(message).position(at + 1));
                 // A transaction's origin and a type's name: neither changes a row.
                 case 'O', 'Y' -> null;
                 default -> throw unreadable("a message of the type " + (char) message[at]);

@@ -221,8 +221,8 @@ public final class PostgresLog implements Log {
     @Override
     public ChangeStream follow(Position from, Map<Table, Interest> tables) {
         spare.discard();
-        ChangeStream stream = tapOwnSlot(
-                new SameHistory((Lsn) from, () -> catalog.get("check the slot", checks::confirmed)), tables);
+        ChangeStream stream =
+                tapOwnSlot(new SameHistory((Lsn) from, () -> catalog.get("check the slot", checks::confirmed)), tables);
         // The server silently starts at the slot's position if that is later. Now that the slot is ours, it cannot
         // move.
         List<Problem> problems = catalog.get("check the slot", connection -> checks.slotProblems(connection, from));

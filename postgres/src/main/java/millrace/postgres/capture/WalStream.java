@@ -67,10 +67,10 @@ final class WalStream implements ChangeStream {
     /** A slot, and a connection that speaks the replication protocol. */
     record Tap(Connection connection, GulpingSocket socket, String slot) {}
 
-    WalStream(Server server, Tap tap, String publication, Position from, boolean binary, PgoutputDecoder decoder) {
+    WalStream(Server server, Tap tap, String publication, boolean binary, PgoutputDecoder decoder) {
         this.server = server;
         this.decoder = decoder;
-        this.delivered = Lsn.offsetOf(from);
+        this.delivered = decoder.history().position().offset();
         try {
             connection = tap.connection();
             socket = tap.socket();
@@ -80,8 +80,9 @@ final class WalStream implements ChangeStream {
             copy = connection
                     .unwrap(PGConnection.class)
                     .getCopyAPI()
-                    .copyDual("START_REPLICATION SLOT " + tap.slot() + " LOGICAL " + from
-                            + " (proto_version '1', publication_names '" + publication + "', binary '" + binary + "')");
+                    .copyDual("START_REPLICATION SLOT " + tap.slot() + " LOGICAL "
+                            + decoder.history().start() + " (proto_version '1', publication_names '" + publication
+                            + "', binary '" + binary + "')");
         } catch (SQLException | IOException e) {
             OpenConnections.end(tap.connection(), true);
             throw failure(server, e);
@@ -160,10 +161,10 @@ final class WalStream implements ChangeStream {
         }
         boolean wasBehind = behind;
         setBehind(false);
-        long position = Bytes.readLong(frame, 1);
+        Lsn position = decoder.reach(Bytes.readLong(frame, 1));
         long sentMicros = sentMicros(frame, KEEPALIVE_SENT_AT);
-        if (position > delivered || (position == delivered && wasBehind)) {
-            progress = new Commit(new Lsn(position), sentMicros);
+        if (position.offset() > delivered || (position.offset() == delivered && wasBehind)) {
+            progress = new Commit(position, sentMicros);
         }
         return wasBehind || eager || sentMicros - deliveredMicros > PROGRESS_EVERY_MICROS ? takeProgress() : null;
     }
@@ -202,8 +203,9 @@ final class WalStream implements ChangeStream {
 
     @Override
     public void acknowledge(Position durable) {
-        if (Lsn.offsetOf(durable) > acknowledged || System.nanoTime() - lastStatusNanos > STATUS_EVERY_NANOS) {
-            acknowledged = Lsn.offsetOf(durable);
+        long offset = decoder.history().isProven() ? Lsn.offsetOf(durable) : 0;
+        if (offset > acknowledged || System.nanoTime() - lastStatusNanos > STATUS_EVERY_NANOS) {
+            acknowledged = offset;
             try {
                 sendStatus();
             } catch (SQLException e) {

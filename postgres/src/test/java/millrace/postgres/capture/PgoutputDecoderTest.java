@@ -127,7 +127,8 @@ class PgoutputDecoderTest {
 
     private static List<Event> decode(List<byte[]> messages) {
         PgoutputDecoder decoder = new PgoutputDecoder(
-                new Relations(Map.of(table, new Interest(new Lsn(0))), unused -> layout, new LiveCatalog(null)), SameHistory.ofNewSlot(new Lsn(0)));
+                new Relations(Map.of(table, new Interest(new Lsn(0))), unused -> layout, new LiveCatalog(null)),
+                SameHistory.ofNewSlot(new Lsn(0)));
         return messages.stream()
                 .map(message -> decoder.decode(message, 0))
                 .filter(Objects::nonNull)
