@@ -67,7 +67,8 @@ class KafkaSourceTest {
                 .delete("4|null")
                 .marked("__debezium.oldkey")
                 .insert("5|" + UNSENT);
-        kafka.keyed("later", "id int32").insert("7");
+        target.sql("CREATE TABLE later (id int PRIMARY KEY, code char(3))");
+kafka.keyed("later", "id int32", "code string").insert("7|'a  '");
         assertThat(once()).doesNotContain("Compensated");
 
         assertThat(target.tables()).hasSize(3);

@@ -22,6 +22,9 @@ import org.jspecify.annotations.Nullable;
  * @param standardDeclaration see {@link ColumnType#standardDeclaration()}
  */
 public record Portable(ValueType portable, String standardDeclaration) implements ColumnType {
+    /** A text from a source that does not say whether it is a {@code char(n)} with its padding. */
+    public static final Portable MAYBE_PADDED = new Portable(ValueType.TEXT, "kafka:string");
+
     private static final long MICROS = 1_000_000;
 
     public Portable(ValueType portable) {
@@ -44,8 +47,8 @@ public record Portable(ValueType portable, String standardDeclaration) implement
         return switch (portable.kind()) {
             case DECIMAL -> portable.size() > 0;
             case FLOAT, DOUBLE, JSON -> false;
-            case TEXT -> portable.size() > 0 || standardDeclaration.isEmpty();
-            case BOOLEAN, INTEGER, BINARY, DATE, TIME, DURATION, TIMESTAMP, INSTANT, UUID -> true;
+            case TEXT -> portable.size() > 0 || standardDeclaration.isEmpty() || equals(MAYBE_PADDED);
+ case BOOLEAN, INTEGER, BINARY, DATE, TIME, DURATION, TIMESTAMP, INSTANT, UUID -> true;
         };
     }
 

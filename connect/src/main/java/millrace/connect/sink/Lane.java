@@ -1,5 +1,6 @@
 package millrace.connect.sink;
 
+import java.util.Set;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
@@ -33,8 +34,8 @@ import org.slf4j.LoggerFactory;
 final class Lane {
     private static final Duration REST = Duration.ofSeconds(2);
 
-    /** Another lane may have altered the copy at the same moment, which a new look at it gets past. */
-    private static final int TRIES = 3;
+    /** Another lane may have altered the copy at the same moment, or have yet to insert a row. A later try gets past both. */
+private static final int TRIES = 5;
 
     private static final Duration FORGIVEN_AFTER = Duration.ofMinutes(1);
     private static final Duration LONGEST_END = Duration.ofSeconds(10);
@@ -87,12 +88,17 @@ final class Lane {
 
     private void attempt() {
         Supplier<Source> table = () -> KafkaSource.ofTable(sink.source().address(), partition.topic());
-        ReplicationSpec ofTopic = spec(sink.name() + "/" + partition.topic(), sink.load());
-        if (!isSetUp(ofTopic) && !(holdsTable(table) && run(ofTopic, table, true))) {
+        ReplicationSpec ofTopic = spec(sink.name() + "/" + partition.topic(), sink.load(), true);
+        Survey survey = survey(table);
+        // A topic may have no row yet, or be one of Debezium's others.
+        boolean holdsTable = !survey.tables().isEmpty() || !survey.captureProblems().isEmpty();
+        if (!isSetUp(ofTopic) && !(holdsTable && run(ofTopic, table, true))) {
             return;
         }
+        // With no key, a row's delete may be in another partition than its insert. It then has to wait, and not be dropped.
+        boolean keyed = survey.tables().stream().anyMatch(found -> !found.key().isEmpty());
         run(
-                spec(nameOfPartition(), LoadMode.NONE),
+                spec(nameOfPartition(), LoadMode.NONE, keyed),
                 () -> KafkaSource.ofPartition(sink.source().address(), partition, inbox),
                 false);
     }
@@ -101,11 +107,11 @@ final class Lane {
         return sink.name() + "/" + partition.topic() + "/" + partition.partition();
     }
 
-    private ReplicationSpec spec(String name, LoadMode load) {
-        Settings settings = Settings.DEFAULT.with(load);
+    private ReplicationSpec spec(String name, LoadMode load, boolean compensates) {
+Settings usual = Settings.DEFAULT;
         return ReplicationSpec.between(sink.source(), sink.target())
                 .named(name)
-                .with(settings.with(settings.apply().within(unitBytes, 1)));
+                .with(new Settings(usual.tables(), load, 1, compensates ? usual.compensate() : Set.of(), usual.warnOnCompensation(), usual.unfitValues(), usual.schemaChanges(), usual.onError(), usual.apply().within(unitBytes, 1), usual.conduct()));
     }
 
     private static boolean isSetUp(ReplicationSpec spec) {
@@ -117,8 +123,7 @@ final class Lane {
         }
     }
 
-    /** It may have no row yet, or be one of Debezium's other topics. */
-    private boolean holdsTable(Supplier<Source> table) {
+    private Survey survey(Supplier<Source> table) {
         String prefix = sink.source().address().path() + ".";
         if (!partition.topic().startsWith(prefix)) {
             throw ReplicationException.stop(new Problem(
@@ -127,8 +132,7 @@ final class Lane {
                     "leave it out of `topics` or `topics.regex`"));
         }
         try (Source source = table.get()) {
-            Survey survey = source.survey((name, inDefaultSchema) -> true, null);
-            return !survey.tables().isEmpty() || !survey.captureProblems().isEmpty();
+            return source.survey((name, inDefaultSchema) -> true, null);
         }
     }
 

@@ -71,35 +71,31 @@ public record Settings(
     }
 
     public Settings with(TableSelection otherTables) {
-        return with(otherTables, load, unfitValues, apply, conduct);
+        return with(otherTables, unfitValues, apply, conduct);
     }
 
     public Settings with(ApplySettings otherApply) {
-        return with(tables, load, unfitValues, otherApply, conduct);
+        return with(tables, unfitValues, otherApply, conduct);
     }
 
     public Settings with(UnfitValues otherRule) {
-        return with(tables, load, otherRule, apply, conduct);
+        return with(tables, otherRule, apply, conduct);
     }
 
     public Settings with(Conduct otherConduct) {
-        return with(tables, load, unfitValues, apply, otherConduct);
+        return with(tables, unfitValues, apply, otherConduct);
     }
 
-    public Settings with(LoadMode otherLoad) {
-        return with(tables, otherLoad, unfitValues, apply, conduct);
-    }
+    
 
     private Settings with(
             TableSelection otherTables,
-            LoadMode otherLoad,
+            
             UnfitValues otherRule,
             ApplySettings otherApply,
             Conduct otherConduct) {
         return new Settings(
-                otherTables,
-                otherLoad,
-                loadConnections,
+                otherTables, load, loadConnections,
                 compensate,
                 warnOnCompensation,
                 otherRule,

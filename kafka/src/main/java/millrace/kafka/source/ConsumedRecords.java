@@ -1,5 +1,7 @@
 package millrace.kafka.source;
 
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import java.util.ArrayList;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
@@ -25,10 +27,14 @@ final class ConsumedRecords implements Records {
             String.valueOf(4 << 20),
             "fetch.max.wait.ms",
             "100",
+"max.poll.records", "32",
             "receive.buffer.bytes",
             "-1");
 
-    private final Cluster cluster;
+    /** A batch is gathered from small polls, since only a record that has been unpacked shows its size. */
+private static final int BATCH_BYTES = 2 << 20;
+
+private final Cluster cluster;
     private final Consumer<byte[], byte[]> consumer;
     private final Set<TopicPartition> partitions;
     private Set<TopicPartition> held = Set.of();
@@ -48,7 +54,22 @@ final class ConsumedRecords implements Records {
             LockSupport.parkNanos(patience.toNanos());
             return List.of();
         }
-        return ask(() -> consumer.poll(patience));
+        return ask(() -> gather(patience));
+    }
+
+    private List<ConsumerRecord<byte[], byte[]>> gather(Duration patience) {
+        List<ConsumerRecord<byte[], byte[]>> batch = new ArrayList<>();
+        for (long bytes = 0; bytes < BATCH_BYTES; ) {
+            ConsumerRecords<byte[], byte[]> polled = consumer.poll(batch.isEmpty() ? patience : Duration.ZERO);
+            if (polled.isEmpty()) {
+                break;
+            }
+            for (ConsumerRecord<byte[], byte[]> record : polled) {
+                batch.add(record);
+                bytes += Entry.weigh(record);
+            }
+        }
+        return batch;
     }
 
     @Override

@@ -26,8 +26,7 @@ record Entry(
     static Entry read(ConsumerRecord<byte[], byte[]> record, EnvelopeReader reader) {
         Spot spot = Spot.of(record);
         long stamped = Math.max(record.timestamp(), 1) * 1_000_000;
-        int bytes =
-                OVERHEAD_BYTES + Math.max(record.serializedKeySize(), 0) + Math.max(record.serializedValueSize(), 0);
+        int bytes = weigh(record);
         try {
             Envelope envelope = reader.read(record.key(), record.value());
             String mark = envelope.kind() == Envelope.Kind.DELETE ? "__debezium.newkey" : "__debezium.oldkey";
@@ -43,7 +42,11 @@ record Entry(
         }
     }
 
-    Envelope envelope() {
+    static int weigh(ConsumerRecord<?, ?> record) {
+return OVERHEAD_BYTES + Math.max(record.serializedKeySize(), 0) + Math.max(record.serializedValueSize(), 0);
+}
+
+Envelope envelope() {
         if (content == null) {
             throw requireNonNull(failure);
         }

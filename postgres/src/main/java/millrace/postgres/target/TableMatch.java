@@ -1,5 +1,6 @@
 package millrace.postgres.target;
 
+import millrace.api.data.Portable;
 import static java.util.Objects.requireNonNull;
 
 import java.math.BigDecimal;
@@ -230,7 +231,12 @@ final class TableMatch {
     }
 
     private Receiver receiver(String column, PostgresType type) {
-        return takesAnySpelling(column, type) ? Receiver.ofAnyText() : Receiver.of(type);
+        if (takesAnySpelling(column, type)) {
+            return Receiver.ofAnyText();
+        }
+        boolean padded = mapping.table().columns().stream()
+                .anyMatch(source -> source.type().equals(Portable.MAYBE_PADDED) && mapping.nameOf(source.name()).equals(column));
+        return padded ? Receiver.ofPadded(type) : Receiver.of(type);
     }
 
     /** A type with a size or a precision would round a value as well as respell it. */

@@ -58,6 +58,14 @@ public record Receiver(Holder holder, BiConsumer<Bytes, Object> writer, boolean 
         return new Receiver(withoutNul(Holder.of(ValueType.TEXT)), Texts::write, true);
     }
 
+    /** The same, but a {@code char(n)} takes a text that has its padding already. */
+    public static Receiver ofPadded(PostgresType type) {
+        Receiver plain = of(type);
+        long width = type.portable().size();
+        Holder bare = value -> value instanceof String text && text.codePointCount(0, text.length()) == width ? Texts.unpadded(text) : value;
+        return type.base().catalogName().equals("bpchar") ? new Receiver(bare.then(plain.holder), plain.writer, plain.asText) : plain;
+    }
+
     private static Holder withoutNul(Holder texts) {
         return texts.where(text -> ((String) text).indexOf(0) < 0);
     }

@@ -24,7 +24,7 @@ final class ArrayType {
     }
 
     private static String declare(Portable element) {
-        if (!element.standardDeclaration().isEmpty()) {
+        if (element.standardDeclaration().startsWith("postgresql:")) {
             return element.standardDeclaration().split(":", 2)[1];
         }
         ValueType type = element.portable();

@@ -1,5 +1,6 @@
 package millrace.kafka.source.envelope;
 
+import millrace.api.data.Portable;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import java.io.IOException;
@@ -108,7 +109,7 @@ record FieldTypes(String connector) {
         }
         int length = schema.sourceLength();
         if (!SIZED_TEXTS.contains(schema.sourceType()) || length <= 0 || length > LONGEST_SIZED) {
-            return new FieldType(ValueType.TEXT, FieldTypes::text);
+            return new FieldType(schema.sourceType().isEmpty() ? Portable.MAYBE_PADDED : new Portable(ValueType.TEXT), FieldTypes::text);
         }
         return schema.sourceType().equals("bpchar")
                 ? new FieldType(ValueType.text(length), FieldTypes::text).declaredAs("character(" + length + ")")
