@@ -21,6 +21,15 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
+      <groupId>millrace</groupId>
+      <artifactId>millrace-debezium-jars</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka-clients</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.postgresql</groupId>
       <artifactId>postgresql</artifactId>
     </dependency>

@@ -100,7 +100,10 @@ final class Published implements AutoCloseable {
 
     /** All that is committed to a table's topic. The caller's writer has ended, or ends its transaction soon. */
     List<Event> events(String table) {
-        String topic = prefix + "." + (source.engine() == Engine.POSTGRESQL ? "public" : source.name()) + "." + table;
+        return eventsOf(prefix + "." + (source.engine() == Engine.POSTGRESQL ? "public" : source.name()) + "." + table);
+    }
+
+    List<Event> eventsOf(String topic) {
         List<Event> events = new ArrayList<>();
         for (var partition : consumer.partitionsFor(topic)) {
             TopicPartition each = new TopicPartition(topic, partition.partition());

@@ -19,6 +19,7 @@ import millrace.bench.race.CatchUpRace;
 import millrace.bench.race.CrowdRace;
 import millrace.bench.race.LatencyRace;
 import millrace.bench.race.LoadRace;
+import millrace.bench.race.PublishRace;
 import millrace.bench.race.Race;
 import millrace.bench.race.StageRace;
 import millrace.bench.race.SyncRace;
@@ -107,6 +108,7 @@ public final class Bench implements Callable<Integer> {
                 ofScripts(VariantRace.SCRIPTED_WORKLOADS),
                 new SyncRace(SyncRace.USUAL_WORKLOADS, scale),
                 VariantRace.ofConsole(VariantRace.USUAL_WORKLOADS, scale),
+                new PublishRace(VariantRace.USUAL_WORKLOADS, scale),
                 new CrowdRace(scale),
                 new LatencyRace(scale),
                 CatchUpRace.throughOneLargeTransaction(scale));
@@ -172,6 +174,11 @@ public final class Bench implements Callable<Integer> {
     @Command(name = "sync", description = "Seconds for two-way sync to apply a backlog, beside the built-in's one way.")
     int sync(@Mixin Workloads workloads) throws IOException, SQLException, InterruptedException {
         return run(new SyncRace(chosen(workloads, SyncRace.USUAL_WORKLOADS), scale));
+    }
+
+    @Command(name = "to-kafka", description = "Seconds to publish a backlog to Kafka, beside Debezium's connector.")
+    int toKafka(@Mixin Workloads workloads) throws IOException, SQLException, InterruptedException {
+        return run(new PublishRace(chosen(workloads, VariantRace.USUAL_WORKLOADS), scale));
     }
 
     private Race ofScripts(List<String> workloads) {

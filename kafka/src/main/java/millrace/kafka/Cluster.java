@@ -50,7 +50,7 @@ public final class Cluster {
     public Cluster(Address address, Set<String> ownOptions) {
         this.address = address;
         this.failures = new Failures(address);
-        if (address.hosts().isEmpty() || !TOPIC_PREFIX.matcher(address.path()).matches()) {
+        if (address.hosts().isEmpty() || !isTopicPrefix(address.path())) {
             throw wrong(
                     "needs a broker, and a topic prefix of letters, digits, dots, dashes and underscores",
                     "write it as kafka://host:9092/topic-prefix");
@@ -65,6 +65,10 @@ public final class Cluster {
                 given.put(passing(name), value);
             }
         });
+    }
+
+    public static boolean isTopicPrefix(String text) {
+        return TOPIC_PREFIX.matcher(text).matches();
     }
 
     public String topicPrefix() {

@@ -74,7 +74,10 @@ public final class ConnectCluster implements AutoCloseable {
             Path plugin = Files.createDirectory(plugins.resolve("debezium"));
             for (String entry : KafkaProgram.classPath("debezium").split(File.pathSeparator)) {
                 Path jar = Path.of(entry);
-                Files.copy(jar, plugin.resolve(jar.getFileName()));
+                // The sink's Hibernate finds the worker's Jackson modules, which fit only the worker's own Jackson.
+                if (!jar.getFileName().toString().startsWith("jackson-")) {
+                    Files.copy(jar, plugin.resolve(jar.getFileName()));
+                }
             }
             return plugins;
         } catch (IOException e) {

@@ -1,5 +1,7 @@
 package millrace.app.file;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -57,8 +59,12 @@ public final class ReplicationFile {
     private ReplicationFile() {}
 
     public static Topology read(Path path, Map<String, String> environment) {
-        Section keys =
-                FORM.reader().apply(new Entry(path.toString(), "the file", compose(path), new Variables(environment)));
+        Section keys = FORM.reader()
+                .apply(new Entry(
+                        path.toString(),
+                        "the file",
+                        compose(path.toString(), bytes(path)),
+                        new Variables(environment)));
         Place source = required(path, keys, SOURCE);
         Entry target = required(path, keys, TARGETS);
         if (!target.isList() || source.isStage()) {
@@ -88,6 +94,14 @@ public final class ReplicationFile {
         return source.isStage() || !modes.contains(Conduct.Mode.MIRROR)
                 ? new Topology(null, targets)
                 : throughStage(path, keys, targets);
+    }
+
+    /** Reads the keys of a file that name no database, from a text that has no variables. A failure begins with {@code where}. */
+    public static Settings readSettings(String text, String where) {
+        Node node = compose(where, text.replace("${", "$${").getBytes(UTF_8));
+        return SettingsKeys.read(
+                Form.section(SettingsKeys.KEYS).reader().apply(new Entry(where, "it", node, new Variables(Map.of()))),
+                false);
     }
 
     private static Section ofTarget(Entry item) {
@@ -168,10 +182,10 @@ public final class ReplicationFile {
     }
 
     /** The library's own messages quote the line, which may hold a password. Only the place and the cause are passed on. */
-    private static Node compose(Path path) {
+    private static Node compose(String path, byte[] bytes) {
         try {
             return new Compose(LoadSettings.builder().build())
-                    .composeInputStream(new ByteArrayInputStream(bytes(path)))
+                    .composeInputStream(new ByteArrayInputStream(bytes))
                     .orElseThrow(() -> new WrongInputException(
                             path + " is empty; `millrace init SOURCE TARGET` prints one to start from"));
         } catch (MarkedYamlEngineException e) {

@@ -20,7 +20,7 @@ import millrace.api.connector.Address;
  */
 final class Variables {
     private static final Pattern REFERENCE = Pattern.compile("\\$\\$\\{|\\$\\{(?:(\\w+)}|(?i:file):([^${}@]+)})?");
-    private static final Pattern BEFORE_PASSWORD = Pattern.compile("[^/]*://(?:[^:/@]*:|.*[?&]\\w*password=)");
+    private static final Pattern BEFORE_PASSWORD = Pattern.compile("[^/]*://(?:[^:/@]*:|.*[?&][\\w.]*password=)");
     private static final int MAX_FILE_BYTES = 16_384;
 
     private final Map<String, String> environment;

@@ -7,6 +7,7 @@ import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -71,6 +72,14 @@ public final class Debezium implements Contender {
     }
 
     private static Map<String, String> engineSettings(Database source, String name, Path offsets) {
+        Map<String, String> settings = new HashMap<>(connectorSettings(source, name));
+        settings.put("offset.storage.file.filename", offsets.toString());
+        settings.put("offset.flush.interval.ms", "1000");
+        settings.put("tombstones.on.delete", "false");
+        return settings;
+    }
+
+    static Map<String, String> connectorSettings(Database source, String name) {
         return Map.ofEntries(
                 entry("name", name),
                 entry("topic.prefix", name),
@@ -86,9 +95,6 @@ public final class Debezium implements Contender {
                 entry("database.dbname", source.name()),
                 entry("table.include.list", "public\\..*"),
                 entry("snapshot.mode", "no_data"),
-                entry("offset.storage.file.filename", offsets.toString()),
-                entry("offset.flush.interval.ms", "1000"),
-                entry("tombstones.on.delete", "false"),
                 entry("max.batch.size", BATCH_SIZE),
                 entry("max.queue.size", "32768"),
                 entry("poll.interval.ms", "5"));

@@ -45,6 +45,11 @@ public final class FinishLine {
         source.execute("UPDATE finish_line SET lap = lap");
     }
 
+    /** Whether a record of its table, in Debezium's envelope, is the one that drew it. */
+    public boolean isIn(String record) {
+        return record.contains("\"lap\":" + lap + "}");
+    }
+
     /** Waits until the line is visible at the target, and returns the {@link System#nanoTime} at which it was. */
     public long await(Database target, Replication replication, Duration limit) throws IOException, SQLException {
         Deadline deadline = new Deadline(limit, "the last change to arrive");

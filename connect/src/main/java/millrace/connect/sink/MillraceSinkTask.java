@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import millrace.connect.Shell;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.connect.sink.SinkRecord;
@@ -30,7 +31,7 @@ public final class MillraceSinkTask extends SinkTask {
 
     @Override
     public String version() {
-        return MillraceSinkConnector.VERSION;
+        return Shell.VERSION;
     }
 
     @Override

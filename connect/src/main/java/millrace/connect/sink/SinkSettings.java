@@ -2,16 +2,15 @@ package millrace.connect.sink;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import millrace.app.file.Place;
 import millrace.app.file.WrongInputException;
+import millrace.connect.Shell;
 import millrace.engine.setup.Settings.LoadMode;
 import org.apache.kafka.common.config.AbstractConfig;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigDef.Importance;
-import org.apache.kafka.common.config.ConfigException;
 
 /** What the user has asked of a sink. */
 record SinkSettings(String name, Place source, Place target, LoadMode load) {
@@ -34,19 +33,10 @@ record SinkSettings(String name, Place source, Place target, LoadMode load) {
                     Importance.MEDIUM,
                     "For a table that holds rows at first: auto stops, replace empties it, and none keeps them.");
 
-    private static final String AS_THEY_ARE = "org.apache.kafka.connect.converters.ByteArrayConverter";
-
-    /** A task cannot see its worker's settings, so the connector's own have to say these. */
-    private static final Map<String, String> REQUIRED = Map.of(
-            "key.converter", AS_THEY_ARE,
-            "value.converter", AS_THEY_ARE,
-            "consumer.override.isolation.level", "read_committed");
+    private static final Map<String, String> REQUIRED = Map.of("consumer.override.isolation.level", "read_committed");
 
     static SinkSettings of(Map<String, String> given) {
-        Map<String, String> faults = faults(given);
-        if (!faults.isEmpty()) {
-            throw new ConfigException(String.join("; ", faults.values()));
-        }
+        Shell.confirmNone(faults(given));
         AbstractConfig config = new AbstractConfig(KEYS, given, false);
         return new SinkSettings(
                 requireNonNull(given.get("name")),
@@ -57,15 +47,7 @@ record SinkSettings(String name, Place source, Place target, LoadMode load) {
 
     /** By key, what is wrong beyond what {@link #KEYS} finds. */
     static Map<String, String> faults(Map<String, String> given) {
-        Map<String, String> faults = new HashMap<>();
-        REQUIRED.forEach((key, value) -> {
-            if (!value.equals(given.get(key))) {
-                faults.put(key, "set " + key + " to " + value);
-            }
-        });
-        if (!given.getOrDefault("transforms", "").isBlank()) {
-            faults.put("transforms", "take out transforms, since every record has to arrive as it is");
-        }
+        Map<String, String> faults = Shell.faults(given, REQUIRED);
         for (String key : new String[] {"source", "target"}) {
             try {
                 Place place = Place.parse(given.getOrDefault(key, ""), key);

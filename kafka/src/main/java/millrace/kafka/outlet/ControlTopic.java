@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * One replication's compacted topic. Its first partition has the state, which is written in the transactions. Its second has the notes,
  * which an open transaction would hide from their readers if they shared one.
  */
-public final class ControlTopic implements AutoCloseable {
+final class ControlTopic implements AutoCloseable {
     static final int STATE = 0;
     private static final int NOTES = 1;
 
@@ -61,7 +61,7 @@ public final class ControlTopic implements AutoCloseable {
     }
 
     /** No pattern for the tables' topics matches it. */
-    public static String nameOf(String topicPrefix, String replication) {
+    private static String nameOf(String topicPrefix, String replication) {
         String readable = replication.replaceAll("[^A-Za-z0-9_-]", "-");
         readable = readable.substring(0, Math.min(readable.length(), MOST_READABLE));
         return "__millrace." + topicPrefix + "."

@@ -10,6 +10,10 @@ import org.jspecify.annotations.Nullable;
  * key. One thread at a time calls it.
  */
 public interface Outlet extends AutoCloseable {
+    static void apply(Map<String, @Nullable String> changes, Map<String, String> state) {
+        changes.forEach((key, value) -> state.compute(key, (same, former) -> value));
+    }
+
     /** Names the cluster. */
     String identity();
 

@@ -128,7 +128,7 @@ final class State {
         edit.accept(changes);
         changes.made.entrySet().removeIf(change -> Objects.equals(change.getValue(), entries.get(change.getKey())));
         sender.commit(changes.made);
-        changes.made.forEach((key, value) -> entries.compute(key, (same, former) -> value));
+        Outlet.apply(changes.made, entries);
     }
 
     private static Tally tally(Map<String, String> counts) {

@@ -1,0 +1,146 @@
+package millrace.connect.source;
+
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import millrace.api.connector.Problem;
+import millrace.api.connector.ReplicationException;
+import millrace.kafka.envelope.Message;
+import millrace.kafka.outlet.Outlet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A worker as the outlet of one session. Connect runs one task and fences off the former, so a claim always succeeds. Topics are the
+ * worker's to create, and all that is known of one is whether this connector has committed a record to it.
+ */
+final class WorkerOutlet implements Outlet, Outlet.Sender {
+    private static final String SENT_TO = "sent to ";
+
+    /** The worker keeps about 300 bytes for each record of a transaction, which may take a third of its memory. */
+    private static final long MOST_RECORDS = Runtime.getRuntime().maxMemory() / 900;
+
+    private final Conveyor conveyor;
+    private final Offsets offsets;
+    private final Duration timeOut;
+    private final Set<String> topics = new HashSet<>();
+    private long records;
+    private long beganNanos;
+    private boolean closed;
+
+    WorkerOutlet(Conveyor conveyor, Offsets offsets, Duration timeOut) {
+        this.conveyor = conveyor;
+        this.offsets = offsets;
+        this.timeOut = timeOut;
+    }
+
+    @Override
+    public String identity() {
+        return "Kafka Connect";
+    }
+
+    @Override
+    public Map<String, String> state() {
+        return offsets.entries();
+    }
+
+    @Override
+    public Map<String, String> notes() {
+        return Map.copyOf(offsets.notes);
+    }
+
+    @Override
+    public void note(Map<String, @Nullable String> changes) {
+        Outlet.apply(changes, offsets.notes);
+    }
+
+    @Override
+    public boolean isOwned() {
+        return false;
+    }
+
+    @Override
+    public Sender claim() {
+        return this;
+    }
+
+    @Override
+    public Sender seize() {
+        return this;
+    }
+
+    @Override
+    public Map<String, String> incarnations(Set<String> names) {
+        return names.stream().collect(Collectors.toMap(name -> name, name -> name));
+    }
+
+    @Override
+    public void create(String topic) {}
+
+    @Override
+    public boolean holdsRecords(String topic) {
+        return offsets.entries().containsKey(SENT_TO + topic);
+    }
+
+    @Override
+    public synchronized void send(Message message) {
+        confirmOpen();
+        if (records++ == 0) {
+            beganNanos = System.nanoTime();
+        } else if (records > MOST_RECORDS) {
+            throw ReplicationException.stop(new Problem(
+                    message.table(),
+                    "a transaction has more than " + MOST_RECORDS
+                            + " records, and a worker keeps a note of each until its end",
+                    "give the workers more memory, and restart the task. Nothing is lost"));
+        }
+        topics.add(message.record().topic());
+        conveyor.put(offsets.row(message.record()));
+    }
+
+    @Override
+    public synchronized void commit(Map<String, @Nullable String> changes) {
+        confirmOpen();
+        Map<String, @Nullable String> all = new HashMap<>(changes);
+        topics.stream().filter(topic -> !holdsRecords(topic)).forEach(topic -> all.put(SENT_TO + topic, ""));
+        if (records > 0 || !all.isEmpty()) {
+            offsets.carriers(all).forEach(conveyor::put);
+            conveyor.commitWith(offsets.end(Passing.Role.COMMIT));
+            Outlet.apply(all, offsets.entries());
+        }
+        records = 0;
+        topics.clear();
+    }
+
+    @Override
+    public synchronized void abort() {
+        if (records > 0) {
+            records = 0;
+            topics.clear();
+            conveyor.put(offsets.end(Passing.Role.ABORT));
+        }
+    }
+
+    @Override
+    public synchronized boolean isAging() {
+        return records > MOST_RECORDS / 2 || (records > 0 && System.nanoTime() - beganNanos > timeOut.toNanos() / 2);
+    }
+
+    @Override
+    public synchronized void close() {
+        closed = true;
+        try {
+            abort();
+        } catch (ReplicationException e) {
+            // The task is stopping, and the worker undoes the transaction.
+        }
+    }
+
+    private void confirmOpen() {
+        if (closed) {
+            throw ReplicationException.retry("the session is closed");
+        }
+    }
+}
