@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Random;
+import java.util.TimeZone;
 import java.util.UUID;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
@@ -85,15 +86,31 @@ class TypeMatrixTest {
         try (TestDatabase source = from.source();
                 Product product = new Product(folder, source.address(), target.address())) {
             create(source, target, samples);
-            product.must("run", "r.yaml", "--once");
+            must(product, source, target, "run", "--once");
             if (hasLog) {
                 change(source, samples);
-                assertThat(product.must("run", "r.yaml", "--once")).doesNotContain("Compensated");
+                assertThat(must(product, source, target, "run", "--once")).doesNotContain("Compensated");
             }
             for (String table : TABLES) {
                 assertEqual(source, target, table, samples);
             }
-            assertThat(product.must("verify", "r.yaml")).contains("3 of 3 tables equal");
+            assertThat(must(product, source, target, "verify")).contains("3 of 3 tables equal");
+        }
+    }
+
+    /** In a zone with gaps. Derby's server, which is in this JVM, would itself shift a time in one, so it meets a process. */
+    private String must(Product product, TestDatabase source, TestDatabase target, String... command) {
+        String[] arguments = Stream.concat(Stream.of(command), Stream.of(source.address(), target.address()))
+                .toArray(String[]::new);
+        if (source.engine() == Engine.DERBY || target.engine() == Engine.DERBY) {
+            return product.must(arguments);
+        }
+        TimeZone own = TimeZone.getDefault();
+        TimeZone.setDefault(TimeZone.getTimeZone(Product.ZONE));
+        try {
+            return Runs.IN_PROCESS.awaitExit(folder, arguments, 0);
+        } finally {
+            TimeZone.setDefault(own);
         }
     }
 
