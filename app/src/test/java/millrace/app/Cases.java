@@ -26,7 +26,7 @@ final class Cases {
 
     /** A process has a time zone, a working folder and a standard error of its own. {@code -Dprocesses} gives every command one. */
     private static final Pattern NEEDS_PROCESS =
-            Pattern.compile("(?i)== wrote|password|zone|\\bdates|sqlite:[\\w.]+db");
+            Pattern.compile("(?i)== wrote|password|zone|\\bdates|(sqlite|duckdb):[\\w.]+db");
 
     private static final Set<Engine> QUICK = Set.of(Engine.POSTGRESQL, Engine.MARIADB, Engine.MYSQL, Engine.SQLITE);
 

@@ -9,6 +9,6 @@ package millrace.api.data;
 public record Bookmark(String origin, String position) {
     /** The position as {@link Position#toString()} gives it. */
     public String shown() {
-        return position.split(Position.WITNESS, -1)[0];
+        return position.split(Position.PROOF, -1)[0];
     }
 }

@@ -8,12 +8,12 @@ import java.util.OptionalLong;
  */
 public interface Position {
     /** What follows this in a stored position is not shown. */
-    String WITNESS = " witness=";
+    String PROOF = " last=";
 
     /** Whether every transaction before {@code other} is before this position too. */
     boolean covers(Position other);
 
-    /** The form to resume from. It may end in a {@link #WITNESS}, by which the source can tell that its history is still the same. */
+    /** The form to resume from. It may end in a {@link #PROOF}, by which the source can tell that its history is still the same. */
     default String stored() {
         return toString();
     }

@@ -20,7 +20,7 @@ public record Lsn(long offset, long lastCommit, long lastCommitMicros) implement
     }
 
     public static Lsn parse(String text) {
-        String[] parts = text.split(WITNESS + "|@", -1);
+        String[] parts = text.split(PROOF + "|@", -1);
         return parts.length == 1
                 ? new Lsn(parseOffset(text))
                 : new Lsn(parseOffset(parts[0]), parseOffset(parts[1]), Long.parseLong(parts[2]));
@@ -51,7 +51,7 @@ public record Lsn(long offset, long lastCommit, long lastCommitMicros) implement
 
     @Override
     public String stored() {
-        return this + WITNESS + new Lsn(lastCommit) + "@" + lastCommitMicros;
+        return this + PROOF + new Lsn(lastCommit) + "@" + lastCommitMicros;
     }
 
     @Override
