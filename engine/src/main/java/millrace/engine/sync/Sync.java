@@ -53,6 +53,9 @@ import org.jspecify.annotations.Nullable;
  *       change was on its way down when the branch's showed. That changes only which event a script gets.)
  * </ol>
  *
+ * Reading to the end means only that the journal has each transaction that has let go of its locks. So the {@link Vigil} does not wait where
+ * the hub shows that the branch's own were the only ones, and that those asked for nothing.
+ *
  * <h2>Why it converges</h2>
  *
  * Take one row and one branch, once writes have stopped and both logs are read. Call a <em>touch</em> whatever comes down for that row: a
@@ -69,7 +72,8 @@ import org.jspecify.annotations.Nullable;
  * A resend is fetched when its note is read, so it may be ahead of the log, which then only repeats it. It is withheld while a newer change
  * to the row is about to be settled, because that one leaves the row equal by the same argument. An eviction is a touch that is not the
  * hub's row, so it always asks for a resend. A load, or a truncation at the hub, touches rows that no log names: a change that had not seen
- * it is always sent again, and there alone the hub's row is compared with the one that the change started from.
+ * it is always sent again, and there alone the hub's row is compared with the one that the change started from. "The hub has c"
+ * holds of its values, and {@link Respelling} makes their spellings equal too.
  *
  * <p>Traffic ends, since only an application's change or an eviction causes a resend, and the rows that are sent from a quiet hub cannot
  * evict one another. No write is lost unrecorded: the hub drops one of the branch's only in step 4, and overwrites one that the branch had
