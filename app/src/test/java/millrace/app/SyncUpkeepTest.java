@@ -100,8 +100,10 @@ class SyncUpkeepTest {
                 Product product = setUp(hub, branch, "conflicts: script\n")) {
             insert(hub.database(), 0, 1, 1);
             branch.database().sql("INSERT INTO t VALUES (1, 7, '')");
-            String masking = Path.of("../examples/Masking.java").toAbsolutePath().toString();
-            assertThat(product.start("run", "r.yaml", "--once", "--global-script", masking).awaitExit(1))
+            String masking =
+                    Path.of("../examples/Masking.java").toAbsolutePath().toString();
+            assertThat(product.start("run", "r.yaml", "--once", "--global-script", masking)
+                            .awaitExit(1))
                     .contains("could make the two sides");
             product.write("Hooks.java", """
                     import millrace.api.*;
@@ -141,14 +143,16 @@ class SyncUpkeepTest {
             awaitBoth(hub, branch, "SELECT v FROM t WHERE id = 0", String.valueOf(rows / 2));
             awaitBoth(hub, branch, "SELECT count(*) FROM t", String.valueOf(rows + 1));
             System.out.println("PEAK " + peakKib(running.process()));
-assertThat(peakKib(running.process())).isLessThan(MOST_KIB);
+            assertThat(peakKib(running.process())).isLessThan(MOST_KIB);
             running.stop();
         }
     }
 
     private Product setUp(Site hub, Site branch, String settings) {
         boolean postgres = hub.database().engine() == Engine.POSTGRESQL;
-        hub.database().sql("CREATE TABLE t (id int PRIMARY KEY, v int, pad text)" + (postgres ? "; ALTER TABLE t REPLICA IDENTITY FULL" : ""));
+        hub.database()
+                .sql("CREATE TABLE t (id int PRIMARY KEY, v int, pad text)"
+                        + (postgres ? "; ALTER TABLE t REPLICA IDENTITY FULL" : ""));
         Product product = new Product(folder, hub.address(), branch.address());
         String file = "source: ${SOURCE}\ntarget: ${TARGET}\nmode: sync\n";
         product.write("r.yaml", file);

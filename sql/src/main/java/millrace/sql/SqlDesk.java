@@ -54,6 +54,11 @@ final class SqlDesk implements Desk {
         }
     }
 
+    @Override
+    public boolean hasCompany() {
+        return link.get("read the marks", () -> tables.hasOthers(link.connection));
+    }
+
     private void write(String doing, Sql.Action action) {
         written.run();
         link.run(doing, action);

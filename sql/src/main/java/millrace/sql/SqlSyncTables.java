@@ -111,6 +111,10 @@ final class SqlSyncTables implements SyncTables {
         }
     }
 
+    boolean hasOthers(Connection connection) throws SQLException {
+        return Sql.holds(connection, "SELECT count(*) > 0 FROM " + marks + " WHERE id <> ?", requireNonNull(joined));
+    }
+
     void record(Connection connection, List<Settlement> settled) throws SQLException {
         conflicts.add(connection, requireNonNull(joined), settled);
     }

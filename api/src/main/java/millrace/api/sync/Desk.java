@@ -27,5 +27,8 @@ public interface Desk {
      */
     List<List<@Nullable Object>> lock(Table table, List<Row> rows);
 
+    /** Whether any other replication has a mark here, and so may read this one's notes. */
+    boolean hasCompany();
+
     void record(List<Settlement> conflicts);
 }

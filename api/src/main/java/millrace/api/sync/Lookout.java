@@ -1,18 +1,14 @@
 package millrace.api.sync;
 
+import java.util.Optional;
 import millrace.api.data.Position;
 
 /** Finds the end of a hub's log, and tells without reading it whether anyone else has written there. One thread at a time calls it. */
 @FunctionalInterface
 public interface Lookout {
-    Sighting look();
-
     /**
-     * One look.
-     *
-     * @param end as {@link Peer#flushedEnd()}
-     * @param quiet whether it is certain that no transaction but the replication's own has committed and let go of its locks since the
-     *     last look. The {@code end} of that look covers every one that had by then.
+     * Returns a position as {@link Peer#flushedEnd()} does. Unless told to find one {@code anyway}, it returns none if it is certain that
+     * no transaction but the replication's own has committed and let go of its locks since the last look.
      */
-    record Sighting(Position end, boolean quiet) {}
+    Optional<Position> look(boolean anyway);
 }

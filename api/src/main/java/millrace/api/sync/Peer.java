@@ -15,7 +15,7 @@ public interface Peer extends Source {
 
     /** For the replication that has this id among these marks. */
     default Lookout lookout(Table marks, String id) {
-        return () -> new Lookout.Sighting(flushedEnd(), false);
+        return anyway -> Optional.of(flushedEnd());
     }
 
     /** Gives one text for all that a column of this type takes for equal. Empty if the engine cannot tell. Any thread may use it. */

@@ -74,7 +74,12 @@ final class Hearing {
     private void write() {
         window.noteWritten();
         correct();
-        hub.date(window.times());
+        hub.date(Note.Times.all(window.latestMicros()));
+        // Each row's own time is costly, and of use only to another branch. One that joins later is loaded with these
+        // rows.
+        if (hub.desk().hasCompany()) {
+            hub.date(window.times());
+        }
         List<Step> plan = window.wholePlan().orElseGet(() -> hub.plan(hub.strategy(), window.kept()));
         if (!plan.isEmpty() && !Halving.tries(hub.applier(), plan)) {
             new Halving(hub.applier(), new Clashes(hub, judge, window, rulings.resends)::settle)

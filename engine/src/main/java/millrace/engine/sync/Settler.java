@@ -23,6 +23,9 @@ final class Settler {
     /** How often a position with no changes is stored. Storing it moves the hub's log. */
     private static final long QUIET_NANOS = Duration.ofSeconds(2).toNanos();
 
+    /** How often a backlog waits for the disk. */
+    private static final long DURABLE_NANOS = Duration.ofSeconds(2).toNanos();
+
     private final HubSide hub;
     private final Judge judge;
 
@@ -35,7 +38,8 @@ final class Settler {
     private final AtomicLong changes = new AtomicLong();
     private boolean holdsLocks;
     private @Nullable Commit committed;
-    private long committedNanos = System.nanoTime();
+    private boolean owesDisk;
+    private long durableNanos = System.nanoTime();
     private volatile Position durable;
     private volatile @Nullable Position durablySeen;
     private volatile @Nullable Window waiting;
@@ -101,7 +105,8 @@ final class Settler {
     /** Says that all up to this commit is settled, which it stores if that is worth a transaction. */
     void reach(Commit reached, @Nullable Position seen, boolean behind) {
         if (holdsLocks
-                || (!reached.equals(committed) && System.nanoTime() - committedNanos >= QUIET_NANOS)
+                || owesDisk
+                || (!reached.equals(committed) && System.nanoTime() - durableNanos >= QUIET_NANOS)
                 || (goal != null && results == null && reached.position().covers(goal))) {
             commit(reached, seen, behind);
         }
@@ -110,7 +115,7 @@ final class Settler {
         }
     }
 
-    /** Each waits for the disk, since only then does the hub's log give it to the branches. */
+    /** It waits for the disk, since only then does the hub's log give it to the branches, unless another is to follow at once. */
     void commit(Commit reached, @Nullable Position seen, boolean behind) {
         if (holdsLocks) {
             hub.applier().applyOrExplain(List.of(new Step.Check()));
@@ -121,15 +126,18 @@ final class Settler {
         Map<Table, Counts> counts = new HashMap<>();
         tallies.forEach((table, tally) -> counts.put(table, new Counts(tally, Tally.NONE, Tally.NONE)));
         hub.vigil().noteCommit(behind && holdsLocks);
-        hub.applier().commit(reached, new Ledger(counts, Map.of(), Map.of()), true);
+        owesDisk = behind && System.nanoTime() - durableNanos < DURABLE_NANOS;
+        hub.applier().commit(reached, new Ledger(counts, Map.of(), Map.of()), !owesDisk);
         tallies.values().forEach(tally -> changes.addAndGet(tally.total()));
         tallies.clear();
         holdsLocks = false;
         committed = reached;
-        committedNanos = System.nanoTime();
-        durable = reached.position();
-        durablySeen = seen;
-        noteResults();
+        if (!owesDisk) {
+            durableNanos = System.nanoTime();
+            durable = reached.position();
+            durablySeen = seen;
+            noteResults();
+        }
     }
 
     private void noteResults() {

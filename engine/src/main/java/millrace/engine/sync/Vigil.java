@@ -1,7 +1,9 @@
 package millrace.engine.sync;
 
 import java.time.Duration;
+import java.util.Optional;
 import millrace.api.connector.ReplicationException;
+import millrace.api.data.Position;
 import millrace.api.sync.Lookout;
 
 /**
@@ -34,13 +36,14 @@ final class Vigil {
 
     /** Returns once the journal has all that the hub has committed. */
     void catchUp(boolean holdsLocks) {
-        Lookout.Sighting sighting = lookout.look();
-        quiet = sighting.quiet();
-        if (quiet && !owed && (holdsLocks || System.nanoTime() - levelNanos < LONGEST_REST_NANOS)) {
+        Optional<Position> end =
+                lookout.look(owed || (!holdsLocks && System.nanoTime() - levelNanos >= LONGEST_REST_NANOS));
+        quiet = end.isEmpty();
+        if (quiet) {
             return;
         }
         wake();
-        while (!journal.await(sighting.end(), PATIENCE_WITH_LOCKS)) {
+        while (!journal.await(end.get(), PATIENCE_WITH_LOCKS)) {
             if (holdsLocks) {
                 throw ReplicationException.retry(
                         "the target is slow to take the source's changes, and its own wait for those");

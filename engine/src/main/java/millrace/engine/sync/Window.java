@@ -37,7 +37,7 @@ final class Window {
 
     private final List<RowChange> changes = new ArrayList<>();
     private final List<Stretch> stretches = new ArrayList<>();
-    private final Note.Dates dates = new Note.Dates();
+
     private final ChangeCounter counter = new ChangeCounter();
     private final Planner planner;
     private List<Step> plan = List.of();
@@ -68,11 +68,6 @@ final class Window {
         bytes += change.size() + OVERHEAD;
         planner.add(change);
         counter.add(change);
-        dates.add(pair.keyOf(pair.rising, change.identity()), change.transaction());
-        RowKey moved = pair.newKey(pair.rising, change.before(), change.after());
-        if (moved != null) {
-            dates.add(moved, change.transaction());
-        }
     }
 
     /** Comes after its last change. */
@@ -89,7 +84,22 @@ final class Window {
         return bytes;
     }
 
+    long latestMicros() {
+        return changes.isEmpty()
+                ? 0
+                : changes.get(changes.size() - 1).transaction().commitEpochMicros();
+    }
+
     Note.Times times() {
+        Note.Dates dates = new Note.Dates();
+        for (RowChange change : changes) {
+            Pair pair = requireNonNull(pairs.get(change.table()));
+            dates.add(pair.keyOf(pair.rising, change.identity()), change.transaction());
+            RowKey moved = pair.newKey(pair.rising, change.before(), change.after());
+            if (moved != null) {
+                dates.add(moved, change.transaction());
+            }
+        }
         return dates.times();
     }
 
