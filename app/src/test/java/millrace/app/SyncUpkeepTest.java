@@ -142,7 +142,6 @@ class SyncUpkeepTest {
             }
             awaitBoth(hub, branch, "SELECT v FROM t WHERE id = 0", String.valueOf(rows / 2));
             awaitBoth(hub, branch, "SELECT count(*) FROM t", String.valueOf(rows + 1));
-            System.out.println("PEAK " + peakKib(running.process()));
             assertThat(peakKib(running.process())).isLessThan(MOST_KIB);
             running.stop();
         }
