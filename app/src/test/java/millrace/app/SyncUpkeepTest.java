@@ -31,7 +31,7 @@ class SyncUpkeepTest {
 
     @ParameterizedTest
     @CsvSource({"POSTGRESQL, MARIADB", "MARIADB, POSTGRESQL"})
-    void noCommittedRowIsLostWhenEitherServerCrashes(Engine from, Engine to) throws IOException {
+    void noCommittedRowIsLostWhenEitherServerCrashes(Engine from, Engine to) {
         try (Site hub = Site.of(from);
                 Site branch = Site.of(to);
                 Product product = setUp(hub, branch, "")) {
@@ -44,7 +44,8 @@ class SyncUpkeepTest {
                     insert(branch.database(), rows++ * 100, 100, 10);
                     (turn % 2 == 0 ? hub : branch).database().sql("UPDATE t SET v = " + rows + " WHERE id = 1");
                 }
-                victim.crashAndStart();
+                victim.server().crash();
+                victim.server().start();
                 awaitBoth(hub, branch, "SELECT count(*) FROM t", String.valueOf(rows * 100));
             }
             running.stop();
@@ -55,7 +56,7 @@ class SyncUpkeepTest {
 
     @ParameterizedTest
     @CsvSource({"POSTGRESQL, MARIADB, ''", "MARIADB, POSTGRESQL, 'interval: 1s'"})
-    void aPauseHoldsBothDirections(Engine from, Engine to, String settings) throws IOException {
+    void aPauseHoldsBothDirections(Engine from, Engine to, String settings) {
         try (Site hub = Site.of(from);
                 Site branch = Site.of(to);
                 Product product = setUp(hub, branch, settings)) {
@@ -77,7 +78,7 @@ class SyncUpkeepTest {
 
     @ParameterizedTest
     @CsvSource({"POSTGRESQL, MARIADB"})
-    void aGapInTheBranchsLogStopsItUntilAllIsLoadedAgain(Engine from, Engine to) throws IOException {
+    void aGapInTheBranchsLogStopsItUntilAllIsLoadedAgain(Engine from, Engine to) {
         try (Site hub = Site.of(from);
                 Site branch = Site.of(to);
                 Product product = setUp(hub, branch, "")) {
@@ -94,7 +95,7 @@ class SyncUpkeepTest {
 
     @ParameterizedTest
     @CsvSource({"POSTGRESQL, POSTGRESQL"})
-    void aGlobalScriptMayDecideAndMayNotRewrite(Engine from, Engine to) throws IOException {
+    void aGlobalScriptMayDecideAndMayNotRewrite(Engine from, Engine to) {
         try (Site hub = Site.of(from);
                 Site branch = Site.of(to);
                 Product product = setUp(hub, branch, "conflicts: script\n")) {
