@@ -48,7 +48,7 @@ public record Portable(ValueType portable, String standardDeclaration) implement
             case DECIMAL -> portable.size() > 0;
             case FLOAT, DOUBLE, JSON -> false;
             case TEXT -> portable.size() > 0 || standardDeclaration.isEmpty() || equals(MAYBE_PADDED);
- case BOOLEAN, INTEGER, BINARY, DATE, TIME, DURATION, TIMESTAMP, INSTANT, UUID -> true;
+            case BOOLEAN, INTEGER, BINARY, DATE, TIME, DURATION, TIMESTAMP, INSTANT, UUID -> true;
         };
     }
 

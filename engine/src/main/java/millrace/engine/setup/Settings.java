@@ -86,16 +86,13 @@ public record Settings(
         return with(tables, unfitValues, apply, otherConduct);
     }
 
-    
-
     private Settings with(
-            TableSelection otherTables,
-            
-            UnfitValues otherRule,
-            ApplySettings otherApply,
-            Conduct otherConduct) {
+            TableSelection otherTables, UnfitValues otherRule, ApplySettings otherApply, Conduct otherConduct) {
+
         return new Settings(
-                otherTables, load, loadConnections,
+                otherTables,
+                load,
+                loadConnections,
                 compensate,
                 warnOnCompensation,
                 otherRule,

@@ -1,6 +1,5 @@
 package millrace.postgres.target;
 
-import millrace.api.data.Portable;
 import static java.util.Objects.requireNonNull;
 
 import java.math.BigDecimal;
@@ -19,6 +18,7 @@ import millrace.api.connector.Problem;
 import millrace.api.data.Bytes;
 import millrace.api.data.ColumnType;
 import millrace.api.data.Irregular;
+import millrace.api.data.Portable;
 import millrace.api.data.Table;
 import millrace.api.data.ValueType;
 import millrace.api.target.Destination.Trait;
@@ -235,7 +235,8 @@ final class TableMatch {
             return Receiver.ofAnyText();
         }
         boolean padded = mapping.table().columns().stream()
-                .anyMatch(source -> source.type().equals(Portable.MAYBE_PADDED) && mapping.nameOf(source.name()).equals(column));
+                .anyMatch(source -> source.type().equals(Portable.MAYBE_PADDED)
+                        && mapping.nameOf(source.name()).equals(column));
         return padded ? Receiver.ofPadded(type) : Receiver.of(type);
     }
 

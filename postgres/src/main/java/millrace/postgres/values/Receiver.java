@@ -62,8 +62,12 @@ public record Receiver(Holder holder, BiConsumer<Bytes, Object> writer, boolean 
     public static Receiver ofPadded(PostgresType type) {
         Receiver plain = of(type);
         long width = type.portable().size();
-        Holder bare = value -> value instanceof String text && text.codePointCount(0, text.length()) == width ? Texts.unpadded(text) : value;
-        return type.base().catalogName().equals("bpchar") ? new Receiver(bare.then(plain.holder), plain.writer, plain.asText) : plain;
+        Holder bare = value -> value instanceof String text && text.codePointCount(0, text.length()) == width
+                ? Texts.unpadded(text)
+                : value;
+        return type.base().catalogName().equals("bpchar")
+                ? new Receiver(bare.then(plain.holder), plain.writer, plain.asText)
+                : plain;
     }
 
     private static Holder withoutNul(Holder texts) {
