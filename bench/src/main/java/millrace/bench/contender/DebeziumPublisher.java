@@ -17,7 +17,7 @@ public final class DebeziumPublisher implements Replication {
             "producer.compression.type",
             "lz4",
             "producer.batch.size",
-            String.valueOf(256 << 10),
+            String.valueOf(512 << 10),
             "producer.linger.ms",
             "100",
             "producer.buffer.memory",

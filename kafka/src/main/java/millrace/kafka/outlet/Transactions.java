@@ -44,14 +44,14 @@ final class Transactions implements Outlet.Sender, AutoCloseable {
             "compression.type",
             "lz4",
             "batch.size",
-            String.valueOf(256 << 10),
+            String.valueOf(512 << 10),
             // A commit sends at once.
             "linger.ms",
-            "100",
+            "500",
             "max.request.size",
             String.valueOf(32 << 20),
             "buffer.memory",
-            String.valueOf(48 << 20),
+            String.valueOf(64 << 20),
             // Also the least time between two questions for a new topic's leader.
             "retry.backoff.ms",
             "5");
