@@ -1,5 +1,6 @@
 package millrace.bench;
 
+import millrace.bench.race.ConsumeRace;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -109,6 +110,7 @@ public final class Bench implements Callable<Integer> {
                 new SyncRace(SyncRace.USUAL_WORKLOADS, scale),
                 VariantRace.ofConsole(VariantRace.USUAL_WORKLOADS, scale),
                 new PublishRace(VariantRace.USUAL_WORKLOADS, scale),
+new ConsumeRace(VariantRace.USUAL_WORKLOADS, scale),
                 new CrowdRace(scale),
                 new LatencyRace(scale),
                 CatchUpRace.throughOneLargeTransaction(scale));
@@ -174,6 +176,11 @@ public final class Bench implements Callable<Integer> {
     @Command(name = "sync", description = "Seconds for two-way sync to apply a backlog, beside the built-in's one way.")
     int sync(@Mixin Workloads workloads) throws IOException, SQLException, InterruptedException {
         return run(new SyncRace(chosen(workloads, SyncRace.USUAL_WORKLOADS), scale));
+    }
+
+    @Command(name = "from-kafka", description = "Seconds to apply a backlog from Kafka, beside Debezium's JDBC sink.")
+    int fromKafka(@Mixin Workloads workloads) throws IOException, SQLException, InterruptedException {
+        return run(new ConsumeRace(chosen(workloads, VariantRace.USUAL_WORKLOADS), scale));
     }
 
     @Command(name = "to-kafka", description = "Seconds to publish a backlog to Kafka, beside Debezium's connector.")

@@ -17,7 +17,7 @@ import millrace.bench.debezium.EngineToSink;
 
 /** Debezium's embedded engine feeding its JDBC sink, tuned for throughput. */
 public final class Debezium implements Contender {
-    private static final String BATCH_SIZE = "8192";
+    static final String BATCH_SIZE = "8192";
 
     private final Path workFolder;
 
@@ -100,7 +100,7 @@ public final class Debezium implements Contender {
                 entry("poll.interval.ms", "5"));
     }
 
-    private static Map<String, String> sinkSettings(Database source, Database target) {
+    static Map<String, String> sinkSettings(Database source, Database target) {
         // Inserts bound as arrays are faster, but fail on a date or a timestamp without a zone.
         boolean arraysWork = source.query("""
                 SELECT 1 FROM information_schema.columns

@@ -41,7 +41,7 @@ public final class FinishLine {
     }
 
     /** Logs a change that alters nothing. */
-    static void touch(Database source) {
+    public static void touch(Database source) {
         source.execute("UPDATE finish_line SET lap = lap");
     }
 

@@ -22,12 +22,12 @@ import org.jspecify.annotations.Nullable;
 /** Hands the engine's records straight to the JDBC sink, which spares Debezium a broker and all serialisation. */
 public final class EngineToSink implements DebeziumEngine.ChangeConsumer<RecordChangeEvent<SourceRecord>> {
     // A sink has one way to write, and a table with no key cannot be upserted, so there are two sinks.
-    private static final Map<String, String> KEYED = Map.of(
+    public static final Map<String, String> KEYED = Map.of(
             "insert.mode", "upsert",
             "primary.key.mode", "record_key",
             "delete.enabled", "true",
             "use.reduction.buffer", "true");
-    private static final Map<String, String> KEYLESS = Map.of("insert.mode", "insert", "primary.key.mode", "none");
+    public static final Map<String, String> KEYLESS = Map.of("insert.mode", "insert", "primary.key.mode", "none");
 
     private final JdbcSinkConnectorTask keyedSink;
     private final JdbcSinkConnectorTask keylessSink;
