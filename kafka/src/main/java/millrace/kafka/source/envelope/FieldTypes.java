@@ -1,5 +1,6 @@
 package millrace.kafka.source.envelope;
 
+import java.util.UUID;
 import millrace.api.data.Portable;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
@@ -12,7 +13,7 @@ import java.util.BitSet;
 import java.util.Set;
 import millrace.api.data.ValueType;
 import millrace.api.data.ValueType.Kind;
-import millrace.sql.values.Holder;
+
 
 /**
  * The table of types: what each of Connect's and Debezium's stands for, and how it is read.
@@ -41,7 +42,7 @@ record FieldTypes(String connector) {
             Set.of("numeric", "decimal", "decimal unsigned", "number", "money");
     private static final int LONGEST_SIZED = 10 << 20;
     private static final int MOST_DECLARED_DIGITS = 1000;
-    private static final Holder UUIDS = Holder.of(ValueType.of(Kind.UUID));
+    
 
     FieldType of(Schema schema) {
         FieldType type = OwnParameters.refine(logical(schema), schema);
@@ -125,9 +126,13 @@ record FieldTypes(String connector) {
     }
 
     private static Object uuid(JsonParser json) throws IOException {
-        Object text = text(json);
-        Object uuid = text instanceof String ? UUIDS.hold(text) : text;
-        if (uuid == null) {
+        Object value = text(json);
+if (!(value instanceof String text)) {
+return value;
+}
+// The JDK also takes groups of other lengths.
+UUID uuid = UUID.fromString(text);
+if (!uuid.toString().equalsIgnoreCase(text)) {
             throw Unreadable.malformed("there is something else where a UUID belongs");
         }
         return uuid;
