@@ -68,7 +68,7 @@ class KafkaSourceTest {
                 .marked("__debezium.oldkey")
                 .insert("5|" + UNSENT);
         target.sql("CREATE TABLE later (id int PRIMARY KEY, code char(3))");
-kafka.keyed("later", "id int32", "code string").insert("7|'a  '");
+        kafka.keyed("later", "id int32", "code string").insert("7|'a  '");
         assertThat(once()).doesNotContain("Compensated");
 
         assertThat(target.tables()).hasSize(3);
@@ -203,6 +203,20 @@ kafka.keyed("later", "id int32", "code string").insert("7|'a  '");
 
             product.must("refresh", "r.yaml", "log");
             assertThat(target.sql("SELECT count(*) FROM log")).containsExactly("2001");
+        }
+    }
+
+    @Test
+    @EnabledIfSystemProperty(named = "all", matches = ".*")
+    void eachOfAListOfTargetsReadsTheTopics() throws IOException {
+        orders.insert("1|'a'");
+        try (TestDatabase other = Engine.SQLITE.target()) {
+            Files.writeString(
+                    folder.resolve("r.yaml"),
+                    "source: " + kafka.address() + "\ntarget:\n- " + target.address() + "\n- " + other.address());
+            once();
+
+            assertThat(other.sql("SELECT * FROM orders")).isEqualTo(orders()).containsExactly("1|a");
         }
     }
 

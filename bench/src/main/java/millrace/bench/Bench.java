@@ -1,6 +1,5 @@
 package millrace.bench;
 
-import millrace.bench.race.ConsumeRace;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,6 +16,7 @@ import millrace.bench.contender.Millrace;
 import millrace.bench.database.Engine;
 import millrace.bench.database.Servers;
 import millrace.bench.race.CatchUpRace;
+import millrace.bench.race.ConsumeRace;
 import millrace.bench.race.CrowdRace;
 import millrace.bench.race.LatencyRace;
 import millrace.bench.race.LoadRace;
@@ -110,7 +110,7 @@ public final class Bench implements Callable<Integer> {
                 new SyncRace(SyncRace.USUAL_WORKLOADS, scale),
                 VariantRace.ofConsole(VariantRace.USUAL_WORKLOADS, scale),
                 new PublishRace(VariantRace.USUAL_WORKLOADS, scale),
-new ConsumeRace(VariantRace.USUAL_WORKLOADS, scale),
+                new ConsumeRace(VariantRace.USUAL_WORKLOADS, scale),
                 new CrowdRace(scale),
                 new LatencyRace(scale),
                 CatchUpRace.throughOneLargeTransaction(scale));

@@ -45,6 +45,11 @@ public record Place(Address address, boolean isStage) {
                 .flatMap(stages -> stages.open(Connectors.of(address), address));
     }
 
+    /** Whether it keeps changes for any number of readers, so that a list of targets needs no stage. */
+    boolean servesMany() {
+        return isStage || address.scheme().equals("kafka");
+    }
+
     public String prefix() {
         return isStage ? STAGE : "";
     }

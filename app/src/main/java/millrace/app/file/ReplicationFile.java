@@ -67,10 +67,10 @@ public final class ReplicationFile {
                         new Variables(environment)));
         Place source = required(path, keys, SOURCE);
         Entry target = required(path, keys, TARGETS);
-        if (!target.isList() || source.isStage()) {
+        if (!target.isList() || source.servesMany()) {
             keys.refuse(
                     List.of(STAGE),
-                    "is for a list of targets whose source is no stage; to fill one, write `target: stage:ADDRESS`");
+                    "is for a list of targets whose source is no stage or topic; to fill one, write `target: stage:ADDRESS`");
         }
         if (!target.isList()) {
             return Topology.of(spec(path, keys, source));
@@ -91,7 +91,7 @@ public final class ReplicationFile {
                     List.of(STAGE),
                     "is not used by `mode: refresh` or `mode: sync`, in which each target reads the source; take it out");
         }
-        return source.isStage() || !modes.contains(Conduct.Mode.MIRROR)
+        return source.servesMany() || !modes.contains(Conduct.Mode.MIRROR)
                 ? new Topology(null, targets)
                 : throughStage(path, keys, targets);
     }

@@ -1,6 +1,5 @@
 package millrace.bench.race;
 
-import millrace.bench.contender.FinishLine;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -11,7 +10,7 @@ import millrace.bench.contender.Deadline;
 import millrace.bench.contender.Debezium;
 import millrace.bench.contender.DebeziumPublisher;
 import millrace.bench.contender.DebeziumSink;
-
+import millrace.bench.contender.FinishLine;
 import millrace.bench.contender.Millrace;
 import millrace.bench.database.Database;
 import millrace.bench.database.Fingerprint;
@@ -47,7 +46,9 @@ public record ConsumeRace(List<String> workloads, double scale) implements Race 
                 Workload workload = new ScriptedWorkload(name, scale);
                 Database source = servers.source();
                 Course.prepareSource(source, workload);
-                List<Database> targets = contenders.stream().map(contender -> servers.newTarget()).toList();
+                List<Database> targets = contenders.stream()
+                        .map(contender -> servers.newTarget())
+                        .toList();
                 for (Database target : targets) {
                     Course.createTables(target, workload);
                     source.copyRowsTo(target);
@@ -55,7 +56,7 @@ public record ConsumeRace(List<String> workloads, double scale) implements Race 
                 }
                 try (DebeziumPublisher publisher = new DebeziumPublisher(source, broker, PREFIX)) {
                     Course.writeBacklog(source, workload);
-publishAll(publisher, source);
+                    publishAll(publisher, source);
                 }
                 for (int lane = 0; lane < contenders.size(); lane++) {
                     servers.settle();
@@ -68,22 +69,25 @@ publishAll(publisher, source);
     }
 
     /** The connector confirms a place in the log once Kafka has all before it, and only when a later change comes. */
-private void publishAll(DebeziumPublisher publisher, Database source) throws InterruptedException {
-String behind = "SELECT 1 FROM pg_replication_slots WHERE confirmed_flush_lsn < '" + source.query("SELECT pg_current_wal_lsn()").get(0) + "'";
-Deadline deadline = new Deadline(Course.timeLimit(scale), "Debezium's connector");
-publisher.start();
-while (!source.query(behind).isEmpty()) {
-publisher.requireRunning();
-deadline.requireTimeLeft();
-FinishLine.touch(source);
-Thread.sleep(1000);
-}
-}
+    private void publishAll(DebeziumPublisher publisher, Database source) throws InterruptedException {
+        String behind = "SELECT 1 FROM pg_replication_slots WHERE confirmed_flush_lsn < '"
+                + source.query("SELECT pg_current_wal_lsn()").get(0) + "'";
+        Deadline deadline = new Deadline(Course.timeLimit(scale), "Debezium's connector");
+        publisher.start();
+        while (!source.query(behind).isEmpty()) {
+            publisher.requireRunning();
+            deadline.requireTimeLeft();
+            FinishLine.touch(source);
+            Thread.sleep(1000);
+        }
+    }
 
-private Outcome judge(Workload workload, Contender contender, Database source, Database target, KafkaBroker broker)
+    private Outcome judge(Workload workload, Contender contender, Database source, Database target, KafkaBroker broker)
             throws IOException, InterruptedException {
         try {
-            Lap lap = contender instanceof Millrace millrace ? time(millrace, target, broker) : timeSink(source, target, broker);
+            Lap lap = contender instanceof Millrace millrace
+                    ? time(millrace, target, broker)
+                    : timeSink(source, target, broker);
             Course.requireEqual(Fingerprint.of(source), target);
             return Course.finished(workload, contender, lap.nanoseconds(), lap.peakMemory());
         } catch (ContenderFailure failure) {

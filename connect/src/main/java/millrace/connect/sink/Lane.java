@@ -1,7 +1,7 @@
 package millrace.connect.sink;
 
-import java.util.Set;
 import java.time.Duration;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -35,7 +35,7 @@ final class Lane {
     private static final Duration REST = Duration.ofSeconds(2);
 
     /** Another lane may have altered the copy at the same moment, or have yet to insert a row. A later try gets past both. */
-private static final int TRIES = 5;
+    private static final int TRIES = 5;
 
     private static final Duration FORGIVEN_AFTER = Duration.ofMinutes(1);
     private static final Duration LONGEST_END = Duration.ofSeconds(10);
@@ -91,11 +91,13 @@ private static final int TRIES = 5;
         ReplicationSpec ofTopic = spec(sink.name() + "/" + partition.topic(), sink.load(), true);
         Survey survey = survey(table);
         // A topic may have no row yet, or be one of Debezium's others.
-        boolean holdsTable = !survey.tables().isEmpty() || !survey.captureProblems().isEmpty();
+        boolean holdsTable =
+                !survey.tables().isEmpty() || !survey.captureProblems().isEmpty();
         if (!isSetUp(ofTopic) && !(holdsTable && run(ofTopic, table, true))) {
             return;
         }
-        // With no key, a row's delete may be in another partition than its insert. It then has to wait, and not be dropped.
+        // With no key, a row's delete may be in another partition than its insert. It then has to wait, and not be
+        // dropped.
         boolean keyed = survey.tables().stream().anyMatch(found -> !found.key().isEmpty());
         run(
                 spec(nameOfPartition(), LoadMode.NONE, keyed),
@@ -108,10 +110,20 @@ private static final int TRIES = 5;
     }
 
     private ReplicationSpec spec(String name, LoadMode load, boolean compensates) {
-Settings usual = Settings.DEFAULT;
+        Settings usual = Settings.DEFAULT;
         return ReplicationSpec.between(sink.source(), sink.target())
                 .named(name)
-                .with(new Settings(usual.tables(), load, 1, compensates ? usual.compensate() : Set.of(), usual.warnOnCompensation(), usual.unfitValues(), usual.schemaChanges(), usual.onError(), usual.apply().within(unitBytes, 1), usual.conduct()));
+                .with(new Settings(
+                        usual.tables(),
+                        load,
+                        1,
+                        compensates ? usual.compensate() : Set.of(),
+                        usual.warnOnCompensation(),
+                        usual.unfitValues(),
+                        usual.schemaChanges(),
+                        usual.onError(),
+                        usual.apply().within(unitBytes, 1),
+                        usual.conduct()));
     }
 
     private static boolean isSetUp(ReplicationSpec spec) {

@@ -1,8 +1,7 @@
 package millrace.kafka.source;
 
-import org.apache.kafka.clients.consumer.ConsumerRecords;
-import java.util.ArrayList;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -14,6 +13,7 @@ import millrace.kafka.Cluster;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
@@ -27,14 +27,15 @@ final class ConsumedRecords implements Records {
             String.valueOf(4 << 20),
             "fetch.max.wait.ms",
             "100",
-"max.poll.records", "32",
+            "max.poll.records",
+            "32",
             "receive.buffer.bytes",
             "-1");
 
     /** A batch is gathered from small polls, since only a record that has been unpacked shows its size. */
-private static final int BATCH_BYTES = 2 << 20;
+    private static final int BATCH_BYTES = 2 << 20;
 
-private final Cluster cluster;
+    private final Cluster cluster;
     private final Consumer<byte[], byte[]> consumer;
     private final Set<TopicPartition> partitions;
     private Set<TopicPartition> held = Set.of();

@@ -43,10 +43,10 @@ record Entry(
     }
 
     static int weigh(ConsumerRecord<?, ?> record) {
-return OVERHEAD_BYTES + Math.max(record.serializedKeySize(), 0) + Math.max(record.serializedValueSize(), 0);
-}
+        return OVERHEAD_BYTES + Math.max(record.serializedKeySize(), 0) + Math.max(record.serializedValueSize(), 0);
+    }
 
-Envelope envelope() {
+    Envelope envelope() {
         if (content == null) {
             throw requireNonNull(failure);
         }

@@ -1,7 +1,5 @@
 package millrace.kafka.source.envelope;
 
-import java.util.UUID;
-import millrace.api.data.Portable;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import java.io.IOException;
@@ -11,9 +9,10 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.BitSet;
 import java.util.Set;
+import java.util.UUID;
+import millrace.api.data.Portable;
 import millrace.api.data.ValueType;
 import millrace.api.data.ValueType.Kind;
-
 
 /**
  * The table of types: what each of Connect's and Debezium's stands for, and how it is read.
@@ -42,7 +41,6 @@ record FieldTypes(String connector) {
             Set.of("numeric", "decimal", "decimal unsigned", "number", "money");
     private static final int LONGEST_SIZED = 10 << 20;
     private static final int MOST_DECLARED_DIGITS = 1000;
-    
 
     FieldType of(Schema schema) {
         FieldType type = OwnParameters.refine(logical(schema), schema);
@@ -110,7 +108,9 @@ record FieldTypes(String connector) {
         }
         int length = schema.sourceLength();
         if (!SIZED_TEXTS.contains(schema.sourceType()) || length <= 0 || length > LONGEST_SIZED) {
-            return new FieldType(schema.sourceType().isEmpty() ? Portable.MAYBE_PADDED : new Portable(ValueType.TEXT), FieldTypes::text);
+            return new FieldType(
+                    schema.sourceType().isEmpty() ? Portable.MAYBE_PADDED : new Portable(ValueType.TEXT),
+                    FieldTypes::text);
         }
         return schema.sourceType().equals("bpchar")
                 ? new FieldType(ValueType.text(length), FieldTypes::text).declaredAs("character(" + length + ")")
@@ -127,12 +127,12 @@ record FieldTypes(String connector) {
 
     private static Object uuid(JsonParser json) throws IOException {
         Object value = text(json);
-if (!(value instanceof String text)) {
-return value;
-}
-// The JDK also takes groups of other lengths.
-UUID uuid = UUID.fromString(text);
-if (!uuid.toString().equalsIgnoreCase(text)) {
+        if (!(value instanceof String text)) {
+            return value;
+        }
+        // The JDK also takes groups of other lengths.
+        UUID uuid = UUID.fromString(text);
+        if (!uuid.toString().equalsIgnoreCase(text)) {
             throw Unreadable.malformed("there is something else where a UUID belongs");
         }
         return uuid;

@@ -1,7 +1,7 @@
 package millrace.kafka.source.envelope;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
-import millrace.api.data.IsoText;
+
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
@@ -19,6 +19,7 @@ import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import millrace.api.data.Irregular;
+import millrace.api.data.IsoText;
 import millrace.api.data.ValueType;
 import millrace.api.data.ValueType.Kind;
 import org.jspecify.annotations.Nullable;
@@ -42,11 +43,11 @@ final class TimeTypes {
             "P(-?\\d{1,10})Y(-?\\d{1,10})M(-?\\d{1,10})DT(-?\\d{1,10})H(-?\\d{1,10})M(-?\\d{1,10}(?:\\.\\d{1,9})?)S");
 
     /** The most that each character may be. */
-private static final String PLAIN_UTC = "9999-19-39T29:59:59.999999999";
+    private static final String PLAIN_UTC = "9999-19-39T29:59:59.999999999";
 
-private static final int WHOLE_SECONDS = PLAIN_UTC.indexOf('.');
+    private static final int WHOLE_SECONDS = PLAIN_UTC.indexOf('.');
 
-private TimeTypes() {}
+    private TimeTypes() {}
 
     /** Null if it is none of them. Only MySQL's times of day may be {@code durations}. */
     static @Nullable FieldType of(String name, boolean durations) {
@@ -129,31 +130,32 @@ private TimeTypes() {}
     }
 
     private static Object instant(String text) {
-if (isPlainUtc(text)) {
-return IsoText.timestamp(text.getBytes(US_ASCII), 0, text.length() - 1).atOffset(ZoneOffset.UTC);
-}
+        if (isPlainUtc(text)) {
+            return IsoText.timestamp(text.getBytes(US_ASCII), 0, text.length() - 1)
+                    .atOffset(ZoneOffset.UTC);
+        }
         return text.endsWith("infinity")
                 ? text.startsWith("-") ? EARLIEST : LATEST
                 : OffsetDateTime.parse(text).withOffsetSameInstant(ZoneOffset.UTC);
     }
 
     /** Nearly all are, and the JDK's parser takes longer than the rest of a record. */
-private static boolean isPlainUtc(String text) {
-int end = text.length() - 1;
-if (end < WHOLE_SECONDS || end > PLAIN_UTC.length() || text.charAt(end) != 'Z') {
-return false;
-}
-for (int at = 0; at < end; at++) {
-char most = PLAIN_UTC.charAt(at);
-char given = text.charAt(at);
-if (given > most || given < (Character.isDigit(most) ? '0' : most)) {
-return false;
-}
-}
-return true;
-}
+    private static boolean isPlainUtc(String text) {
+        int end = text.length() - 1;
+        if (end < WHOLE_SECONDS || end > PLAIN_UTC.length() || text.charAt(end) != 'Z') {
+            return false;
+        }
+        for (int at = 0; at < end; at++) {
+            char most = PLAIN_UTC.charAt(at);
+            char given = text.charAt(at);
+            if (given > most || given < (Character.isDigit(most) ? '0' : most)) {
+                return false;
+            }
+        }
+        return true;
+    }
 
-/** As PostgreSQL prints it. */
+    /** As PostgreSQL prints it. */
     private static String zonedTime(String text) {
         OffsetTime time = OffsetTime.parse(text);
         return DateTimeFormatter.ISO_LOCAL_TIME.format(time)
