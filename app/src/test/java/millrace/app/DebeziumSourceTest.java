@@ -37,21 +37,19 @@ class DebeziumSourceTest {
             Set.of("varbit", "pair", "varchar(300) COMPRESSED", "blob COMPRESSED", "inet6", "inet4");
 
     /** For types of which it changes only some values, the ones that it keeps. docs/kafka.md lists the others. */
-    private static final Map<String, List<String>> EDGES = Map.of(
-            "int[]",
-            List.of("'{1,NULL}'", "'{}'"),
-            "timetz",
-            List.of("'01:02:03.4+00'"),
-            "year",
-            List.of("1901", "2155"),
-            "varchar(20) CHARSET latin1",
-            List.of("_latin1 X'80E9FF'"),
-            "varchar(20) CHARSET sjis",
-            List.of("'日本ｱ'"),
-            "enum('lo', 'it''s, ok', '2', 'é')",
-            List.of("'lo'", "'é'"),
-            "uuid",
-            List.of("'123e4567-e89b-12d3-a456-426614174001'"));
+    private static final Map<String, List<String>> EDGES = Map.ofEntries(
+            Map.entry("int[]", List.of("'{1,NULL}'", "'{}'")),
+            Map.entry("timetz", List.of("'01:02:03.4+00'")),
+            Map.entry("money", List.of("'-9223372036854.08'", "'1000.5'")),
+            Map.entry("timestamp", List.of("'1600-02-29 23:59:59.999999'", "'9999-12-31 23:59:59.999999'")),
+            Map.entry("timestamp(0)", List.of("'1969-12-31 23:59:59'", "'2025-03-09 02:30:00'")),
+            Map.entry("timestamptz", List.of("'2025-10-26 00:30+00'", "'1900-01-01 01:02:03.000004-03:30'")),
+            Map.entry("float", List.of("1.5", "-1.17549e-30")),
+            Map.entry("year", List.of("1901", "2155")),
+            Map.entry("varchar(20) CHARSET latin1", List.of("_latin1 X'80E9FF'")),
+            Map.entry("varchar(20) CHARSET sjis", List.of("'日本ｱ'")),
+            Map.entry("enum('lo', 'it''s, ok', '2', 'é')", List.of("'lo'", "'é'")),
+            Map.entry("uuid", List.of("'123e4567-e89b-12d3-a456-426614174001'")));
 
     private static final InProcess COMMANDS =
             (output, arguments) -> Main.run(new Console(output, output, false), arguments);
@@ -97,6 +95,7 @@ class DebeziumSourceTest {
                             "bigint.unsigned.handling.mode", "precise",
                             "enable.time.adjuster", "false",
                             "column.propagate.source.type", ".*"));
+            TypeMatrixTest.assertEqual(source, target, "loaded", samples);
             TypeMatrixTest.change(source, samples);
             catchUp(source, target);
 
