@@ -32,6 +32,9 @@ public record ApplySettings(
 
     private static final long UNIT_BYTES = 112 << 20;
 
+    /** Where nothing condenses, a unit need only be worth its commit. A larger one would leave the source idle while it is written. */
+    private static final long UNCONDENSED_BYTES = 20 << 20;
+
     /** With no cycle. */
     public ApplySettings(
             Strategy strategy, int connections, int threshold, int imageBuilders, int maxPercent, long unitBytes) {
@@ -68,7 +71,7 @@ public record ApplySettings(
                 threshold,
                 imageBuilders,
                 maxPercent,
-                unitBytes,
+                pace.everyChange() ? Math.min(unitBytes, UNCONDENSED_BYTES) : unitBytes,
                 pace.cycle());
     }
 
