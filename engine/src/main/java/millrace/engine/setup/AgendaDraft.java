@@ -70,7 +70,9 @@ final class AgendaDraft {
                 .toList());
         Map<TableName, List<Problem>> options = byTable(ofOptions);
         Map<TableName, List<Problem>> capture = byTable(survey.captureProblems());
-        Map<TableName, List<Problem>> load = byTable(survey.loadProblems());
+        Map<TableName, List<Problem>> load = byTable(survey.loadProblems().stream()
+                .filter(problem -> problem.table() != null || settings.load() != LoadMode.NONE)
+                .toList());
         Map<TableName, List<Problem>> write = byTable(inspection.problems());
         for (Destination destination : inspection.destinations()) {
             TableName name = destination.table().name();

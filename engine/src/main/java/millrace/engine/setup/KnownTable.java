@@ -100,7 +100,18 @@ record KnownTable(
         if (state.phase() == Phase.BLOCKED) {
             return evolution.losing("it could not be followed for a time");
         }
+        if (hasLostChanges()) {
+            return evolution.losing(destination.name() + " was deleted and created again");
+        }
         return stale == null ? evolution : evolution.losing(stale);
+    }
+
+    /** One that keeps changes and no rows has only those since it was created again. */
+    private boolean hasLostChanges() {
+        return target.pace().everyChange()
+                && destination.exists()
+                && !isUnfinished()
+                && !state.incarnation().equals(destination.incarnation());
     }
 
     /** A copy that was restored from a dump is another table too, but it comes with its rows. */

@@ -1,5 +1,7 @@
 package millrace.kafka.outlet;
 
+import java.time.Duration;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -14,12 +16,19 @@ public final class Brokers implements Outlet {
     /** The address's options that are no settings of a client. */
     public static final Set<String> OPTIONS = Set.of("partitions", "replicas");
 
+    private static final Duration IDENTIFY_EVERY = Duration.ofSeconds(5);
+
     private final Cluster cluster;
     private final Topics topics;
     private final TopicReader reader;
     private final ControlTopic control;
     private final Lease lease;
     private final String identity;
+
+    /** The id of each table's topic, as the engine was last told it. */
+    private final Map<String, String> inspected = new HashMap<>();
+
+    private long identifiedNanos = System.nanoTime();
     private volatile @Nullable Transactions transactions;
 
     /** Connects. */
@@ -49,7 +58,21 @@ public final class Brokers implements Outlet {
 
     @Override
     public Map<String, String> notes() {
-        return lease.confirmedNotes();
+        Map<String, String> notes = lease.confirmedNotes();
+        if (transactions != null && System.nanoTime() - identifiedNanos > IDENTIFY_EVERY.toNanos()) {
+            confirmSameTopics();
+        }
+        return notes;
+    }
+
+    /** A broker creates a deleted topic anew for the next record, and the producer goes on in that without a word. */
+    private void confirmSameTopics() {
+        identifiedNanos = System.nanoTime();
+        topics.ids(Set.copyOf(inspected.keySet())).forEach((topic, id) -> {
+            if (!id.equals(inspected.get(topic))) {
+                throw ReplicationException.retry("the topic " + topic + " was deleted and created again");
+            }
+        });
     }
 
     @Override
@@ -80,7 +103,9 @@ public final class Brokers implements Outlet {
 
     @Override
     public Map<String, String> incarnations(Set<String> names) {
-        return topics.ids(names);
+        Map<String, String> ids = topics.ids(names);
+        inspected.putAll(ids);
+        return ids;
     }
 
     @Override
@@ -93,7 +118,7 @@ public final class Brokers implements Outlet {
         return topics.describe(Set.of(topic)).stream()
                 .flatMap(found -> found.partitions().stream())
                 .map(partition -> new TopicPartition(topic, partition.partition()))
-                .anyMatch(partition -> !reader.read(
+                .anyMatch(partition -> topics.start(partition) > 0 || !reader.read(
                         partition, 0, topics.end(partition, IsolationLevel.READ_COMMITTED), record -> false));
     }
 

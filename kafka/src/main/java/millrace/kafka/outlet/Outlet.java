@@ -40,7 +40,7 @@ public interface Outlet extends AutoCloseable {
 
     void create(String topic);
 
-    /** Whether a topic that exists holds a committed record. */
+    /** Whether a topic that exists holds a committed record, or has lost some to retention that its consumers may hold. */
     boolean holdsRecords(String topic);
 
     /** Undoes what is uncommitted. Any thread may call this. */

@@ -103,7 +103,15 @@ final class Topics implements AutoCloseable {
 
     /** The offset after the last record, or for those that are committed, the first of any open transaction. */
     long end(TopicPartition partition, IsolationLevel of) {
-        return failures.await(admin.listOffsets(Map.of(partition, OffsetSpec.latest()), new ListOffsetsOptions(of))
+        return offset(partition, OffsetSpec.latest(), of);
+    }
+
+    long start(TopicPartition partition) {
+        return offset(partition, OffsetSpec.earliest(), IsolationLevel.READ_UNCOMMITTED);
+    }
+
+    private long offset(TopicPartition partition, OffsetSpec which, IsolationLevel of) {
+        return failures.await(admin.listOffsets(Map.of(partition, which), new ListOffsetsOptions(of))
                         .partitionResult(partition))
                 .offset();
     }

@@ -147,6 +147,15 @@ final class Catalog {
                 add(survey, shape, present.get(topic), places.getOrDefault(topic, Optional.empty()));
             }
         });
+        // A first load would leave such a table out without a word.
+        if (shapes.isEmpty() && !scope.startsAtOldest()) {
+            for (Topic topic : present.values()) {
+                TableName name = Discovery.nameOf(topic.name());
+                if (discovery.isExpired(topic) && wanted.wants(name, name.schema().equals(defaultSchema))) {
+                    survey.loadProblems().add(Topic.lacksItsStart(null, topic.name()));
+                }
+            }
+        }
         survey.tables().sort(Comparator.comparing(Table::name));
         return survey;
     }
@@ -168,12 +177,7 @@ final class Catalog {
         }
         place.flatMap(from -> topic.gapAt(from, scope.partitionsOf(topic))).ifPresent(survey.captureProblems()::add);
         if (topic.gapAt(scope.replayOf(topic, shape, 0), topic.partitions()).isPresent()) {
-            survey.loadProblems()
-                    .add(new Problem(
-                            name,
-                            "the topic " + topic.name() + " has lost its oldest records, so it may not hold every row",
-                            "have its producer write every row anew. If the topic holds all that you need, add start=oldest to the"
-                                    + " source's address"));
+            survey.loadProblems().add(Topic.lacksItsStart(name, topic.name()));
         }
         survey.tables().add(shape.table(topic.ends().size()));
     }

@@ -104,7 +104,15 @@ final class Discovery {
         }
     }
 
-    private TableName nameOf(String topic) {
+    /** Whether retention has left it no record to tell its table by. It was among those last asked {@link #of}. */
+    boolean isExpired(Topic topic) {
+        return !findings.containsKey(topic.id())
+                && topic.starts().stream().anyMatch(start -> start > 0)
+                && !topic.name().equals(scope.cluster().topicPrefix() + ".transaction");
+    }
+
+    /** The table that a topic's name suggests. */
+    static TableName nameOf(String topic) {
         List<String> parts = List.of(topic.split("\\.", -1));
         return new TableName(parts.get(parts.size() - 2), parts.get(parts.size() - 1));
     }

@@ -4,7 +4,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import millrace.api.connector.Problem;
+import millrace.api.data.TableName;
 import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A topic as the brokers have it now.
@@ -29,6 +31,14 @@ record Topic(String name, String id, List<Long> starts, List<Long> ends) {
 
     static Problem replaced(String name) {
         return gap("the topic " + name + " was deleted, or deleted and created again, so changes may be missing");
+    }
+
+    static Problem lacksItsStart(@Nullable TableName table, String name) {
+        return new Problem(
+                table,
+                "the topic " + name + " has lost its oldest records, so it may not hold every row",
+                "have its producer write every row anew. Once the topic holds all that you need, add start=oldest to the"
+                        + " source's address");
     }
 
     List<TopicPartition> partitions() {

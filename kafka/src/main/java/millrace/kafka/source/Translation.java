@@ -137,7 +137,7 @@ final class Translation {
                     "apply this topic with `millrace run`, or give it one partition. To pass over the truncation, add accept="
                             + entry.spot() + " to the source's address");
         }
-        // Millrace sends the same one to each partition.
+        // One that is no newer than the last is covered by that.
         if (partitions > 1 && entry.nanos() <= truncatedNanos) {
             return;
         }

@@ -7,6 +7,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import millrace.api.connector.Problem;
 import millrace.api.connector.ReplicationException;
@@ -25,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A replication's committed state, in format 1. A commit writes only the entries that it changes: {@code replication}, {@code position},
- * and for each table {@code table}, {@code counts} and {@code defaults}.
+ * and for each table {@code table}, {@code counts}, {@code defaults} and {@code dropped-columns}.
  */
 final class State {
     private static final String FORMAT = "1";
@@ -37,6 +39,8 @@ final class State {
     private static final String TABLE = "table";
     private static final String COUNTS = "counts";
     private static final String DEFAULTS = "defaults";
+    private static final String DROPPED_COLUMNS = "dropped-columns";
+    private static final List<String> OF_A_TABLE = List.of(TABLE, COUNTS, DEFAULTS, DROPPED_COLUMNS);
 
     private final Map<String, String> entries;
 
@@ -78,6 +82,11 @@ final class State {
 
     Map<String, String> defaults(TableName table) {
         return Entries.members(entries.get(Entries.key(DEFAULTS, table)));
+    }
+
+    /** Those whose values consumers may still hold. */
+    Set<String> droppedColumns(TableName table) {
+        return Entries.members(entries.get(Entries.key(DROPPED_COLUMNS, table))).keySet();
     }
 
     private Map<TableName, TableProgress> tables() {
@@ -203,8 +212,14 @@ final class State {
             made.put(Entries.key(DEFAULTS, table), byColumn.isEmpty() ? null : Entries.print(byColumn));
         }
 
+        void droppedColumns(TableName table, Set<String> columns) {
+            Map<String, String> members = new TreeMap<>();
+            columns.forEach(column -> members.put(column, ""));
+            made.put(Entries.key(DROPPED_COLUMNS, table), columns.isEmpty() ? null : Entries.print(members));
+        }
+
         void rename(TableName former, TableName table) {
-            for (String kind : List.of(TABLE, COUNTS, DEFAULTS)) {
+            for (String kind : OF_A_TABLE) {
                 String value = now(Entries.key(kind, former));
                 made.put(Entries.key(kind, former), null);
                 made.put(Entries.key(kind, table), value);
@@ -212,7 +227,7 @@ final class State {
         }
 
         void forget(TableName table) {
-            List.of(TABLE, COUNTS, DEFAULTS).forEach(kind -> made.put(Entries.key(kind, table), null));
+            OF_A_TABLE.forEach(kind -> made.put(Entries.key(kind, table), null));
         }
 
         void startOver() {

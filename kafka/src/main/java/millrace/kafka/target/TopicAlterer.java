@@ -1,8 +1,10 @@
 package millrace.kafka.target;
 
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import millrace.api.data.Edit;
 import millrace.api.data.TableName;
@@ -20,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 final class TopicAlterer implements Alterer {
     private final Publisher publisher;
     private @Nullable Map<String, String> defaults;
+    private @Nullable Set<String> dropped;
 
     TopicAlterer(Publisher publisher) {
         this.publisher = publisher;
@@ -47,14 +50,17 @@ final class TopicAlterer implements Alterer {
     @Override
     public void alter(Rework rework, boolean keepRows) {
         Map<String, String> kept = new TreeMap<>(keepRows ? storedDefaults(rework) : Map.of());
+        Set<String> gone = new HashSet<>(keepRows ? storedDropped(rework) : Set.of());
         for (Edit edit : keepRows ? rework.edits() : List.<Edit>of()) {
             if (edit instanceof Edit.DropColumn drop) {
                 kept.remove(drop.name());
+                gone.add(drop.name());
             } else if (edit instanceof Edit.AddColumn add) {
                 defaultOf(add, rework).ifPresent(value -> kept.put(add.name(), value));
             }
         }
         defaults = kept;
+        dropped = gone;
     }
 
     /** The reload that follows begins with a truncation. */
@@ -70,6 +76,7 @@ final class TopicAlterer implements Alterer {
             changes.rename(former, table);
             changes.table(table, state);
             Optional.ofNullable(defaults).ifPresent(altered -> changes.defaults(table, altered));
+            Optional.ofNullable(dropped).ifPresent(columns -> changes.droppedColumns(table, columns));
         });
     }
 
@@ -79,7 +86,9 @@ final class TopicAlterer implements Alterer {
     private boolean keepsRows(Edit edit, Rework rework) {
         Destination destination = rework.destination();
         if (edit instanceof Edit.AddColumn add) {
+            // A consumer may have seen no record without the former column, or never drop one.
             return !rework.edits().contains(new Edit.DropColumn(add.name()))
+                    && !storedDropped(rework).contains(add.name())
                     && (add.fill() == null || defaultOf(add, rework).isPresent());
         } else if (edit instanceof Edit.Retype retype) {
             // A key's schema is part of its bytes.
@@ -94,6 +103,10 @@ final class TopicAlterer implements Alterer {
     private static Optional<String> defaultOf(Edit.AddColumn add, Rework rework) {
         return Optional.ofNullable(add.fill())
                 .flatMap(fill -> Layout.defaultOf(rework.destination().mapping(), add.name(), fill));
+    }
+
+    private Set<String> storedDropped(Rework rework) {
+        return publisher.state.droppedColumns(rework.destination().table().name());
     }
 
     private Map<String, String> storedDefaults(Rework rework) {

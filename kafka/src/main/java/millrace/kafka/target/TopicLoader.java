@@ -48,11 +48,10 @@ final class TopicLoader implements Loader {
         publisher.commit(changes -> {});
     }
 
+    /** Also where a topic looks empty, since its consumers keep what retention has removed. */
     @Override
     public void clear(List<Destination> destinations) {
-        destinations.stream()
-                .filter(destination -> outlet.holdsRecords(destination.name().dotted()))
-                .forEach(this::truncate);
+        destinations.forEach(this::truncate);
     }
 
     @Override
