@@ -19,6 +19,7 @@ import millrace.testkit.Product;
 import millrace.testkit.TestDatabase;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -100,7 +101,24 @@ final class Published implements AutoCloseable {
 
     /** All that is committed to a table's topic. The caller's writer has ended, or ends its transaction soon. */
     List<Event> events(String table) {
-        return eventsOf(prefix + "." + (source.engine() == Engine.POSTGRESQL ? "public" : source.name()) + "." + table);
+        return eventsOf(topicOf(table));
+    }
+
+    /** Removes every record of a topic of one partition, as retention does. */
+    void expire(String table) {
+        admin.deleteRecords(Map.of(new TopicPartition(topicOf(table), 0), RecordsToDelete.beforeOffset(-1)))
+                .all()
+                .toCompletionStage()
+                .toCompletableFuture()
+                .join();
+    }
+
+    void delete(String table) {
+        admin.deleteTopics(List.of(topicOf(table))).all().toCompletionStage().toCompletableFuture().join();
+    }
+
+    private String topicOf(String table) {
+        return prefix + "." + (source.engine() == Engine.POSTGRESQL ? "public" : source.name()) + "." + table;
     }
 
     List<Event> eventsOf(String topic) {

@@ -2,11 +2,11 @@ package millrace.kafka;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.nio.file.FileSystemException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
-import java.util.regex.Pattern;
 import millrace.api.connector.Address;
 import millrace.api.connector.Problem;
 import millrace.api.connector.ReplicationException;
@@ -19,8 +19,6 @@ import org.apache.kafka.common.errors.WakeupException;
 
 /** Words the failures of Kafka's clients. Their own exceptions may quote a secret, so none is kept as a cause. */
 public final class Failures {
-    private static final Pattern SECRET = Pattern.compile(".*(password|secret|jaas|\\.key$|passphrase|token$).*");
-
     private final Address address;
 
     Failures(Address address) {
@@ -36,6 +34,11 @@ public final class Failures {
                 return worded;
             } else if (cause instanceof AuthenticationException) {
                 return stop(cause, "check the address's user, password, and its sasl and ssl options");
+            } else if (cause instanceof FileSystemException unread) {
+                return ReplicationException.stop(new Problem(
+                        null,
+                        address + ": cannot read the file " + unread.getFile(),
+                        "correct its path in the address's options, or let this user read it"));
             } else if (cause instanceof AuthorizationException) {
                 return stop(cause, "grant the user the rights that docs/kafka.md lists");
             } else if (cause instanceof RetriableException
@@ -75,7 +78,7 @@ public final class Failures {
     }
 
     boolean hasSecretOption() {
-        return address.options().keySet().stream().anyMatch(SECRET.asMatchPredicate());
+        return address.options().keySet().stream().anyMatch(Address::isSecret);
     }
 
     private static boolean isUnresolved(Throwable failure) {
@@ -86,7 +89,7 @@ public final class Failures {
     private List<String> secrets() {
         List<String> secrets = new ArrayList<>(List.of(requireNonNullElse(address.password(), "")));
         address.options()
-                .forEach((name, value) -> secrets.add(SECRET.matcher(name).matches() ? value : ""));
+                .forEach((name, value) -> secrets.add(Address.isSecret(name) ? value : ""));
         secrets.removeIf(String::isEmpty);
         return secrets;
     }

@@ -37,6 +37,8 @@ public record Address(
     private static final Pattern LOCATION =
             Pattern.compile("(" + HOST + "(?:," + HOST + "){0,15})(?:/([^?@]*))?(?:\\?([\\w.-]+=.*))?", Pattern.DOTALL);
     private static final Pattern BARE_PERCENT = Pattern.compile("%(?![0-9A-Fa-f]{2})");
+    private static final Pattern SECRET =
+            Pattern.compile("(?i).*(password|passphrase|secret|token|\\.key|jaas\\.config)");
     private static final int MAX_LENGTH = 16_384;
 
     /** Reads an address, or throws an {@link IllegalArgumentException} that quotes none of it. */
@@ -105,6 +107,11 @@ public record Address(
     /** Whether its path is that of a database file. */
     public boolean isOfFile() {
         return !isOfServer() && !scheme().equals("jdbc");
+    }
+
+    /** Whether an option of this name holds a password or a key. */
+    public static boolean isSecret(String option) {
+        return SECRET.matcher(option).matches();
     }
 
     /** Spells a user, a password, a path or an option's value so that {@link #parse} reads it back. */

@@ -90,8 +90,8 @@ public final class InitCommand implements Callable<Integer> {
         StringJoiner options = new StringJoiner("&", "?", "").setEmptyValue("");
         address.options()
                 .forEach((name, value) -> options.add(name + "="
-                        + (name.endsWith("password")
-                                ? "${" + role + "_" + name.toUpperCase(Locale.ROOT) + "}"
+                        + (Address.isSecret(name)
+                                ? "${" + role + "_" + name.toUpperCase(Locale.ROOT).replaceAll("\\W", "_") + "}"
                                 : Address.escape(value))));
         return address.prefix() + (credentials.isEmpty() ? "" : credentials + "@") + address.hosts() + "/"
                 + Address.escape(address.path()) + options;

@@ -20,7 +20,7 @@ import millrace.api.connector.Address;
  */
 final class Variables {
     private static final Pattern REFERENCE = Pattern.compile("\\$\\$\\{|\\$\\{(?:(\\w+)}|(?i:file):([^${}@]+)})?");
-    private static final Pattern BEFORE_PASSWORD = Pattern.compile("[^/]*://(?:[^:/@]*:|.*[?&][\\w.]*password=)");
+    private static final Pattern BEFORE_PASSWORD = Pattern.compile("[^/]*://(?:[^:/@]*:|.*[?&]([\\w.-]+)=)");
     private static final int MAX_FILE_BYTES = 16_384;
 
     private final Map<String, String> environment;
@@ -80,7 +80,7 @@ final class Variables {
 
     /** A password in a variable is as the server knows it, and may hold what an address has to escape. */
     private static boolean isPassword(String text, int start, int end) {
-        String before = REFERENCE.matcher(text.substring(0, start)).replaceAll("x");
-        return BEFORE_PASSWORD.matcher(before).matches() && (before.endsWith("=") || text.startsWith("@", end));
+        Matcher before = BEFORE_PASSWORD.matcher(REFERENCE.matcher(text.substring(0, start)).replaceAll("x"));
+        return before.matches() && (before.group(1) == null ? text.startsWith("@", end) : Address.isSecret(before.group(1)));
     }
 }

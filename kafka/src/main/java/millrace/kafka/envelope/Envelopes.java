@@ -1,5 +1,6 @@
 package millrace.kafka.envelope;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonGenerator;
@@ -9,6 +10,8 @@ import java.io.IOException;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
+import millrace.kafka.Marks;
 import millrace.api.connector.Problem;
 import millrace.api.connector.ReplicationException;
 import millrace.api.data.Position;
@@ -23,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 /** Makes the records of each change. A value that its field cannot hold is refused. One thread at a time uses it. */
 public final class Envelopes {
     private static final String END = "}";
+    private static final Header HAS_UNSENT = new RecordHeader(Marks.HAS_UNSENT, "true".getBytes(UTF_8));
     private static final SerializableString BEFORE = new SerializedString("before");
     private static final SerializableString AFTER = new SerializedString("after");
     private static final SerializableString SOURCE = new SerializedString("source");
@@ -121,11 +125,14 @@ public final class Envelopes {
                     out.writeEndObject();
                 },
                 END);
+        List<Header> all = after == null || !after.hasAbsentCell()
+                ? headers
+                : Stream.concat(headers.stream(), Stream.of(HAS_UNSENT)).toList();
         // Records with no key would be spread over the partitions, and lose their order.
         Integer partition = key == null ? 0 : null;
         return new Message(
                 layout,
-                new ProducerRecord<>(layout.topic, partition, now, key, value, headers),
+                new ProducerRecord<>(layout.topic, partition, now, key, value, all),
                 after != null ? after : before,
                 unfitValues);
     }

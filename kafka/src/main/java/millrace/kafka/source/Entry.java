@@ -2,6 +2,7 @@ package millrace.kafka.source;
 
 import static java.util.Objects.requireNonNull;
 
+import millrace.kafka.Marks;
 import millrace.kafka.source.envelope.Envelope;
 import millrace.kafka.source.envelope.EnvelopeReader;
 import millrace.kafka.source.envelope.Unreadable;
@@ -28,7 +29,7 @@ record Entry(
         long stamped = Math.max(record.timestamp(), 1) * 1_000_000;
         int bytes = weigh(record);
         try {
-            Envelope envelope = reader.read(record.key(), record.value());
+            Envelope envelope = reader.read(record.key(), record.value(), record.headers().lastHeader(Marks.HAS_UNSENT) != null);
             String mark = envelope.kind() == Envelope.Kind.DELETE ? "__debezium.newkey" : "__debezium.oldkey";
             return new Entry(
                     spot,

@@ -86,6 +86,11 @@ public final class EnvelopeReader {
     }
 
     public Envelope read(byte @Nullable [] key, byte @Nullable [] value) {
+        return read(key, value, false);
+    }
+
+    /** @param hasUnsent whether it has the header by which Millrace tells the marker of an unsent value from a value that looks like it */
+    public Envelope read(byte @Nullable [] key, byte @Nullable [] value, boolean hasUnsent) {
         try {
             int keyAt = key == null ? -1 : keys.open(key);
             boolean keyed = key != null && keyAt >= 0 && key[keyAt] != 'n';
@@ -97,7 +102,7 @@ public final class EnvelopeReader {
             }
             settle(values.schema(), keyed ? keys.schema() : null);
             try (JsonParser json = Json.at(value, valueAt)) {
-                return change(json, values.schema());
+                return change(json, values.schema(), hasUnsent);
             }
         } catch (IOException e) {
             throw notJson();
@@ -142,11 +147,11 @@ public final class EnvelopeReader {
                     reader.fields.stream().map(Layout.Field::name).toList());
         }
         try (JsonParser json = Json.at(key, at)) {
-            return new Envelope(Kind.TOMBSTONE, buriedLayout, reader.read(json), null, null, 0);
+            return new Envelope(Kind.TOMBSTONE, buriedLayout, reader.read(json, false), null, null, 0);
         }
     }
 
-    private Envelope change(JsonParser json, RowReader reader) throws IOException {
+    private Envelope change(JsonParser json, RowReader reader, boolean hasUnsent) throws IOException {
         Json.expect(json, JsonToken.START_OBJECT, "an envelope");
         @Nullable Object[] before = null;
         @Nullable Object[] after = null;
@@ -155,8 +160,8 @@ public final class EnvelopeReader {
         long nanos = 0;
         while (Json.nextMember(json)) {
             switch (json.currentName()) {
-                case "before" -> before = reader.read(json);
-                case "after" -> after = reader.read(json);
+                case "before" -> before = reader.read(json, false);
+                case "after" -> after = reader.read(json, hasUnsent);
                 case "source" -> origin = origin(json);
                 case "op" -> operation = Json.text(json);
                 case "ts_ms" -> nanos = Math.max(nanos, number(json) * 1_000_000);

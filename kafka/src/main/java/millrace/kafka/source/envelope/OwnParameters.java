@@ -21,13 +21,16 @@ final class OwnParameters {
 
     private OwnParameters() {}
 
+    static boolean areIn(Schema schema) {
+        return !schema.parameter("millrace.type").isEmpty();
+    }
+
     static FieldType refine(FieldType plain, Schema schema) {
-        String declared = schema.parameter("millrace.type");
-        if (declared.isEmpty()) {
+        if (!areIn(schema)) {
             return plain;
         }
         Kind carried = plain.type().portable().kind();
-        Matcher parts = TYPE.matcher(declared);
+        Matcher parts = TYPE.matcher(schema.parameter("millrace.type"));
         Kind kind = !parts.matches()
                 ? null
                 : (TIMES.contains(carried) ? TIMES : Set.of(carried))

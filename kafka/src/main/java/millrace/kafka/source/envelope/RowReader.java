@@ -30,9 +30,13 @@ final class RowReader {
     private final String[] names;
     private final FieldType.Reader[] readers;
 
+    /** For each field, whether Millrace wrote it. */
+    private final boolean[] own;
+
     RowReader(Schema struct, FieldTypes types) {
         names = new String[struct.fields.size()];
         readers = new FieldType.Reader[names.length];
+        own = new boolean[names.length];
         for (Schema field : struct.fields) {
             if (field.field.isEmpty()
                     || fields.stream().anyMatch(other -> other.name().equals(field.field))) {
@@ -42,6 +46,7 @@ final class RowReader {
                 FieldType type = types.of(field);
                 names[fields.size()] = field.field;
                 readers[fields.size()] = type.reader();
+                own[fields.size()] = OwnParameters.areIn(field);
                 fields.add(describe(field, type));
             } catch (Unreadable e) {
                 throw e.inColumn(field.field);
@@ -66,7 +71,7 @@ final class RowReader {
 
     /** Its fields come in the schema's order. Millrace leaves out those that the source's log did. */
     @Nullable
-    Object @Nullable [] read(JsonParser json) throws IOException {
+    Object @Nullable [] read(JsonParser json, boolean hasUnsent) throws IOException {
         if (json.hasToken(JsonToken.VALUE_NULL)) {
             return null;
         }
@@ -75,7 +80,7 @@ final class RowReader {
         String name = json.nextFieldName();
         for (int field = 0; field < names.length; field++) {
             if (names[field].equals(name)) {
-                values[field] = json.nextToken() == JsonToken.VALUE_NULL ? null : value(json, field);
+                values[field] = json.nextToken() == JsonToken.VALUE_NULL ? null : value(json, field, hasUnsent);
                 name = json.nextFieldName();
             } else {
                 values[field] = Envelope.Unsent.VALUE;
@@ -87,9 +92,17 @@ final class RowReader {
         return values;
     }
 
-    private Object value(JsonParser json, int field) throws IOException {
+    private Object value(JsonParser json, int field, boolean hasUnsent) throws IOException {
         try {
-            return readers[field].read(json);
+            Object value = readers[field].read(json);
+            if (value != Envelope.Unsent.VALUE || hasUnsent || !own[field] || !json.hasToken(JsonToken.VALUE_STRING)) {
+                return value;
+            }
+            return switch (fields.get(field).type().portable().kind()) {
+                case TEXT, JSON -> Json.text(json);
+                case BINARY -> Json.bytes(json);
+                default -> value;
+            };
         } catch (Unreadable e) {
             throw e.inColumn(names[field]);
         } catch (DateTimeException | ArithmeticException | IllegalArgumentException e) {

@@ -1,0 +1,113 @@
+package millrace.app;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import millrace.sandbox.KafkaBroker;
+import millrace.testkit.Engine;
+import millrace.testkit.Eventually;
+import millrace.testkit.Product;
+import millrace.testkit.TestDatabase;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.api.io.TempDir;
+
+/** A copy that is fed from Millrace's own topics ends equal or stops, also where the topics' records alone would mislead it. */
+class KafkaSubscriberTest {
+    private final TestDatabase target = Engine.POSTGRESQL.target();
+    private Published out;
+
+    @BeforeEach
+    void describe(@TempDir Path folder) {
+        out = new Published(folder, Engine.POSTGRESQL);
+        out.source.sql(
+                "CREATE TABLE t (id int PRIMARY KEY, body text, data bytea); INSERT INTO t VALUES (1, 'a'), (2, 'b')");
+        subscribe("");
+    }
+
+    @AfterEach
+    void close() {
+        out.close();
+        target.close();
+    }
+
+    @Test
+    void aColumnThatIsDroppedAndLaterAddedAgainHasNoneOfItsValues() {
+        out.once();
+        out.source.sql("ALTER TABLE t DROP data, DROP body");
+        out.once();
+        out.source.sql("ALTER TABLE t ADD body text, ADD data bytea; INSERT INTO t VALUES (3, 'c')");
+        out.once();
+        assertEqualOnceApplied();
+    }
+
+    @Test
+    void aValueThatLooksLikeTheMarkerIsTakenAsItIs() {
+        out.source.sql("ALTER TABLE t ALTER body SET STORAGE EXTERNAL; UPDATE t SET body = repeat('x', 9000)");
+        out.once();
+        out.source.sql("UPDATE t SET data = 'x' WHERE id = 2; DELETE FROM t WHERE id = 2;"
+                + "UPDATE t SET body = '__debezium_unavailable_value', data = '__debezium_unavailable_value'");
+        out.once();
+
+        assertEqualOnceApplied();
+        assertThat(out.events("t"))
+                .filteredOn(event -> event.record().headers().lastHeader("millrace.unsent") != null)
+                .singleElement()
+                .asString()
+                .startsWith("u {id=2}");
+    }
+
+    @Test
+    void aTopicThatRetentionHasEmptiedIsNotTakenForAnEmptyTable() {
+        out.once();
+        assertEqualOnceApplied();
+        out.expire("t");
+        subscribe("name: late");
+        assertThat(out.fails("check", "s.yaml")).contains("has lost its oldest records");
+        subscribe("name: late\nload: none");
+        out.must("check", "s.yaml");
+
+        subscribe("");
+        out.source.sql("DELETE FROM t WHERE id = 1");
+        out.must("refresh", "r.yaml", "t");
+        assertEqualOnceApplied();
+    }
+
+    @Test
+    @EnabledIfSystemProperty(named = "all", matches = ".*")
+    void aTopicThatIsDeletedUnderItsWriterGetsEveryRowAgain() {
+        Product.Running writer = out.product.start("run", "r.yaml");
+        writer.awaitOutput("Following");
+        out.delete("t");
+        out.source.sql("INSERT INTO t VALUES (3, 'c')");
+        writer.awaitOutput("Read 3 rows");
+        Eventually.holds(() -> assertThat(out.story("t")).anyMatch(event -> event.startsWith("r {id=3}")));
+
+        assertEqualOnceApplied();
+        assertThat(writer.output()).containsOnlyOnce("anew");
+    }
+
+    @Test
+    void initLeavesSecretOptionsToVariables() {
+        String secrets = "?ssl.key.password=hush&sasl.jaas.config=a required password=\"hush\";";
+        String file = out.must("init", out.source.address(), KafkaBroker.shared().address(out.prefix) + secrets);
+
+        assertThat(file)
+                .contains("=${TARGET_SSL_KEY_PASSWORD}", "=${TARGET_SASL_JAAS_CONFIG}")
+                .doesNotContain("hush");
+    }
+
+    private void subscribe(String more) {
+        out.product.write(
+                "s.yaml",
+                "source: " + KafkaBroker.shared().address(out.prefix) + "\ntarget: " + target.address() + "\n" + more);
+    }
+
+    private void assertEqualOnceApplied() {
+        out.must("run", "s.yaml", "--once");
+        String rows = "SELECT id, body, data FROM t ORDER BY id";
+        assertThat(target.sql(rows)).isEqualTo(out.source.sql(rows));
+    }
+}
