@@ -92,7 +92,8 @@ class KafkaSubscriberTest {
     @Test
     void initLeavesSecretOptionsToVariables() {
         String secrets = "?ssl.key.password=hush&sasl.jaas.config=a required password=\"hush\";";
-        String file = out.must("init", out.source.address(), KafkaBroker.shared().address(out.prefix) + secrets);
+        String file =
+                out.must("init", out.source.address(), KafkaBroker.shared().address(out.prefix) + secrets);
 
         assertThat(file)
                 .contains("=${TARGET_SSL_KEY_PASSWORD}", "=${TARGET_SASL_JAAS_CONFIG}")

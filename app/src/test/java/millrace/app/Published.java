@@ -114,7 +114,11 @@ final class Published implements AutoCloseable {
     }
 
     void delete(String table) {
-        admin.deleteTopics(List.of(topicOf(table))).all().toCompletionStage().toCompletableFuture().join();
+        admin.deleteTopics(List.of(topicOf(table)))
+                .all()
+                .toCompletionStage()
+                .toCompletableFuture()
+                .join();
     }
 
     private String topicOf(String table) {

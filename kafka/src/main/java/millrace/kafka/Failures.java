@@ -88,8 +88,7 @@ public final class Failures {
 
     private List<String> secrets() {
         List<String> secrets = new ArrayList<>(List.of(requireNonNullElse(address.password(), "")));
-        address.options()
-                .forEach((name, value) -> secrets.add(Address.isSecret(name) ? value : ""));
+        address.options().forEach((name, value) -> secrets.add(Address.isSecret(name) ? value : ""));
         secrets.removeIf(String::isEmpty);
         return secrets;
     }

@@ -91,7 +91,8 @@ public final class InitCommand implements Callable<Integer> {
         address.options()
                 .forEach((name, value) -> options.add(name + "="
                         + (Address.isSecret(name)
-                                ? "${" + role + "_" + name.toUpperCase(Locale.ROOT).replaceAll("\\W", "_") + "}"
+                                ? "${" + role + "_"
+                                        + name.toUpperCase(Locale.ROOT).replaceAll("\\W", "_") + "}"
                                 : Address.escape(value))));
         return address.prefix() + (credentials.isEmpty() ? "" : credentials + "@") + address.hosts() + "/"
                 + Address.escape(address.path()) + options;

@@ -80,7 +80,16 @@ final class Variables {
 
     /** A password in a variable is as the server knows it, and may hold what an address has to escape. */
     private static boolean isPassword(String text, int start, int end) {
-        Matcher before = BEFORE_PASSWORD.matcher(REFERENCE.matcher(text.substring(0, start)).replaceAll("x"));
-        return before.matches() && (before.group(1) == null ? text.startsWith("@", end) : Address.isSecret(before.group(1)));
+        Matcher before = BEFORE_PASSWORD.matcher(
+                REFERENCE.matcher(text.substring(0, start)).replaceAll("x"));
+        if (!before.matches()) {
+            return false;
+        }
+        String option = before.group(1);
+        if (option == null) {
+            return text.startsWith("@", end);
+        }
+        // A driver's own address is read by that driver, which need not know escapes.
+        return text.contains("jdbc:") ? option.endsWith("password") : Address.isSecret(option);
     }
 }

@@ -118,8 +118,9 @@ public final class Brokers implements Outlet {
         return topics.describe(Set.of(topic)).stream()
                 .flatMap(found -> found.partitions().stream())
                 .map(partition -> new TopicPartition(topic, partition.partition()))
-                .anyMatch(partition -> topics.start(partition) > 0 || !reader.read(
-                        partition, 0, topics.end(partition, IsolationLevel.READ_COMMITTED), record -> false));
+                .anyMatch(partition -> topics.start(partition) > 0
+                        || !reader.read(
+                                partition, 0, topics.end(partition, IsolationLevel.READ_COMMITTED), record -> false));
     }
 
     @Override

@@ -151,7 +151,8 @@ final class Catalog {
         if (shapes.isEmpty() && !scope.startsAtOldest()) {
             for (Topic topic : present.values()) {
                 TableName name = Discovery.nameOf(topic.name());
-                if (discovery.isExpired(topic) && wanted.wants(name, name.schema().equals(defaultSchema))) {
+                if (discovery.isExpired(topic)
+                        && wanted.wants(name, name.schema().equals(defaultSchema))) {
                     survey.loadProblems().add(Topic.lacksItsStart(null, topic.name()));
                 }
             }

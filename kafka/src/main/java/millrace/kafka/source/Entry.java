@@ -29,7 +29,8 @@ record Entry(
         long stamped = Math.max(record.timestamp(), 1) * 1_000_000;
         int bytes = weigh(record);
         try {
-            Envelope envelope = reader.read(record.key(), record.value(), record.headers().lastHeader(Marks.HAS_UNSENT) != null);
+            Envelope envelope =
+                    reader.read(record.key(), record.value(), record.headers().lastHeader(Marks.HAS_UNSENT) != null);
             String mark = envelope.kind() == Envelope.Kind.DELETE ? "__debezium.newkey" : "__debezium.oldkey";
             return new Entry(
                     spot,

@@ -89,7 +89,7 @@ public final class EnvelopeReader {
         return read(key, value, false);
     }
 
-    /** @param hasUnsent whether it has the header by which Millrace tells the marker of an unsent value from a value that looks like it */
+    /** With {@code hasUnsent} it has the header by which Millrace tells its marker of an unsent value from a value that looks like it. */
     public Envelope read(byte @Nullable [] key, byte @Nullable [] value, boolean hasUnsent) {
         try {
             int keyAt = key == null ? -1 : keys.open(key);

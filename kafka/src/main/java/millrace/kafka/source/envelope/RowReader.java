@@ -95,7 +95,10 @@ final class RowReader {
     private Object value(JsonParser json, int field, boolean hasUnsent) throws IOException {
         try {
             Object value = readers[field].read(json);
-            if (value != Envelope.Unsent.VALUE || hasUnsent || !own[field] || !json.hasToken(JsonToken.VALUE_STRING)) {
+            if (!(value instanceof Envelope.Unsent)
+                    || hasUnsent
+                    || !own[field]
+                    || !json.hasToken(JsonToken.VALUE_STRING)) {
                 return value;
             }
             return switch (fields.get(field).type().portable().kind()) {
