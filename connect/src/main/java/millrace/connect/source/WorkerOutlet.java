@@ -84,6 +84,12 @@ final class WorkerOutlet implements Outlet, Outlet.Sender {
         return offsets.entries().containsKey(SENT_TO + topic);
     }
 
+    /** Another connector may have filled it, as when this one has taken over from Debezium. */
+    @Override
+    public boolean mayHoldRecords(String topic) {
+        return true;
+    }
+
     @Override
     public synchronized void send(Message message) {
         confirmOpen();

@@ -43,6 +43,11 @@ public interface Outlet extends AutoCloseable {
     /** Whether a topic that exists holds a committed record, or has lost some to retention that its consumers may hold. */
     boolean holdsRecords(String topic);
 
+    /** Also true where it cannot tell. */
+    default boolean mayHoldRecords(String topic) {
+        return holdsRecords(topic);
+    }
+
     /** Undoes what is uncommitted. Any thread may call this. */
     @Override
     void close();

@@ -48,10 +48,12 @@ final class TopicLoader implements Loader {
         publisher.commit(changes -> {});
     }
 
-    /** Also where a topic looks empty, since its consumers keep what retention has removed. */
+    /** A new topic needs no truncation, and a compacted one would refuse it. */
     @Override
     public void clear(List<Destination> destinations) {
-        destinations.forEach(this::truncate);
+        destinations.stream()
+                .filter(destination -> outlet.mayHoldRecords(destination.name().dotted()))
+                .forEach(this::truncate);
     }
 
     @Override
