@@ -75,6 +75,11 @@ public final class Cluster {
         return address.path();
     }
 
+    /** Names the cluster and the prefix, by whichever brokers they were reached. */
+    public String identity(String clusterId) {
+        return "kafka " + clusterId + " " + topicPrefix();
+    }
+
     public Optional<String> option(String name) {
         return Optional.ofNullable(address.options().get(name));
     }

@@ -68,7 +68,7 @@ public final class Envelopes {
         } else if (before == null || before.sameIn(layout.ascendingKey, after)) {
             out.accept(message(layout, key(layout, after), "u", before, after, transaction, List.of()));
         } else {
-            deleted(layout, before, transaction, keyHeader("__debezium.newkey", layout, after), out);
+            deleted(layout, before, transaction, keyHeader(Marks.NEW_KEY, layout, after), out);
             out.accept(message(
                     layout,
                     key(layout, after),
@@ -76,7 +76,7 @@ public final class Envelopes {
                     null,
                     after,
                     transaction,
-                    keyHeader("__debezium.oldkey", layout, before)));
+                    keyHeader(Marks.OLD_KEY, layout, before)));
         }
     }
 

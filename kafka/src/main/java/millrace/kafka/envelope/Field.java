@@ -7,6 +7,7 @@ import millrace.api.data.Column;
 import millrace.api.data.Row;
 import millrace.api.data.ValueType;
 import millrace.api.target.Mapping;
+import millrace.kafka.Marks;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,9 +46,9 @@ record Field(SerializableString name, Column column, FieldType type, boolean nul
         if (retyped || PLAIN.contains(portable.kind())) {
             return schema;
         }
-        schema = schema.parameter("millrace.type", portable.kind() + "," + portable.size() + "," + portable.scale());
+        schema = schema.parameter(Marks.TYPE, portable.kind() + "," + portable.size() + "," + portable.scale());
         String standard = column.type().standardDeclaration();
-        return standard.isEmpty() ? schema : schema.parameter("millrace.standard", standard);
+        return standard.isEmpty() ? schema : schema.parameter(Marks.STANDARD, standard);
     }
 
     /** The cell's value as the type writes it, or null if that cannot hold it. */

@@ -23,6 +23,7 @@ import millrace.api.data.ColumnType;
 import millrace.api.data.Irregular;
 import millrace.api.data.ValueType;
 import millrace.api.data.ValueType.Kind;
+import millrace.kafka.Marks;
 import millrace.sql.values.Holder;
 import org.jspecify.annotations.Nullable;
 
@@ -37,18 +38,12 @@ record FieldType(
         Holder holder,
         Writer writer,
         @Nullable Object unavailable) {
-    private static final String UNAVAILABLE = "__debezium_unavailable_value";
-
     static final FieldType TEXT = new FieldType(
             Schema.of("string"),
             Holder.of(ValueType.TEXT),
             (out, value) -> out.writeString((String) value),
-            UNAVAILABLE);
+            Marks.UNSENT);
 
-    /** Debezium's infinite timestamps, which it has from pgjdbc. */
-    private static final long LATEST = 9223372036825200000L;
-
-    private static final long EARLIEST = -9223372036832400000L;
     private static final String TIMES = "io.debezium.time.";
     private static final String POSTGRES = "postgresql:";
     private static final Writer LONG = (out, value) -> out.writeNumber((Long) value);
@@ -86,7 +81,7 @@ record FieldType(
             case FLOAT -> new FieldType(Schema.of("float"), exact, (out, value) -> out.writeNumber((Float) value));
             case DOUBLE -> new FieldType(Schema.of("double"), exact, (out, value) -> out.writeNumber((Double) value));
             case TEXT -> TEXT;
-            case JSON -> new FieldType(Schema.of("string", "io.debezium.data.Json"), exact, TEXT.writer, UNAVAILABLE);
+            case JSON -> new FieldType(Schema.of("string", "io.debezium.data.Json"), exact, TEXT.writer, Marks.UNSENT);
             case UUID ->
                 new FieldType(Schema.of("string", "io.debezium.data.Uuid"), exact.then(Object::toString), TEXT.writer);
             case BINARY ->
@@ -94,7 +89,7 @@ record FieldType(
                         Schema.of("bytes"),
                         exact,
                         (out, value) -> out.writeBinary((byte[]) value),
-                        UNAVAILABLE.getBytes(UTF_8));
+                        Marks.UNSENT.getBytes(UTF_8));
             case DATE ->
                 new FieldType(
                         Schema.of("int32", TIMES + "Date"),
@@ -147,8 +142,8 @@ record FieldType(
                 exact.then(time -> unit.count(
                                 ((LocalDateTime) time).toEpochSecond(ZoneOffset.UTC),
                                 ((LocalDateTime) time).get(ChronoField.NANO_OF_SECOND)))
-                        .where(count -> (Long) count > EARLIEST && (Long) count < LATEST)
-                        .or(infinite(LATEST, EARLIEST)),
+                        .where(count -> (Long) count > Marks.EARLIEST && (Long) count < Marks.LATEST)
+                        .or(infinite(Marks.LATEST, Marks.EARLIEST)),
                 LONG);
     }
 
@@ -173,7 +168,7 @@ record FieldType(
                     return text + " ".repeat((int) Math.max(0, length - text.codePointCount(0, text.length())));
                 }),
                 TEXT.writer,
-                UNAVAILABLE);
+                Marks.UNSENT);
     }
 
     /** Null for an array that stays the text that PostgreSQL prints. */

@@ -36,7 +36,7 @@ public final class Brokers implements Outlet {
         this.cluster = cluster;
         this.topics = new Topics(cluster);
         try {
-            this.identity = "kafka " + topics.clusterId() + " " + cluster.topicPrefix();
+            this.identity = cluster.identity(topics.clusterId());
         } catch (ReplicationException e) {
             topics.close();
             throw e;

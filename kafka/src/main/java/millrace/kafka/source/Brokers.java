@@ -37,8 +37,8 @@ final class Brokers implements AutoCloseable {
         this.cluster = cluster;
         this.admin = cluster.admin(Map.of("default.api.timeout.ms", "10000", "request.timeout.ms", "10000"));
         try {
-            this.identity = "kafka "
-                    + cluster.failures().await(admin.describeCluster().clusterId()) + " " + cluster.topicPrefix();
+            this.identity = cluster.identity(
+                    cluster.failures().await(admin.describeCluster().clusterId()));
         } catch (ReplicationException e) {
             close();
             throw e;

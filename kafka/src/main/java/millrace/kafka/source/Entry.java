@@ -31,7 +31,7 @@ record Entry(
         try {
             Envelope envelope =
                     reader.read(record.key(), record.value(), record.headers().lastHeader(Marks.HAS_UNSENT) != null);
-            String mark = envelope.kind() == Envelope.Kind.DELETE ? "__debezium.newkey" : "__debezium.oldkey";
+            String mark = envelope.kind() == Envelope.Kind.DELETE ? Marks.NEW_KEY : Marks.OLD_KEY;
             return new Entry(
                     spot,
                     envelope.producedNanos() > 0 ? envelope.producedNanos() : stamped,

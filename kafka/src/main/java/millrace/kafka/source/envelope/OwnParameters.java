@@ -6,6 +6,7 @@ import java.util.regex.Pattern;
 import millrace.api.data.Portable;
 import millrace.api.data.ValueType;
 import millrace.api.data.ValueType.Kind;
+import millrace.kafka.Marks;
 
 /** What Millrace adds to a field's schema, so that a copy gets the type that the source has. */
 final class OwnParameters {
@@ -22,7 +23,7 @@ final class OwnParameters {
     private OwnParameters() {}
 
     static boolean areIn(Schema schema) {
-        return !schema.parameter("millrace.type").isEmpty();
+        return !schema.parameter(Marks.TYPE).isEmpty();
     }
 
     static FieldType refine(FieldType plain, Schema schema) {
@@ -30,7 +31,7 @@ final class OwnParameters {
             return plain;
         }
         Kind carried = plain.type().portable().kind();
-        Matcher parts = TYPE.matcher(schema.parameter("millrace.type"));
+        Matcher parts = TYPE.matcher(schema.parameter(Marks.TYPE));
         Kind kind = !parts.matches()
                 ? null
                 : (TIMES.contains(carried) ? TIMES : Set.of(carried))
@@ -38,7 +39,7 @@ final class OwnParameters {
                                 .filter(each -> each.name().equals(parts.group(1)))
                                 .findAny()
                                 .orElse(null);
-        String standard = schema.parameter("millrace.standard");
+        String standard = schema.parameter(Marks.STANDARD);
         if (kind == null
                 || (kind != Kind.DECIMAL && Integer.parseInt(parts.group(3)) > MOST_SECOND_DIGITS)
                 || !(standard.isEmpty() || STANDARD.matcher(standard).matches())) {

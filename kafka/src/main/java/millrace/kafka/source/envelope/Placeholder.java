@@ -8,16 +8,18 @@ import java.util.List;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.IntStream;
+import millrace.kafka.Marks;
 import org.jspecify.annotations.Nullable;
 
 /** The forms in which Debezium puts its marker in place of a value that the source's log left out. */
 final class Placeholder {
-    private static final String TEXT = "__debezium_unavailable_value";
-    private static final byte[] BYTES = TEXT.getBytes(UTF_8);
+    private static final byte[] BYTES = Marks.UNSENT.getBytes(UTF_8);
 
     /** Binary columns in base64 may have it encoded, and an hstore has it as its one key and value. */
-    private static final Set<String> TEXTS =
-            Set.of(TEXT, Base64.getEncoder().encodeToString(BYTES), "{\"" + TEXT + "\":\"" + TEXT + "\"}");
+    private static final Set<String> TEXTS = Set.of(
+            Marks.UNSENT,
+            Base64.getEncoder().encodeToString(BYTES),
+            "{\"" + Marks.UNSENT + "\":\"" + Marks.UNSENT + "\"}");
 
     private static final UUID AS_UUID = UUID.nameUUIDFromBytes(BYTES);
     private static final List<Long> AS_NUMBERS =
@@ -26,8 +28,8 @@ final class Placeholder {
     private Placeholder() {}
 
     static Object or(String text) {
-        boolean may = text.length() >= TEXT.length()
-                && text.length() < 3 * TEXT.length()
+        boolean may = text.length() >= Marks.UNSENT.length()
+                && text.length() < 3 * Marks.UNSENT.length()
                 && "_X{".indexOf(text.charAt(0)) >= 0;
         return may && TEXTS.contains(text) ? Envelope.Unsent.VALUE : text;
     }

@@ -22,6 +22,7 @@ import millrace.api.data.Irregular;
 import millrace.api.data.IsoText;
 import millrace.api.data.ValueType;
 import millrace.api.data.ValueType.Kind;
+import millrace.kafka.Marks;
 import org.jspecify.annotations.Nullable;
 
 /** The logical types of dates, times and intervals, in each {@code time.precision.mode} and {@code interval.handling.mode}. */
@@ -29,10 +30,6 @@ final class TimeTypes {
     private static final Irregular LATEST = new Irregular("infinity");
     private static final Irregular EARLIEST = new Irregular("-infinity");
 
-    /** What PostgreSQL's driver has in place of the infinities. Debezium passes them on as if they were microseconds. */
-    private static final long LATEST_MICROS = 9_223_372_036_825_200_000L;
-
-    private static final long EARLIEST_MICROS = -9_223_372_036_832_400_000L;
     private static final LocalDate LATEST_DATE = LocalDate.of(-5_877_611, 6, 21);
     private static final LocalDate EARLIEST_DATE = LATEST_DATE.plusDays(1);
 
@@ -109,7 +106,7 @@ final class TimeTypes {
     private static FieldType timestamp(int digits, ChronoUnit unit) {
         return new FieldType(ValueType.time(Kind.TIMESTAMP, digits), json -> {
             long count = Json.whole(json);
-            if (count == LATEST_MICROS || count == EARLIEST_MICROS) {
+            if (count == Marks.LATEST || count == Marks.EARLIEST) {
                 return count > 0 ? LATEST : EARLIEST;
             }
             return timestamp(Instant.EPOCH.plus(count, unit));
@@ -118,8 +115,7 @@ final class TimeTypes {
 
     private static Object timestamp(Instant time) {
         long seconds = time.getEpochSecond();
-        if (seconds == Math.floorDiv(LATEST_MICROS, 1_000_000)
-                || seconds == Math.floorDiv(EARLIEST_MICROS, 1_000_000)) {
+        if (seconds == Math.floorDiv(Marks.LATEST, 1_000_000) || seconds == Math.floorDiv(Marks.EARLIEST, 1_000_000)) {
             return seconds > 0 ? LATEST : EARLIEST;
         }
         return LocalDateTime.ofEpochSecond(seconds, time.getNano(), ZoneOffset.UTC);
