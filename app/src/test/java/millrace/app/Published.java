@@ -8,6 +8,8 @@ import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import millrace.app.console.Console;
@@ -39,6 +41,9 @@ final class Published implements AutoCloseable {
     private final KafkaBroker broker;
     private final Admin admin;
     private final Consumer<byte[], byte[]> consumer;
+
+    /** Events share them, since a parsed one takes far more memory than its payload. */
+    private final Map<Object, Object> schemas = new HashMap<>();
 
     /** One record. A tombstone has no value. */
     record Event(ConsumerRecord<byte[], byte[]> record, Map<?, ?> key, Map<?, ?> value) {
@@ -160,9 +165,14 @@ final class Published implements AutoCloseable {
         source.close();
     }
 
-    private static Map<?, ?> parse(byte[] json) {
+    private Map<?, ?> parse(byte[] json) {
+        if (json == null) {
+            return null;
+        }
         try {
-            return json == null ? null : JSON.std.mapFrom(json);
+            Map<String, Object> parsed = new LinkedHashMap<>(JSON.std.mapFrom(json));
+            parsed.computeIfPresent("schema", (name, schema) -> schemas.computeIfAbsent(schema, first -> first));
+            return parsed;
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
