@@ -58,6 +58,7 @@ class CampaignTest {
             logging.forEach(branch -> all.add(new Scenario(branch + " sync", from, 2_000, rig -> rig.sync(branch))));
             all.add(new Scenario("fan-out", from, 2_000, Rig::fanOut));
             all.add(new Scenario("tiers", from, 2_000, Rig::tiers));
+            all.add(new Scenario("kafka", from, 2_000, Rig::throughKafka));
         }
         Pattern wanted = Pattern.compile(System.getProperty("cases", ""));
         return all.stream()

@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import millrace.engine.plan.Strategy;
+import millrace.sandbox.KafkaBroker;
 import millrace.sandbox.SmallDisk;
 import millrace.testkit.Engine;
 import millrace.testkit.Product;
@@ -81,6 +82,14 @@ final class Rig implements AutoCloseable {
                 + (source.database().engine() == Engine.POSTGRESQL
                         ? "ALTER TABLE accounts REPLICA IDENTITY FULL"
                         : ""));
+    }
+
+    /** Topics hold no whole transactions. */
+    void throughKafka() {
+        String topics = KafkaBroker.shared().address("bank-" + source.database().name());
+        file("out.yaml", source.address(), topics + "?partitions=3", "tables: [accounts, ledger]");
+        file("in.yaml", topics, copy(Engine.POSTGRESQL, false), "");
+        openBank("");
     }
 
     private Site site(Engine engine) {
