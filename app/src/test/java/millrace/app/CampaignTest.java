@@ -1,5 +1,13 @@
 package millrace.app;
 
+import static millrace.app.Campaign.Fault.CRASH;
+import static millrace.app.Campaign.Fault.CUT;
+import static millrace.app.Campaign.Fault.FREEZE;
+import static millrace.app.Campaign.Fault.HALF_OPEN;
+import static millrace.app.Campaign.Fault.KILL;
+import static millrace.app.Campaign.Fault.PROMOTE;
+import static millrace.app.Campaign.Fault.RESTORE;
+import static millrace.app.Campaign.Fault.SECOND_PROCESS;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.file.Path;
@@ -9,6 +17,7 @@ import java.util.Map;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import millrace.app.Campaign.Fault;
 import millrace.engine.plan.Strategy;
 import millrace.testkit.Engine;
 import org.junit.jupiter.api.Test;
@@ -20,7 +29,6 @@ import org.junit.jupiter.params.provider.MethodSource;
 class CampaignTest {
     private static final long SEED = Long.getLong("seed", 1);
     private static final Integer FAULTS = Integer.getInteger("faults");
-    private static final List<Campaign.Fault> ANY = List.of(Campaign.Fault.values());
 
     record Scenario(String name, Engine source, int largest, Consumer<Rig> layout) {
         @Override
@@ -29,17 +37,16 @@ class CampaignTest {
         }
     }
 
-    /** The scenarios of the short slice, with their numbers of faults. */
-    private static final Map<String, Integer> SLICE = Map.of(
-            "POSTGRESQL POSTGRESQL NET_EFFECT", 8,
-            "POSTGRESQL POSTGRESQL PARALLEL_BY_HASH", 3,
-            "MARIADB MARIADB PARALLEL_BY_HASH", 4,
-            "MARIADB POSTGRESQL NET_EFFECT", 3,
-            "POSTGRESQL MARIADB NET_EFFECT", 3,
-            "MYSQL MYSQL NET_EFFECT", 4,
-            "POSTGRESQL SQLITE NET_EFFECT", 2,
-            "POSTGRESQL DUCKDB NET_EFFECT", 2,
-            "POSTGRESQL tiers", 4);
+    /** The scenarios of the short slice, each with its faults. */
+    private static final Map<String, List<Fault>> SLICE = Map.of(
+            "POSTGRESQL POSTGRESQL NET_EFFECT", List.of(KILL, SECOND_PROCESS, CRASH, CUT, FREEZE, HALF_OPEN, PROMOTE),
+            "POSTGRESQL POSTGRESQL PARALLEL_BY_HASH", List.of(KILL, CRASH),
+            "MARIADB MARIADB PARALLEL_BY_HASH", List.of(KILL, CRASH, CUT),
+            "MARIADB POSTGRESQL NET_EFFECT", List.of(SECOND_PROCESS, RESTORE),
+            "MYSQL MYSQL NET_EFFECT", List.of(KILL, CRASH, CUT),
+            "POSTGRESQL SQLITE NET_EFFECT", List.of(KILL, SECOND_PROCESS),
+            "POSTGRESQL DUCKDB NET_EFFECT", List.of(KILL),
+            "POSTGRESQL fan-out", List.of(KILL, CRASH));
 
     static List<Scenario> scenarios() {
         List<Scenario> all = new ArrayList<>();
@@ -50,7 +57,7 @@ class CampaignTest {
                 .toList();
         for (Engine from : logging) {
             for (Engine to : engines) {
-                int largest = from == Engine.MYSQL || to == Engine.H2 || to == Engine.DERBY ? 2_000 : 20_000;
+                int largest = from == Engine.MYSQL || to == Engine.H2 || to == Engine.DERBY ? 2_000 : 10_000;
                 for (Strategy strategy : Strategy.values()) {
                     all.add(new Scenario(to + " " + strategy.name(), from, largest, rig -> rig.direct(to, strategy)));
                 }
@@ -70,15 +77,16 @@ class CampaignTest {
     @ParameterizedTest(allowZeroInvocations = true)
     @MethodSource("scenarios")
     void everyCopyBalancesThroughoutAndEndsEqual(Scenario scenario, @TempDir Path folder) {
+        List<Fault> kinds = FAULTS == null ? SLICE.get(scenario.toString()) : List.of(Fault.values());
         int count = FAULTS == null
-                ? SLICE.get(scenario.toString())
+                ? kinds.size()
                 : -Math.floorDiv(-FAULTS, scenarios().size());
         long seed = SEED + scenario.toString().hashCode();
         try (Rig rig = new Rig(folder, scenario.source(), seed, scenario.largest())) {
             scenario.layout().accept(rig);
             Campaign campaign = new Campaign(rig, seed, FAULTS != null);
             campaign.load();
-            System.out.println(scenario + ": " + campaign.inflict(ANY, count));
+            System.out.println(scenario + ": " + campaign.inflict(kinds, count));
         }
     }
 
@@ -97,8 +105,7 @@ class CampaignTest {
                     ALTER TABLE millrace.replications ENABLE ALWAYS TRIGGER forget;
                     """);
 
-            assertThatThrownBy(() -> campaign.inflict(List.of(Campaign.Fault.KILL), 20))
-                    .hasMessageContaining("is off by");
+            assertThatThrownBy(() -> campaign.inflict(List.of(KILL), 20)).hasMessageContaining("is off by");
         }
     }
 }

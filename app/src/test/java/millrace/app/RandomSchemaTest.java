@@ -1,6 +1,7 @@
 package millrace.app;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.nio.file.Path;
 import java.util.Random;
@@ -25,6 +26,7 @@ class RandomSchemaTest {
         "MYSQL, MYSQL, 5"
     })
     void theCopyEndsEqual(Engine from, Engine to, long seed, @TempDir Path folder) throws InterruptedException {
+        assumeTrue(Breadth.ALL_ROUTES || to == Engine.POSTGRESQL || to == Engine.MYSQL);
         Random random = new Random(seed + Long.getLong("seed", 0));
         RandomSchema schema = new RandomSchema(random, from == Engine.POSTGRESQL);
         try (TestDatabase source = from.source();

@@ -29,7 +29,7 @@ public final class Scratch {
     public static Path folder() {
         try {
             Path folder = share(Files.createTempDirectory("millrace-"));
-            atExit(() -> delete(folder));
+            atExit(() -> deleteWithoutDelay(folder));
             return folder;
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -72,6 +72,17 @@ public final class Scratch {
 
     static void atExit(Runnable cleanup) {
         CLEANUPS.push(cleanup);
+    }
+
+    /** The files of a server with hundreds of databases take half a minute, which the JVM's exit need not wait for. */
+    private static void deleteWithoutDelay(Path folder) {
+        try {
+            if (Files.exists(folder)) {
+                new ProcessBuilder("rm", "-rf", folder.toString()).start().waitFor(2, TimeUnit.SECONDS);
+            }
+        } catch (IOException | InterruptedException e) {
+            System.err.println("Could not remove " + folder + ": " + e);
+        }
     }
 
     static void delete(Path folder) {
