@@ -83,20 +83,23 @@ public final class Main {
     }
 
     public static int run(Console console, String... arguments) {
+        try {
+            return parserFor(console, arguments).execute(arguments);
+        } catch (OutOfMemoryError e) {
+            console.failed(e);
+            return STOPPED;
+        }
+    }
+
+    static CommandLine parserFor(Console console, String... arguments) {
         CommandLine commandLine = new CommandLine(new Main(console));
         commandsFor(console, arguments).forEach(commandLine::addSubcommand);
-        commandLine
+        return commandLine
                 .setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setOut(console.help())
                 .setParameterExceptionHandler((wrong, unused) -> wrongCall(console, wrong))
                 .setExecutionExceptionHandler((failure, command, parsed) -> failed(console, failure));
-        try {
-            return commandLine.execute(arguments);
-        } catch (OutOfMemoryError e) {
-            console.failed(e);
-            return STOPPED;
-        }
     }
 
     /** Only the command that is named, if one is, since reading the annotations of all takes a tenth of the start. */

@@ -10,11 +10,8 @@ import com.networknt.schema.SpecificationVersion;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
+import millrace.app.Manual;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -25,7 +22,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 class FileSchemaTest {
     private static final Path DOCS = Path.of("../docs");
     private static final String ENDS = "source: postgresql://db1/shop\ntarget: postgresql://db2/shop\n";
-    private static final Pattern YAML_BLOCK = Pattern.compile("(?s)```yaml\n(.*?)```");
 
     private static Schema schema;
 
@@ -47,23 +43,11 @@ class FileSchemaTest {
     }
 
     @Test
-    void acceptsEachFileInTheDocsAndTheExamples() throws IOException {
-        List<String> files = new ArrayList<>(List.of(Files.readString(Path.of("../examples/shop.yaml"))));
-        try (Stream<Path> pages = Files.list(DOCS)) {
-            for (Path page : pages.toList()) {
-                if (page.toString().endsWith(".md")) {
-                    YAML_BLOCK.matcher(Files.readString(page)).results().forEach(block -> files.add(block.group(1)));
-                }
-            }
-        }
-        // Prometheus's files are YAML too.
-        files.removeIf(file -> Pattern.compile("(?m)^(scrape_configs|rule_files|groups):")
-                .matcher(file)
-                .find());
-        assertThat(files).hasSizeGreaterThan(10).allSatisfy(file -> {
-            String whole = file.contains("source: ") ? file : ENDS + file;
-            assertThat(schema.validate(whole, InputFormat.YAML)).as(file).isEmpty();
-        });
+    void acceptsEachFileInTheManual() {
+        assertThat(Manual.replicationFiles())
+                .isNotEmpty()
+                .allSatisfy(file ->
+                        assertThat(schema.validate(file, InputFormat.YAML)).isEmpty());
     }
 
     @ParameterizedTest
