@@ -15,7 +15,7 @@
   </properties>
 
   <dependencies>
-    <!-- Only so that it is built first. The package's test sees nothing of it. -->
+    <!-- Only so that it is built first. -->
     <dependency>
       <groupId>millrace</groupId>
       <artifactId>millrace-app</artifactId>
@@ -31,6 +31,12 @@
     <dependency>
       <groupId>millrace</groupId>
       <artifactId>millrace-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <!-- The source of the changes with which the example of a target is tested. -->
+    <dependency>
+      <groupId>millrace</groupId>
+      <artifactId>millrace-postgres</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -73,6 +73,11 @@ class ContractsTest {
         DuckTarget() {
             super(new MysqlConnector(), Engine.MARIADB.source(), new DuckConnector(), Engine.DUCKDB.target());
         }
+
+        @Override
+        protected boolean hasSavepoints() {
+            return false;
+        }
     }
 
     @Nested
@@ -86,6 +91,11 @@ class ContractsTest {
     class DerbyTarget extends TargetContract {
         DerbyTarget() {
             super(new MysqlConnector(), Engine.MARIADB.source(), new JdbcConnector(), Engine.DERBY.target());
+        }
+
+        @Override
+        protected boolean readersWaitForWriters() {
+            return true;
         }
     }
 }

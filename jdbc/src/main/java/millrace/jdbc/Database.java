@@ -3,11 +3,6 @@ package millrace.jdbc;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import java.io.IOException;
-import java.net.URL;
-import java.net.URLClassLoader;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.sql.BatchUpdateException;
 import java.sql.Connection;
 import java.sql.Driver;
@@ -15,16 +10,14 @@ import java.sql.SQLException;
 import java.sql.SQLNonTransientConnectionException;
 import java.sql.SQLRecoverableException;
 import java.sql.SQLTransientException;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.ServiceLoader;
 import java.util.UUID;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import millrace.api.connector.Address;
+import millrace.api.connector.Drivers;
 import millrace.api.connector.Problem;
 import millrace.api.connector.ReplicationException;
 import millrace.sql.OpenConnections;
@@ -32,44 +25,47 @@ import millrace.sql.Policy;
 import org.jspecify.annotations.Nullable;
 
 /** Opens connections to one database. Its URL may hold a password anywhere, so no message shows it. */
-final class Database implements AutoCloseable {
-    private static final Path FOLDER =
-            Path.of(System.getProperty("millrace.drivers", "drivers")).toAbsolutePath();
+public final class Database implements AutoCloseable {
 
     /** A password as an option, before a host's {@code @}, or after a user's slash. */
     private static final Pattern SECRET =
             Pattern.compile("(?i)(?:password|pwd|token|secret|key)=\\{?([^;&}]+)|[:/]([^:/@]+)@");
 
-    private static @Nullable ClassLoader drivers;
-
     private final Address address;
     private final String role;
     private final String url;
+    private final Properties settings = new Properties();
     private final @Nullable String identity;
     private final OpenConnections open = new OpenConnections();
 
     Database(Address address, String role) {
-        this(address, role, address.prefix() + address.path(), null);
+        this(address, role, address.prefix() + address.path(), Map.of());
     }
 
-    Database(Address address, String role, String url, @Nullable String identity) {
+    /** The role, such as {@code target}, is what messages call it. The URL and the settings are the driver's. */
+    public Database(Address address, String role, String url, Map<String, String> settings) {
+        this(address, role, url, settings, null);
+    }
+
+    Database(Address address, String role, String url, Map<String, String> settings, @Nullable String identity) {
         this.address = address;
         this.role = role;
         this.url = url;
+        this.settings.putAll(settings);
         this.identity = identity;
     }
 
     /** A connection in auto-commit mode. */
     Connection connect() throws SQLException {
-        for (Driver driver : ServiceLoader.load(Driver.class, drivers())) {
+        for (Driver driver : ServiceLoader.load(Driver.class, Drivers.loader())) {
             if (driver.acceptsURL(url)) {
-                return open.add(driver.connect(url, new Properties()));
+                return open.add(driver.connect(url, (Properties) settings.clone()));
             }
         }
         throw ReplicationException.stop(new Problem(
                 null,
                 "no driver takes the address " + address,
-                "put its driver's jar in " + FOLDER + ", or correct the address"));
+                "put its driver's jar in " + Drivers.FOLDER + ", or correct the address"));
     }
 
     String identity() {
@@ -85,6 +81,11 @@ final class Database implements AutoCloseable {
         for (MatchResult secret : SECRET.matcher(url).results().toList()) {
             words = words.replace(requireNonNullElse(secret.group(1), secret.group(2)), "***");
         }
+        for (String name : settings.stringPropertyNames()) {
+            if (Address.isSecret(name) && !settings.getProperty(name).isEmpty()) {
+                words = words.replace(settings.getProperty(name), "***");
+            }
+        }
         Policy policy = cause instanceof SQLTransientException || cause instanceof SQLRecoverableException
                 ? Policy.PASSING
                 : cause instanceof SQLNonTransientConnectionException
@@ -99,24 +100,6 @@ final class Database implements AutoCloseable {
         return failure instanceof BatchUpdateException
                 ? requireNonNullElse(failure.getNextException(), failure)
                 : failure;
-    }
-
-    private static synchronized ClassLoader drivers() {
-        if (drivers == null) {
-            List<URL> jars = new ArrayList<>();
-            try (Stream<Path> files = Files.isDirectory(FOLDER) ? Files.list(FOLDER) : Stream.empty()) {
-                for (Path file : files.filter(each -> each.toString().endsWith(".jar"))
-                        .sorted()
-                        .toList()) {
-                    jars.add(file.toUri().toURL());
-                }
-            } catch (IOException e) {
-                throw ReplicationException.stop(new Problem(
-                        null, "cannot read the drivers in " + FOLDER + ": " + e, "let this user read that folder"));
-            }
-            drivers = new URLClassLoader(jars.toArray(URL[]::new), Database.class.getClassLoader());
-        }
-        return drivers;
     }
 
     @Override

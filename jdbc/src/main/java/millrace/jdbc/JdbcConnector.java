@@ -1,14 +1,16 @@
 package millrace.jdbc;
 
+import java.util.Map;
 import java.util.Set;
 import millrace.api.connector.Address;
 import millrace.api.connector.Connector;
+import millrace.api.connector.Drivers;
 import millrace.api.connector.Needs;
 import millrace.api.source.Source;
 import millrace.api.target.Target;
 import millrace.sql.SqlTarget;
 
-/** Serves {@code jdbc:} addresses, with the drivers in the folder that the property {@code millrace.drivers} names. */
+/** Serves {@code jdbc:} addresses, with the {@link Drivers} that a user has added. */
 public final class JdbcConnector implements Connector {
     @Override
     public Set<String> prefixes() {
@@ -22,11 +24,11 @@ public final class JdbcConnector implements Connector {
 
     @Override
     public Target target(Address address, String replication) {
-        return new SqlTarget(new JdbcDialect(new Database(address, "target")), replication);
+        return new SqlTarget(new JdbcDialect(new Database(address, "target"), JdbcFlavor::new), replication);
     }
 
     /** A source that another connector reads through its driver. Messages show the address, and a target of it has the identity. */
     public static Source source(Address address, String url, String identity) {
-        return new JdbcSource(new Database(address, "source", url, identity));
+        return new JdbcSource(new Database(address, "source", url, Map.of(), identity));
     }
 }

@@ -11,12 +11,13 @@ import millrace.api.data.TableName;
 import millrace.api.data.ValueType;
 import millrace.api.target.Pace;
 import millrace.sql.Dialect;
+import millrace.sql.SourceLink;
 import millrace.sql.Sql;
 import millrace.sql.match.Naming;
 import millrace.sql.plain.PlainTables;
 
-/** What the shared SQL target needs from a database of which only its driver's metadata is known. */
-final class JdbcDialect implements Dialect, Dialect.Control {
+/** What the shared SQL target needs from a database of which only its driver's metadata is known. An engine's own dialect may extend it. */
+public class JdbcDialect implements Dialect, Dialect.Control {
     private static final Object SETTING_UP = new Object();
 
     private final Database database;
@@ -25,7 +26,8 @@ final class JdbcDialect implements Dialect, Dialect.Control {
     private final boolean savepoints;
     private final Leases leases;
 
-    JdbcDialect(Database database) {
+    /** It connects, and makes its flavor from what that connection says of the database. */
+    public JdbcDialect(Database database, SourceLink.Work<JdbcFlavor> flavorOf) {
         this.database = database;
         try {
             Connection connection = database.connect();
@@ -35,7 +37,7 @@ final class JdbcDialect implements Dialect, Dialect.Control {
                         "the target has no transactions, so rows cannot commit with their position",
                         "name another target"));
             }
-            this.flavor = new JdbcFlavor(connection);
+            this.flavor = flavorOf.run(connection);
             this.savepoints = connection.getMetaData().supportsSavepoints();
             this.leases = new Leases(connection, this);
         } catch (SQLException e) {

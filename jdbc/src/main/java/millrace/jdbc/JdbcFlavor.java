@@ -34,13 +34,13 @@ import millrace.sql.plain.Bulk;
 import millrace.sql.plain.Flavor;
 import org.jspecify.annotations.Nullable;
 
-/** The user's tables in a database of which only its driver's metadata is known. */
-final class JdbcFlavor implements Flavor {
+/** The user's tables in a database of which only its driver's metadata is known. An engine's own flavor may extend it. */
+public class JdbcFlavor implements Flavor {
     private final Naming naming;
     private final JdbcTypes types;
     private final Map<TableName, Map<String, JdbcType>> typesByTable = new ConcurrentHashMap<>();
 
-    JdbcFlavor(Connection connection) throws SQLException {
+    protected JdbcFlavor(Connection connection) throws SQLException {
         Metadata metadata = new Metadata(connection);
         this.naming = metadata.naming();
         this.types = new JdbcTypes(metadata.types(), JdbcTimes.of(connection));

@@ -22,6 +22,11 @@ public final class KafkaConnector implements Connector {
     }
 
     @Override
+    public boolean servesMany() {
+        return true;
+    }
+
+    @Override
     public Source source(Address address, Needs needs) {
         return KafkaSource.of(address, needs);
     }

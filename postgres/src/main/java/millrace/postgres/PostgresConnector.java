@@ -23,6 +23,11 @@ public final class PostgresConnector implements StageEngine {
     }
 
     @Override
+    public boolean canSync() {
+        return true;
+    }
+
+    @Override
     public Source source(Address address, Needs needs) {
         return new PostgresSource(new Server(address, "source"), needs);
     }

@@ -14,7 +14,21 @@ public interface Connector {
         return Set.of();
     }
 
-    Source source(Address address, Needs needs);
+    /** Whether it has a log and takes writes beside an application's, as each side of {@code mode: sync} has to. */
+    default boolean canSync() {
+        return false;
+    }
+
+    /** Whether, as a source, it keeps its changes for any number of readers, so that a list of targets needs no stage. */
+    default boolean servesMany() {
+        return false;
+    }
+
+    /** Stops the command, unless the engine can be copied from. */
+    default Source source(Address address, Needs needs) {
+        throw ReplicationException.stop(new Problem(
+                null, address + " can only be a target", "name another source, or this one by a `jdbc:` address"));
+    }
 
     /** For a plain mirror. See {@link Needs#sameEngine()}. */
     default Source source(Address address, boolean sameEngine) {

@@ -47,7 +47,7 @@ public record Place(Address address, boolean isStage) {
 
     /** Whether it keeps changes for any number of readers, so that a list of targets needs no stage. */
     boolean servesMany() {
-        return isStage || address.scheme().equals("kafka");
+        return isStage || Connectors.of(address).servesMany();
     }
 
     public String prefix() {

@@ -20,8 +20,6 @@ final class SyncKeys {
     static final Key<ConflictRule> CONFLICTS = new Key<>(
             "conflicts", Form.choice(ConflictRule.class), "With mode: sync, which side wins. Default: source-wins.");
 
-    private static final Set<String> ENGINES = Set.of("postgresql", "postgres", "mysql", "mariadb");
-
     private SyncKeys() {}
 
     static void check(Section keys, Settings settings, List<Place> sides) {
@@ -35,8 +33,8 @@ final class SyncKeys {
         }
         Entry mode = keys.entry(ConductKeys.MODE).orElseThrow();
         if (sides.stream()
-                .anyMatch(side ->
-                        side.isStage() || !ENGINES.contains(side.address().scheme()))) {
+                .anyMatch(
+                        side -> side.isStage() || !Connectors.of(side.address()).canSync())) {
             throw mode.wrong(
                     "`mode: sync` reads both sides' logs, so each is PostgreSQL, MySQL or MariaDB, and no stage");
         }

@@ -62,7 +62,7 @@ public interface Flavor extends Grammar {
     @Nullable
     String exactly(String text);
 
-    /** A condition that narrows an UPDATE or a DELETE to one of the rows that meet another, or null if SQL has none. */
+    /** A condition that narrows an UPDATE or a DELETE to one of the rows that meet another, or null if SQL has none. It needs {@link #exactly}. */
     @Nullable
     String oneRow(String table, String condition);
 

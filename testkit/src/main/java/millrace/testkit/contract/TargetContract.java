@@ -42,7 +42,6 @@ import millrace.api.target.TableProgress;
 import millrace.api.target.TableProgress.Phase;
 import millrace.api.target.Tally;
 import millrace.api.target.Target;
-import millrace.testkit.Engine;
 import millrace.testkit.Eventually;
 import millrace.testkit.TestDatabase;
 import org.jspecify.annotations.Nullable;
@@ -57,7 +56,8 @@ public abstract class TargetContract {
     private static final String ROWS = "SELECT id, note FROM items ORDER BY id";
 
     private final TestDatabase sourceDatabase;
-    private final TestDatabase database;
+    private final String address;
+    private final Client sql;
     private final Connector connector;
     private final OpenLog open;
     private final Table items;
@@ -66,10 +66,23 @@ public abstract class TargetContract {
     private final Ownership ownership;
     private Commit reached;
 
+    /** Runs a script at the target, as {@link TestDatabase#sql} does. */
+    @FunctionalInterface
+    public interface Client {
+        List<String> run(String script);
+    }
+
     protected TargetContract(
             Connector sourceConnector, TestDatabase sourceDatabase, Connector connector, TestDatabase database) {
+        this(sourceConnector, sourceDatabase, connector, database.address(), database::sql);
+    }
+
+    /** For an empty database of any engine. */
+    protected TargetContract(
+            Connector sourceConnector, TestDatabase sourceDatabase, Connector connector, String address, Client sql) {
         this.sourceDatabase = sourceDatabase;
-        this.database = database;
+        this.address = address;
+        this.sql = sql;
         this.connector = connector;
         sourceDatabase.sql("CREATE TABLE items (id int PRIMARY KEY, note varchar(20))");
         open = new OpenLog(sourceConnector, sourceDatabase, sourceConnector.getClass() == connector.getClass());
@@ -77,6 +90,14 @@ public abstract class TargetContract {
         reached = new Commit(open.start, 0);
         target = connect("shop");
         ownership = requireNonNull(target.claim());
+    }
+
+    protected boolean readersWaitForWriters() {
+        return false;
+    }
+
+    protected boolean hasSavepoints() {
+        return true;
     }
 
     @BeforeEach
@@ -129,9 +150,8 @@ public abstract class TargetContract {
     void commitsRowsPositionAndCountsTogetherOrNotAtAll() {
         Applier applier = applier();
         applier.apply(steps(Action.INSERT, "INSERT INTO items VALUES (1, 'a')"));
-        // Derby's reader would wait for the commit.
-        if (database.engine() != Engine.DERBY) {
-            assertThat(database.sql(ROWS)).isEmpty();
+        if (!readersWaitForWriters()) {
+            assertThat(sql.run(ROWS)).isEmpty();
         }
         Counts counts = new Counts(new Tally(1, 2, 3), new Tally(4, 5, 6), new Tally(7, 8, 9));
         applier.commit(reached, new Ledger(Map.of(items, counts), Map.of(Outcome.REFUSED, "why"), Map.of()), true);
@@ -140,7 +160,7 @@ public abstract class TargetContract {
         target.close();
 
         Progress progress = requireNonNull(connect("shop").progress());
-        assertThat(database.sql(ROWS)).containsExactly("1|a");
+        assertThat(sql.run(ROWS)).containsExactly("1|a");
         assertThat(progress.bookmark()).isEqualTo(new Bookmark(open.bookmark.origin(), committed));
         assertThat(progress.counts()).containsEntry(items.name(), counts);
         assertThat(progress.historyOf(items.name()).lastingSeen()).isNotNull();
@@ -168,32 +188,30 @@ public abstract class TargetContract {
         try (Loader loader = ownership.loader()) {
             assertThatThrownBy(loader::commit).isInstanceOf(ReplicationException.class);
         }
-        assertThat(database.sql(ROWS)).isEmpty();
+        assertThat(sql.run(ROWS)).isEmpty();
     }
 
     @Test
     void compensatesAndCountsEachDisagreement() {
         Applier applier = applier();
-        database.sql("INSERT INTO items VALUES (1, 'stray')");
+        sql.run("INSERT INTO items VALUES (1, 'stray')");
         assertThat(applier.apply(
                         steps(Action.INSERT, "INSERT INTO items VALUES (1, 'a'), (2, 'b'), (3, 'c'), (4, 'd')")))
                 .containsExactly(Map.entry(items, Tally.of(Operation.INSERT, 1)));
         applier.commit(reached, Ledger.EMPTY, false);
-        database.sql("DELETE FROM items WHERE id > 1");
+        sql.run("DELETE FROM items WHERE id > 1");
         assertThat(applier.apply(steps(Action.UPDATE, "UPDATE items SET note = 'new' WHERE id <= 3")))
                 .containsExactly(Map.entry(items, Tally.of(Operation.UPDATE, 2)));
         assertThat(applier.apply(steps(Action.DELETE, "DELETE FROM items WHERE id >= 3")))
                 .containsExactly(Map.entry(items, Tally.of(Operation.DELETE, 1)));
         applier.commit(reached, Ledger.EMPTY, true);
-        assertThat(database.sql(ROWS)).containsExactly("1|new", "2|new");
+        assertThat(sql.run(ROWS)).containsExactly("1|new", "2|new");
     }
 
     @Test
     void undoesOnlyTheRefusedStepsAndThenNamesTheRow() {
-        assumeTrue(
-                database.engine() != Engine.DUCKDB,
-                "it has no savepoints, so a refusal in the middle of a transaction is final");
-        database.sql(
+        assumeTrue(hasSavepoints(), "with no savepoints, a refusal in the middle of a transaction is final");
+        sql.run(
                 "DROP TABLE items; CREATE TABLE items (id int PRIMARY KEY, note varchar(20), CONSTRAINT polite CHECK (note <> 'rude'))");
         Applier applier = applier();
         applier.apply(steps(Action.INSERT, "INSERT INTO items VALUES (1, 'a')"));
@@ -204,7 +222,7 @@ public abstract class TargetContract {
                         ReplicationException.class,
                         e -> assertThat(e.kind()).isEqualTo(ReplicationException.Kind.REJECTED));
         applier.commit(reached, Ledger.EMPTY, true);
-        assertThat(database.sql(ROWS)).containsExactly("1|a");
+        assertThat(sql.run(ROWS)).containsExactly("1|a");
         assertThatThrownBy(() -> applier.applyOrExplain(refused))
                 .hasMessageFindingMatch("(?is)\\(id\\)=\\(3\\).*items.*polite");
     }
@@ -220,7 +238,7 @@ public abstract class TargetContract {
         Progress marked = requireNonNull(connect("shop").progress());
         assertThat(marked.bookmark()).isEqualTo(open.bookmark);
         assertThat(marked.mark()).isEqualTo(new Mark("end", Map.of(items.name(), changes(0, 70))));
-        assertThat(database.sql(ROWS)).hasSize(2);
+        assertThat(sql.run(ROWS)).hasSize(2);
 
         first.commit(reached, Ledger.EMPTY, false);
         assertThat(requireNonNull(connect("shop").progress()).mark()).isNull();
@@ -260,7 +278,7 @@ public abstract class TargetContract {
 
     @Test
     void refusesAValueThatItsColumnWouldChange() {
-        database.sql("DROP TABLE items; CREATE TABLE items (id int PRIMARY KEY, note int)");
+        sql.run("DROP TABLE items; CREATE TABLE items (id int PRIMARY KEY, note int)");
         List<Step> steps = steps(Action.INSERT, "INSERT INTO items VALUES (1, '007')");
         assertThatThrownBy(() -> applier().apply(steps))
                 .isInstanceOf(ReplicationException.class)
@@ -277,7 +295,7 @@ public abstract class TargetContract {
         try (Loader loader = ownership.loader()) {
             loader.insert(destination, rows);
             loader.commit();
-            assertThat(database.sql(ROWS)).containsExactly("1|a", "2|NULL", "3|");
+            assertThat(sql.run(ROWS)).containsExactly("1|a", "2|NULL", "3|");
             assertThat(target.holdsRows(destination)).isTrue();
             loader.empty(List.of(destination));
             loader.commit();
@@ -290,7 +308,7 @@ public abstract class TargetContract {
     }
 
     private Target connect(String replication) {
-        Target connected = connector.target(Address.parse(database.address()), replication);
+        Target connected = connector.target(Address.parse(address), replication);
         targets.add(connected);
         return connected;
     }
