@@ -20,6 +20,8 @@ public record TableProgress(
         String copy,
         String incarnation,
         @Nullable String since) {
+    private static final String JUST_ALTERED = "altered";
+
     /** How far a table has come. */
     public enum Phase {
         /** It cannot be replicated as it is. The others go on without it. */
@@ -66,6 +68,12 @@ public record TableProgress(
         return new TableProgress(phase, created, newShape, newLineage, copy, incarnation, since);
     }
 
+    /** For one that has the rows of the snapshot at this position. */
+    public TableProgress withSnapshot(String position) {
+        return new TableProgress(
+                phase, created, shape, position.equals(since) ? lineage : "", copy, incarnation, position);
+    }
+
     /** For one whose rows no longer lead up to the log. */
     public TableProgress withoutSnapshot() {
         return new TableProgress(phase, created, shape, "", copy, incarnation, null);
@@ -79,6 +87,17 @@ public record TableProgress(
     public TableProgress at(Destination destination) {
         return new TableProgress(
                 phase, created, shape, lineage, destination.name().dotted(), destination.incarnation(), since);
+    }
+
+    /** For the time between an alteration and the next look at the copy, which may be another incarnation for it. */
+    public TableProgress justAltered() {
+        return withIncarnation(JUST_ALTERED);
+    }
+
+    /** Whether the target's table is the one that this is the state of, and not a later one of its name. */
+    public boolean isOf(Destination destination) {
+        return incarnation.equals(destination.incarnation())
+                || (incarnation.equals(JUST_ALTERED) && destination.exists());
     }
 
     public TableProgress withIncarnation(String other) {

@@ -7,11 +7,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import millrace.api.connector.ReplicationException;
@@ -28,7 +28,6 @@ import millrace.api.target.Target;
 import millrace.engine.report.Reporter;
 import millrace.engine.report.Words;
 import millrace.engine.script.Refreshing;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Brings tables from the phases {@code LOADING} and {@code INDEXING}, and those of a {@link Reload}, to {@code FOLLOWING}.
@@ -111,12 +110,11 @@ public final class Load {
         }
         // On some engines, building an index makes a table another incarnation.
         List<Destination> indexed = creation.inspect(planned);
-        for (Destination destination : indexed) {
-            TableProgress progress = progress(destination.table());
-            if (!progress.incarnation().equals(destination.incarnation())) {
-                advance(List.of(destination), progress.phase(), progress.since());
-            }
-        }
+        store(
+                indexed.stream()
+                        .filter(destination -> !progress(destination.table()).isOf(destination))
+                        .toList(),
+                UnaryOperator.identity());
         return indexed;
     }
 
@@ -143,8 +141,12 @@ public final class Load {
         try (Crew crew = new Crew(ownership, filling, refreshing, snapshot)) {
             for (List<List<Destination>> wave : order.wavesOfGroups(Ties.groups(destinations))) {
                 wave.forEach(group -> crew.add(hand -> {
-                    reload.run(group, progress(group.get(0).table()).phase() == Phase.REPAIRING, hand.reader());
-                    advance(group, Phase.INDEXING, snapshot.position().toString());
+                    reload.run(
+                            group,
+                            progress(group.get(0).table()).phase() == Phase.REPAIRING,
+                            hand.reader(),
+                            hand.loader());
+                    loaded(group, snapshot);
                 }));
                 crew.finish();
             }
@@ -173,8 +175,11 @@ public final class Load {
                 .toList();
         if (!occupied.isEmpty()) {
             try (Loader loader = ownership.loader()) {
-                loader.empty(occupied);
-                loader.commit();
+                // A server has room for only so many locks in one transaction.
+                for (List<Destination> group : Ties.groups(occupied)) {
+                    loader.empty(group);
+                    loader.commit();
+                }
             }
         }
     }
@@ -186,10 +191,7 @@ public final class Load {
                 copyWave(snapshot, wave, refreshing);
             }
             if (linkedAndCopied.size() == loading.stream().filter(this::isTied).count()) {
-                advance(
-                        List.copyOf(linkedAndCopied),
-                        Phase.INDEXING,
-                        snapshot.position().toString());
+                loaded(List.copyOf(linkedAndCopied), snapshot);
             }
         }
     }
@@ -251,32 +253,39 @@ public final class Load {
         if (isTied(destination)) {
             linkedAndCopied.add(destination);
         } else {
-            advance(List.of(destination), Phase.INDEXING, snapshot.position().toString());
-            index(destination, hand);
+            loaded(List.of(destination), snapshot);
+            // One connection gains nothing by indexing as it goes.
+            if (connections > 1) {
+                creation.index(destination, hand.loader());
+                indexed(List.of(destination));
+            }
         }
     }
 
+    /** Stores their states together, since SQLite reads its whole catalog again on one connection after DDL on another. */
     private void indexRest(List<Destination> destinations, Refreshing refreshing) {
+        List<Destination> rest = inPhase(destinations, Phase.INDEXING);
         try (Crew crew = new Crew(ownership, filling, refreshing, null)) {
-            inPhase(destinations, Phase.INDEXING).forEach(destination -> crew.add(hand -> index(destination, hand)));
+            rest.forEach(destination -> crew.add(hand -> creation.index(destination, hand.loader())));
             crew.finish();
         }
+        indexed(rest);
     }
 
-    private void index(Destination destination, Crew.Hand hand) {
-        creation.index(destination, hand.loader());
-        advance(
-                List.of(destination),
-                Phase.FOLLOWING,
-                progress(destination.table()).since());
+    private void indexed(List<Destination> destinations) {
+        store(destinations, before -> before.in(Phase.FOLLOWING));
     }
 
-    private synchronized void advance(List<Destination> destinations, Phase phase, @Nullable String since) {
+    /** For tables that now have the snapshot's rows. */
+    private void loaded(List<Destination> destinations, Snapshot snapshot) {
+        String since = snapshot.position().toString();
+        store(destinations, before -> before.in(Phase.INDEXING).withSnapshot(since));
+    }
+
+    private synchronized void store(List<Destination> destinations, UnaryOperator<TableProgress> change) {
         Map<TableName, TableProgress> changed = new HashMap<>();
         for (Destination destination : destinations) {
-            TableProgress before = progress(destination.table());
-            TableProgress next = TableProgress.of(destination, phase, before.created(), since)
-                    .withShape(before.shape(), Objects.equals(since, before.since()) ? before.lineage() : "");
+            TableProgress next = change.apply(progress(destination.table())).at(destination);
             changed.put(destination.table().name(), next);
             tables.put(destination.table(), next);
         }

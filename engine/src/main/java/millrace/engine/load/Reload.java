@@ -33,7 +33,7 @@ public record Reload(
     private static final int PARTS = 16;
 
     /** The tables exist, and are all that enforced foreign keys tie together. With {@code mends}, only rows that differ are written, if they are few. */
-    public void run(List<Destination> group, boolean mends, Snapshot.PartReader reader) {
+    public void run(List<Destination> group, boolean mends, Snapshot.PartReader reader, Loader loader) {
         Destination first = group.get(0);
         if (mends
                 && !refreshing.executes(first)
@@ -48,13 +48,11 @@ public record Reload(
         if (!problems.isEmpty()) {
             throw ReplicationException.stop(problems);
         }
-        try (Loader loader = ownership.loader()) {
-            loader.clear(group.stream()
-                    .filter(destination -> !refreshing.keeps(destination))
-                    .toList());
-            order.waves(group).forEach(wave -> wave.forEach(destination -> fill(destination, reader, loader)));
-            loader.commit();
-        }
+        loader.clear(group.stream()
+                .filter(destination -> !refreshing.keeps(destination))
+                .toList());
+        order.waves(group).forEach(wave -> wave.forEach(destination -> fill(destination, reader, loader)));
+        loader.commit();
     }
 
     private void fill(Destination destination, Snapshot.PartReader reader, Loader loader) {

@@ -36,7 +36,7 @@ public final class Ties {
             for (TableName parent : destination.parents()) {
                 List<Destination> ours = requireNonNull(groups.get(destination.name()));
                 List<Destination> theirs = groups.get(parent);
-                if (theirs != null && !theirs.contains(destination)) {
+                if (theirs != null && !theirs.get(0).name().equals(ours.get(0).name())) {
                     theirs.addAll(ours);
                     ours.forEach(member -> groups.put(member.name(), theirs));
                 }

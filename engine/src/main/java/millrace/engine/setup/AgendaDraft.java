@@ -273,7 +273,7 @@ final class AgendaDraft {
         TableProgress state = requireNonNull(stored.get(name));
         return follows()
                 && state.phase() == Phase.FOLLOWING
-                && state.incarnation().equals(destination.incarnation())
+                && state.isOf(destination)
                 && !hints.stale().containsKey(name)
                 && faults.ofFollowing().isEmpty();
     }

@@ -108,17 +108,12 @@ record KnownTable(
 
     /** One that keeps changes and no rows has only those since it was created again. */
     private boolean hasLostChanges() {
-        return target.pace().everyChange()
-                && destination.exists()
-                && !isUnfinished()
-                && !state.incarnation().equals(destination.incarnation());
+        return target.pace().everyChange() && destination.exists() && !isUnfinished() && !state.isOf(destination);
     }
 
     /** A copy that was restored from a dump is another table too, but it comes with its rows. */
     private boolean hasNoRows() {
-        return isUnfinished()
-                || !destination.exists()
-                || (!state.incarnation().equals(destination.incarnation()) && !target.holdsRows(destination));
+        return isUnfinished() || !destination.exists() || (!state.isOf(destination) && !target.holdsRows(destination));
     }
 
     private boolean isUnfinished() {

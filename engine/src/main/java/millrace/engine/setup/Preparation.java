@@ -121,7 +121,7 @@ public final class Preparation {
                     || !agenda.busy().equals(first.busy())) {
                 continue;
             }
-            agenda.revisions().forEach(new Reviser(agenda, source, target, ownership, reporter)::revise);
+            new Reviser(agenda, source, target, ownership, reporter).run();
             drop(agenda.dropped(), progress.tables());
             Requests requests = progress.requests();
             List<Destination> retried = agenda.destinations().stream()

@@ -1,6 +1,7 @@
 package millrace.engine.setup;
 
 import millrace.api.connector.Problem;
+import millrace.api.data.Table;
 import millrace.api.data.TableName;
 import millrace.api.source.Evolution;
 import millrace.api.target.Destination;
@@ -15,6 +16,13 @@ import millrace.api.target.TableProgress.Phase;
  */
 public record Revision(
         Destination destination, Evolution evolution, TableProgress stored, Phase phase, boolean mayReload) {
+    /** The state of a table that does not keep its rows. */
+    TableProgress reloading() {
+        Table table = destination.table();
+        return stored.withShape(table.shape(), table.kind().recordsChanges() ? evolution.lineage() : "")
+                .in(phase == Phase.FOLLOWING ? Phase.RELOADING : phase);
+    }
+
     /** The stop for a table that needs a load which the settings forbid. */
     static Problem forbidden(TableName table, String story) {
         return new Problem(

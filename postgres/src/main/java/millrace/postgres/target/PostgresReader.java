@@ -22,7 +22,7 @@ record PostgresReader(Connection connection, TargetTable table) implements CopyR
     /** The catalog's rows are seen as of the snapshot, and the function answers as of now. */
     private static final String REWRITTEN = """
             SELECT relfilenode IS DISTINCT FROM pg_relation_filenode(oid) FROM pg_class
-            WHERE relkind = 'r' AND (oid = ?::int8::oid OR oid IN (SELECT relid FROM pg_partition_tree(?::int8::oid)))
+            WHERE relkind = 'r' AND oid = ANY (ARRAY(SELECT relid::oid FROM pg_partition_tree(?::int8::oid)) || ?::int8::oid)
             """;
 
     /** The binary form of an array or a composite has the numbers of the types in it, which differ between databases. */

@@ -1,0 +1,208 @@
+package millrace.engine.setup;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import millrace.api.connector.ReplicationException;
+import millrace.api.data.Edit;
+import millrace.api.data.Table;
+import millrace.api.data.TableName;
+import millrace.api.source.Definition;
+import millrace.api.target.Alterer;
+import millrace.api.target.Destination;
+import millrace.api.target.Ownership;
+import millrace.api.target.TableProgress;
+import millrace.api.target.TableProgress.Phase;
+import millrace.api.target.Target;
+import millrace.engine.report.Reporter;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Alters copies, each in the gentlest way that the target takes: with its rows kept, with them left to be replaced,
+ * emptied first, or dropped. Where DDL commits by itself, a table is marked for a reload until all of it is done, so that a
+ * kill in between loses nothing.
+ *
+ * <p>A look at the target's catalog, and on some engines a new connection, costs as much for one table as for all. A migration
+ * may alter thousands, so they share both.
+ */
+final class Alterations {
+    private final Target target;
+    private final Ownership ownership;
+    private final Reporter reporter;
+    private final Map<Table, Definition> definitions;
+
+    /** The copies that are still as they were inspected. */
+    private final Map<TableName, Destination> untouched = new HashMap<>();
+
+    private final Map<TableName, TableProgress> altered = new HashMap<>();
+    private @Nullable Alterer open;
+
+    Alterations(Target target, Ownership ownership, Reporter reporter, Map<Table, Definition> definitions) {
+        this.target = target;
+        this.ownership = ownership;
+        this.reporter = reporter;
+        this.definitions = definitions;
+    }
+
+    void run(List<Revision> revisions) {
+        try {
+            for (Revision revision : revisions) {
+                alterer()
+                        .prepareTypes(
+                                definitionOf(revision), revision.evolution().edits())
+                        .forEach(reporter::warn);
+            }
+            inspect(revisions).forEach(copy -> untouched.put(copy.table().name(), copy));
+            revisions.forEach(this::alter);
+        } catch (ReplicationException e) {
+            // The next session's first look sees to that, but after a stop the user may do anything first.
+            if (e.kind() != ReplicationException.Kind.TRANSIENT) {
+                undo();
+                storeIncarnations(revisions);
+            }
+            throw e;
+        } finally {
+            undo();
+        }
+        storeIncarnations(revisions);
+    }
+
+    /** On some engines, an altered table is another incarnation. */
+    private void storeIncarnations(List<Revision> revisions) {
+        if (!altered.isEmpty()) {
+            inspect(revisions)
+                    .forEach(copy -> altered.computeIfPresent(copy.table().name(), (name, state) -> state.at(copy)));
+            ownership.save(altered);
+        }
+    }
+
+    private void alter(Revision revision) {
+        if (revision.phase() != Phase.FOLLOWING || !alterInPlace(revision)) {
+            alterForReload(revision);
+        }
+    }
+
+    /** Returns false if the rows cannot be kept. */
+    private boolean alterInPlace(Revision revision) {
+        Table table = revision.destination().table();
+        TableProgress done =
+                revision.stored().withShape(table.shape(), revision.evolution().lineage());
+        String obstacle = "the target cannot give its rows the same values";
+        try {
+            Alterer.Rework rework = rework(revision);
+            if (alterer().canKeepRows(rework)) {
+                attempt(revision, done, () -> alterer().alter(rework, true));
+                return true;
+            }
+        } catch (ReplicationException e) {
+            if (e.kind() == ReplicationException.Kind.TRANSIENT || !revision.mayReload()) {
+                throw e;
+            }
+            obstacle = String.valueOf(e.getMessage()).lines().findFirst().orElse("");
+        }
+        undo();
+        if (!revision.mayReload()) {
+            throw ReplicationException.stop(Revision.forbidden(table.name(), obstacle));
+        }
+        reporter.info(table + " cannot be altered in place: " + obstacle);
+        return false;
+    }
+
+    private void alterForReload(Revision revision) {
+        ReplicationException first = failureOf(revision, (alterer, rework) -> alterer.alter(rework, false));
+        if (first != null && !revision.destination().table().kind().isReplacedByLoad()) {
+            throw first;
+        }
+        ReplicationException last = first;
+        if (first != null && first.kind() == ReplicationException.Kind.REJECTED) {
+            last = failureOf(revision, (alterer, rework) -> {
+                alterer.clear(rework.destination());
+                alterer.alter(rework, false);
+            });
+        }
+        if (last != null && revision.stored().created()) {
+            last = failureOf(revision, Alterer::drop);
+            if (last == null) {
+                reporter.warn("The target cannot alter "
+                        + revision.destination().name() + " in that way, so it is created anew.");
+            }
+        }
+        if (last != null) {
+            throw requireNonNull(first);
+        }
+    }
+
+    private @Nullable ReplicationException failureOf(Revision revision, BiConsumer<Alterer, Alterer.Rework> way) {
+        try {
+            Alterer.Rework rework = rework(revision);
+            attempt(revision, revision.reloading(), () -> way.accept(alterer(), rework));
+            return null;
+        } catch (ReplicationException e) {
+            if (e.kind() == ReplicationException.Kind.TRANSIENT) {
+                throw e;
+            }
+            undo();
+            return e;
+        }
+    }
+
+    private void attempt(Revision revision, TableProgress done, Runnable work) {
+        TableName name = revision.destination().table().name();
+        untouched.remove(name);
+        // The edits of a shared copy can be made twice.
+        if (!alterer().undoesDdl() && !isShared(revision)) {
+            alterer().commit(name, name, revision.stored().in(unfinished(revision)));
+        }
+        work.run();
+        alterer().commit(name, name, done.justAltered());
+        altered.put(name, done);
+    }
+
+    /** The mark of a half-done alteration. One that is blocked is reloaded only if the settings then allow. */
+    private static Phase unfinished(Revision revision) {
+        return revision.mayReload() ? Phase.RELOADING : Phase.BLOCKED;
+    }
+
+    /** For the copy as it is now, after whatever an earlier try, or another writer of a shared one, has left of it. */
+    private Alterer.Rework rework(Revision revision) {
+        Destination known = untouched.get(revision.destination().table().name());
+        return new Alterer.Rework(
+                known == null || isShared(revision) ? inspect(List.of(revision)).get(0) : known,
+                revision.evolution().edits(),
+                definitionOf(revision),
+                revision.stored().created());
+    }
+
+    private static boolean isShared(Revision revision) {
+        return revision.evolution().edits().contains(new Edit.Shared());
+    }
+
+    private Definition definitionOf(Revision revision) {
+        return requireNonNull(definitions.get(revision.evolution().table()));
+    }
+
+    private List<Destination> inspect(List<Revision> revisions) {
+        return target.inspect(revisions.stream()
+                        .map(revision -> revision.destination().mapping())
+                        .toList())
+                .destinations();
+    }
+
+    private Alterer alterer() {
+        if (open == null) {
+            open = ownership.alterer();
+        }
+        return open;
+    }
+
+    /** Undoes what is uncommitted. */
+    private void undo() {
+        if (open != null) {
+            open.close();
+            open = null;
+        }
+    }
+}
