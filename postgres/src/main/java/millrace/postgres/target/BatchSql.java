@@ -8,7 +8,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.StringJoiner;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import millrace.api.target.Step.Action;
@@ -22,6 +21,11 @@ import org.jspecify.annotations.Nullable;
 final class BatchSql {
     /** Stands for a change to an identity column that cannot be made. */
     static final int RENUMBERED = -1;
+
+    /** A query may select 1,664 columns, of which a few are not inputs. */
+    private static final int MOST_INPUTS = 1_650;
+
+    private static final String NUMBERS = "generate_series(0, ? - 1) AS n";
 
     /** What one array parameter holds. */
     enum Part {
@@ -92,6 +96,11 @@ final class BatchSql {
     /** A query for the rows that the arrays hold. */
     String rowsFromArrays() {
         return unnested(false);
+    }
+
+    /** Whether its inputs do not fit in one query, as the old and the new row of a wide table with no key may not. */
+    boolean isTooWide() {
+        return inputs.size() > MOST_INPUTS;
     }
 
     PlannerMode mode() {
@@ -260,11 +269,23 @@ final class BatchSql {
                 .map(input -> " WHERE " + input.column().comparable() + " IN (SELECT " + input.value() + " FROM s)")
                 .orElse("");
         String ranked = "SELECT *, row_number() OVER (PARTITION BY image) AS rank FROM ";
-        return "(WITH s AS MATERIALIZED (SELECT s.*, " + wanted + " AS image FROM (" + source(true) + ") s)"
-                + " SELECT * FROM (" + ranked + "s) s JOIN (" + ranked + "(SELECT t.ctid AS place, t.tableoid AS part, "
-                + held
+        String paired = "SELECT * FROM (" + ranked + "s) s JOIN (" + ranked
+                + "(SELECT t.ctid AS place, t.tableoid AS part, " + held
                 + " AS image FROM " + table.relation().rows() + " t" + probe
-                + " OFFSET 0) t WHERE image IN (SELECT image FROM s)) t USING (image, rank))";
+                + " OFFSET 0) t WHERE image IN (SELECT image FROM s)) t USING (image, rank)";
+        boolean apart = isTooWide() && shape.mode() != PlannerMode.LOOP;
+        return "(WITH s AS MATERIALIZED (SELECT s.*, " + wanted + " AS image FROM ("
+                + (apart ? unnested(NUMBERS, finding) : source(true)) + ") s) "
+                + (apart ? withNewRows(paired) : paired) + ")";
+    }
+
+    /** Joins the inputs that {@code s} has no room for. */
+    private String withNewRows(String paired) {
+        return "SELECT * FROM (SELECT n, place, part FROM (" + paired + ") p) p JOIN ("
+                + unnested(
+                        "generate_series(0, (SELECT count(*)::int FROM s) - 1) AS n",
+                        inputs.subList(finding.size(), inputs.size()))
+                + ") fresh USING (n)";
     }
 
     private @Nullable String unfitQuery() {
@@ -294,14 +315,16 @@ final class BatchSql {
     }
 
     private String unnested(boolean numbered) {
-        StringJoiner select = new StringJoiner(", ", "SELECT ", "");
-        if (numbered || inputs.isEmpty()) {
-            select.add("generate_series(0, ? - 1) AS n");
-        }
-        inputs.stream()
-                .filter(input -> input.part() != Part.SWEPT)
-                .forEach(input -> select.add("unnest(?) AS " + input.alias()));
-        return select.toString();
+        return unnested(numbered || inputs.isEmpty() ? NUMBERS : null, inputs);
+    }
+
+    private static String unnested(@Nullable String numbers, List<Input> some) {
+        return Stream.concat(
+                        Stream.ofNullable(numbers),
+                        some.stream()
+                                .filter(input -> input.part() != Part.SWEPT)
+                                .map(input -> "unnest(?) AS " + input.alias()))
+                .collect(joining(", ", "SELECT ", ""));
     }
 
     private boolean mayKeep(Input input) {

@@ -78,7 +78,7 @@ final class RowLoop {
         }
         Set<BatchSql> distinct = new HashSet<>(sql);
         return distinct.size() * FEWEST_TURNS_EACH > batches.size()
-                        || distinct.stream().anyMatch(each -> each.inputs().isEmpty())
+                        || distinct.stream().anyMatch(each -> each.inputs().isEmpty() || each.isTooWide())
                 ? null
                 : new RowLoop(batches, sql);
     }
