@@ -235,6 +235,9 @@ final class Pursuit {
      * @return whether all up to the fence is applied
      */
     private boolean takeIn(ReplicationException failure, CatalogWatch watch, Suspicions suspicions) {
+        if (failure.isCrowded()) {
+            throw afterCrowding(failure);
+        }
         // What a stream gave before it failed has been applied, unless the Writer was stopped.
         boolean applied = !cutShort.get() && !run.isStopping();
         if (fence != null && fence.isReached() && failure.kind() == ReplicationException.Kind.CHANGED) {
@@ -251,6 +254,15 @@ final class Pursuit {
         }
         suspicions.doubt();
         return false;
+    }
+
+    /** Smaller units may fit. If they cannot be smaller, only a run that lasts may wait for others to make room. */
+    private ReplicationException afterCrowding(ReplicationException failure) {
+        String message = String.valueOf(failure.getMessage());
+        if (run.narrowUnits(ready.destinations().size())) {
+            return ReplicationException.retry(message);
+        }
+        return run.lasts() ? failure : new ReplicationException(ReplicationException.Kind.FATAL, message, failure);
     }
 
     private Optional<TableName> interimEndedBy(ReplicationException failure) {

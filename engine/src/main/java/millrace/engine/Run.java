@@ -19,6 +19,7 @@ import millrace.engine.compensate.CompensationReport;
 import millrace.engine.connect.Endpoints;
 import millrace.engine.report.Gauge;
 import millrace.engine.report.Reporter;
+import millrace.engine.report.Words;
 import millrace.engine.script.Mirroring;
 import millrace.engine.script.Scripting;
 import millrace.engine.setup.Settings;
@@ -30,6 +31,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What lasts through one run, across its reconnections. */
 final class Run {
+    /** A target that has no room for this many tables is not helped by smaller units. */
+    private static final int FEWEST_TABLES_IN_UNIT = 50;
+
     final Endpoints endpoints;
     final Settings settings;
     final Reporter reporter;
@@ -50,6 +54,7 @@ final class Run {
     private boolean owesRefresh;
     private boolean repeats;
     private boolean checked;
+    private volatile int tablesInUnit = Flow.UNBOUNDED;
 
     Run(
             Endpoints endpoints,
@@ -94,6 +99,7 @@ final class Run {
         return new Flow(
                 settings.queue(),
                 settings.scripts().executes() ? settings.queue() : Flow.UNBOUNDED,
+                tablesInUnit,
                 settings.conduct().share(),
                 (changes, end, apply) -> {
                     if (changes) {
@@ -108,6 +114,22 @@ final class Run {
                         mirroring.afterCommit(() -> log.fileOf(end.position()));
                     }
                 });
+    }
+
+    int tablesInUnit() {
+        return tablesInUnit;
+    }
+
+    /** After a unit over some of these tables was too much for the target. Returns false if units are as small as they get. */
+    boolean narrowUnits(int tables) {
+        int half = Math.min(tablesInUnit, tables) / 2;
+        if (half < FEWEST_TABLES_IN_UNIT) {
+            return false;
+        }
+        tablesInUnit = half;
+        reporter.warn("Until Millrace is started again, a unit of work closes at " + Words.count(half, "table")
+                + ". That asks less of the target, and is slower.");
+        return true;
     }
 
     /** The id of its replication, once it has reached the target. */

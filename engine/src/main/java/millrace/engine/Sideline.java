@@ -124,23 +124,20 @@ final class Sideline {
         Position since;
         ChangeStream stream;
         try (Snapshot snapshot = source.snapshot(surveyed, 1)) {
-            try (Snapshot.PartReader reader = snapshot.reader()) {
+            Reload reload = new Reload(
+                    target,
+                    ownership,
+                    run.reporter,
+                    snapshot,
+                    run.settings.filling(run.scripting, target.pace()),
+                    new Refreshing(run.scripting, List.of()),
+                    LoadOrder.AS_ENFORCED);
+            try (Snapshot.PartReader reader = snapshot.reader();
+                    Loader loader = ownership.loader()) {
                 for (Destination destination : destinations) {
-                    new Reload(
-                                    target,
-                                    ownership,
-                                    run.reporter,
-                                    snapshot,
-                                    run.settings.filling(run.scripting, target.pace()),
-                                    new Refreshing(run.scripting, List.of()),
-                                    LoadOrder.AS_ENFORCED)
-                            .run(
-                                    List.of(destination),
-                                    stateOf(destination.table()).phase() == Phase.REPAIRING,
-                                    reader);
+                    boolean mends = stateOf(destination.table()).phase() == Phase.REPAIRING;
+                    reload.run(List.of(destination), mends, reader, loader);
                 }
-            }
-            try (Loader loader = ownership.loader()) {
                 destinations.forEach(destination -> creation.index(destination, loader));
             }
             destinations = creation.inspect(destinations);
@@ -168,7 +165,8 @@ final class Sideline {
                 .within(run.apply().unitBytes() / SHARE, run.apply().imageBuilders())
                 .at(Pace.ONE_WRITER);
         Share share = run.settings.conduct().share();
-        Flow flow = new Flow(run.settings.queue(), Flow.UNBOUNDED, share, (changes, end, apply) -> apply.run());
+        Flow flow = new Flow(
+                run.settings.queue(), Flow.UNBOUNDED, run.tablesInUnit(), share, (changes, end, apply) -> apply.run());
         Compensation compensation = run.compensation(
                 destinations, ownership.progress(), source, since, () -> hasDrifted(source, survey(source)));
         Applier applier = ownership.applier(destinations, compensation.fetched(), settings.imageBuilders());

@@ -26,6 +26,7 @@ public final class ReplicationException extends RuntimeException {
     private final Kind kind;
 
     private final transient @Nullable TableName table;
+    private boolean crowded;
 
     public ReplicationException(Kind kind, String message, @Nullable Throwable cause) {
         this(kind, message, cause, null);
@@ -67,6 +68,16 @@ public final class ReplicationException extends RuntimeException {
 
     public static ReplicationException retry(String message) {
         return new ReplicationException(Kind.TRANSIENT, message, null);
+    }
+
+    /** Says that the target has no room, in locks or in memory, for all the tables of one transaction. */
+    public ReplicationException crowded() {
+        crowded = true;
+        return this;
+    }
+
+    public boolean isCrowded() {
+        return crowded;
     }
 
     public Kind kind() {

@@ -24,7 +24,6 @@ import org.duckdb.DuckDBDriver;
 /** What the shared SQL target needs from DuckDB. A file admits one process, so changes are applied in cycles. */
 final class DuckDialect implements Dialect, FileControl {
     private static final Pace PACE = new Pace(1, Duration.ofSeconds(2));
-    private static final String MEMORY_PROPERTY = "millrace.duckdb.memory";
     private static final Object SETTING_UP = new Object();
 
     /** The driver gives an error no code, so it is known by its words. The first that fits counts. */
@@ -37,16 +36,14 @@ final class DuckDialect implements Dialect, FileControl {
                     new Policy(ReplicationException.Kind.TRANSIENT, "let the program that has the file open close it")),
             Map.entry("Conflict on", Policy.PASSING),
             Map.entry("write-write conflict", Policy.PASSING),
-            Map.entry(
-                    "Out of Memory",
-                    new Policy(
-                            ReplicationException.Kind.FATAL,
-                            "allow DuckDB more, as in MILLRACE_JAVA_OPTS=-D" + MEMORY_PROPERTY
-                                    + "=4GB. Nothing is lost")));
+            Map.entry("Out of Memory", DuckMemory.EXHAUSTED),
+            // At a commit, that error loses its name and keeps its advice.
+            Map.entry("SET memory_limit", DuckMemory.EXHAUSTED));
 
     private final Address address;
     private final DatabaseFile file;
     private final OpenConnections open = new OpenConnections();
+    private final DuckMemory memory = new DuckMemory();
     private final Tables tables;
     private final String ownSchema;
 
@@ -56,7 +53,7 @@ final class DuckDialect implements Dialect, FileControl {
         try {
             Connection connection = connect();
             DuckFlavor flavor =
-                    new DuckFlavor(Sql.one(connection, "SELECT current_database()", row -> row.getString(1)));
+                    new DuckFlavor(Sql.one(connection, "SELECT current_database()", row -> row.getString(1)), memory);
             // Left to close by itself, so that the next connection finds the database open.
             connection.commit();
             this.tables = new PlainTables(flavor, this::translate);
@@ -70,21 +67,26 @@ final class DuckDialect implements Dialect, FileControl {
     @Override
     public Connection connect() throws SQLException {
         Properties settings = new Properties();
-        settings.setProperty("memory_limit", System.getProperty(MEMORY_PROPERTY, "512MiB"));
+        settings.setProperty("memory_limit", DuckMemory.atOpening());
         settings.setProperty("autoinstall_known_extensions", "false");
         settings.setProperty(DuckDBDriver.JDBC_STREAM_RESULTS, "true");
-        return open.add(PassingConnection.to(() -> new DuckDBDriver().connect("jdbc:duckdb:" + file.path(), settings)));
+        return open.add(PassingConnection.to(() -> {
+            Connection connection = new DuckDBDriver().connect("jdbc:duckdb:" + file.path(), settings);
+            memory.raise(connection);
+            return connection;
+        }));
     }
 
     @Override
     public ReplicationException translate(SQLException failure, String doing) {
         String words = String.valueOf(failure.getMessage());
-        return POLICIES.stream()
+        Policy found = POLICIES.stream()
                 .filter(policy -> failure.getSQLState() == null && words.contains(policy.getKey()))
                 .map(Map.Entry::getValue)
                 .findFirst()
-                .orElseGet(() -> Policy.of(failure, Map.of()))
-                .explain(doing, "target", address, words, failure);
+                .orElseGet(() -> Policy.of(failure, Map.of()));
+        ReplicationException worded = found.explain(doing, "target", address, words, failure);
+        return found.equals(DuckMemory.EXHAUSTED) ? worded.crowded() : worded;
     }
 
     @Override

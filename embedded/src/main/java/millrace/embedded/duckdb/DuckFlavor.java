@@ -58,9 +58,11 @@ final class DuckFlavor implements Flavor {
                     + " AND is_unique";
 
     private final Naming naming;
+    private final DuckMemory memory;
 
     /** The database is named after its file, and a schema of the same name has to be told from it. */
-    DuckFlavor(String database) {
+    DuckFlavor(String database, DuckMemory memory) {
+        this.memory = memory;
         naming = new Naming(
                 "\"",
                 '"' + database.replace("\"", "\"\"") + "\".",
@@ -108,6 +110,12 @@ final class DuckFlavor implements Flavor {
             }
         });
         Sql.each(connection, CONSTRAINTS, row -> addConstraint(tables, row));
+        memory.makeRoomFor(
+                tables.values().stream()
+                        .mapToInt(table -> table.columns().size())
+                        .max()
+                        .orElse(0),
+                connection);
         return List.copyOf(tables.values());
     }
 

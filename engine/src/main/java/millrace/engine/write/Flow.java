@@ -9,9 +9,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param queue the most events that wait for it
  * @param piece the most events in a unit, even inside a transaction
+ * @param tables the number of tables at which a unit closes, at its next commit
  * @param share gives each unit its turn, and a thread
  */
-public record Flow(int queue, int piece, Share share, Supervisor supervisor) {
+public record Flow(int queue, int piece, int tables, Share share, Supervisor supervisor) {
     public static final int UNBOUNDED = Integer.MAX_VALUE;
 
     /** Has each unit applied, with whatever goes before and after. Units that overlap call it side by side. */

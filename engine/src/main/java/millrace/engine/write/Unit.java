@@ -131,6 +131,10 @@ final class Unit {
         return events.size();
     }
 
+    int tables() {
+        return counter.tables();
+    }
+
     boolean hasEvents() {
         return !events.isEmpty();
     }

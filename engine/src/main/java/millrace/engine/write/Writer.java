@@ -163,6 +163,7 @@ public final class Writer {
             unit.endTransaction(commit);
         }
         if (unit.size() >= flow.piece()
+                || (commit != null && unit.tables() >= flow.tables())
                 || unit.isFull(Math.max(LEAST_INSERT_BYTES, committer.quickestNanos() * INSERT_BYTES_PER_NANO))) {
             submit();
         }

@@ -69,7 +69,12 @@ public final class PostgresDialect implements Dialect, Dialect.Tables {
 
     @Override
     public ReplicationException translate(SQLException failure, String doing) {
-        return server.translate(failure, doing);
+        ReplicationException worded = server.translate(failure, doing);
+        // Other memory runs out under the same code, and only the hint names the setting.
+        return worded.kind() == ReplicationException.Kind.TRANSIENT
+                        && String.valueOf(worded.getMessage()).contains("max_locks_per_transaction")
+                ? worded.crowded()
+                : worded;
     }
 
     @Override
