@@ -36,10 +36,14 @@ public final class Types {
 
     private final Map<Long, Type> byOid = new HashMap<>();
 
-    private Types() {}
+    private final boolean hasInfiniteIntervals;
+
+    private Types(boolean hasInfiniteIntervals) {
+        this.hasInfiniteIntervals = hasInfiniteIntervals;
+    }
 
     public static Types read(Connection connection, Collection<Long> oids) throws SQLException {
-        Types types = new Types();
+        Types types = new Types(connection.getMetaData().getDatabaseMajorVersion() >= 17);
         Set<Long> wanted = new HashSet<>(oids);
         while (!wanted.isEmpty()) {
             List<Type> found = Sql.list(connection, QUERY, Types::type, Catalog.array(wanted));
@@ -49,6 +53,11 @@ public final class Types {
             wanted.removeAll(types.byOid.keySet());
         }
         return types;
+    }
+
+    /** Whether their server's version has those. */
+    public boolean hasInfiniteIntervals() {
+        return hasInfiniteIntervals;
     }
 
     public boolean has(long oid) {

@@ -2,6 +2,7 @@ package millrace.postgres.target;
 
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,7 +15,7 @@ import millrace.postgres.catalog.Relation;
 import millrace.sql.Sql;
 import org.jspecify.annotations.Nullable;
 
-/** The triggers, foreign keys and ordinary indexes that hang on the target's tables, each counted for the root of its partitions. */
+/** The triggers, rules, foreign keys and ordinary indexes that hang on the target's tables, each counted for the root of its partitions. */
 final class Dependents {
     private static final String TRIGGERS = """
             SELECT coalesce(pg_partition_root(tgrelid), tgrelid)::oid, format('%I.%I', nspname, relname), quote_ident(tgname), tgenabled = 'O', tgdeferrable,
@@ -23,6 +24,12 @@ final class Dependents {
               JOIN pg_proc p ON p.oid = tgfoid JOIN pg_language l ON l.oid = prolang
             WHERE NOT tgisinternal AND tgparentid = 0
               AND tgenabled IN ('A', CASE current_setting('session_replication_role') WHEN 'replica' THEN 'R' ELSE 'O' END)
+            """;
+
+    private static final String RULES = """
+            SELECT ev_class, quote_ident(rulename) FROM pg_rewrite
+            WHERE ev_type <> '1'
+              AND ev_enabled IN ('A', CASE current_setting('session_replication_role') WHEN 'replica' THEN 'R' ELSE 'O' END)
             """;
 
     private static final String CONSTRAINTS = """
@@ -52,6 +59,7 @@ final class Dependents {
 
     private final boolean enforced;
     private final Map<Long, List<Trigger>> triggers;
+    private final Map<Long, List<String>> rules = new HashMap<>();
     private final Map<Long, List<Constraint>> constraints;
     private final Map<Long, List<Constraint>> references;
     private final Map<Long, List<List<String>>> indexes;
@@ -72,6 +80,11 @@ final class Dependents {
                                 row.getString(8)))
                 .stream()
                 .collect(Collectors.groupingBy(Trigger::table));
+        Sql.each(
+                connection,
+                RULES,
+                row -> rules.computeIfAbsent(row.getLong(1), unused -> new ArrayList<>())
+                        .add(row.getString(2)));
         List<Constraint> all = Sql.list(
                 connection,
                 CONSTRAINTS,
@@ -96,6 +109,11 @@ final class Dependents {
 
     List<Trigger> triggers(Relation table) {
         return triggers.getOrDefault(table.oid(), List.of());
+    }
+
+    /** The names, quoted, of those that would rewrite a statement on it. A partition's own never do. */
+    List<String> rules(Relation table) {
+        return rules.getOrDefault(table.oid(), List.of());
     }
 
     boolean isReferenced(Relation table) {

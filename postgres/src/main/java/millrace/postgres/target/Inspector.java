@@ -160,12 +160,31 @@ final class Inspector {
             return false;
         }
         for (Relation leaf : catalog.leaves(relation)) {
-            if (leaf.isTable() && !leaf.logged()) {
+            if (!leaf.isTable()) {
+                add.accept(
+                        "the partition " + leaf.name()
+                                + " is a foreign table at the target, whose rows would not commit with the position",
+                        "detach it");
+                return false;
+            }
+            if (!leaf.logged()) {
                 add.accept(
                         leaf.name() + " is unlogged at the target, so a crash would empty it",
                         "ALTER TABLE " + Quote.name(leaf.name()) + " SET LOGGED");
             }
         }
+        for (String rule : dependents.rules(relation)) {
+            add.accept(
+                    "the target's rule " + rule + " would rewrite replicated changes",
+                    "ALTER TABLE " + name + " DISABLE RULE " + rule
+                            + "; or ENABLE RULE, and GRANT SET ON PARAMETER session_replication_role TO "
+                            + abilities.role());
+        }
+        checkTriggers(relation, add);
+        return true;
+    }
+
+    private void checkTriggers(Relation relation, BiConsumer<String, String> add) {
         for (Trigger trigger : dependents.triggers(relation)) {
             if (twoWay && trigger.tellsOwnWrites()) {
                 continue;
@@ -189,6 +208,5 @@ final class Inspector {
                                 + "; or ENABLE ALWAYS TRIGGER, if it should fire");
             }
         }
-        return true;
     }
 }

@@ -87,6 +87,7 @@ final class TableMatch {
                 relation,
                 columns,
                 writers.isEmpty() ? null : new Transcoder(copy, writers),
+                InfiniteIntervals.of(copy, catalog.types()),
                 isSweepable(copy.destination().key(), columns),
                 mayTruncate && !dependents.isReferenced(relation),
                 dependents.defers(relation),

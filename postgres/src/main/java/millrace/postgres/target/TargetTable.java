@@ -24,6 +24,7 @@ record TargetTable(
         Relation relation,
         List<TargetColumn> columns,
         @Nullable Transcoder transcoder,
+        InfiniteIntervals infiniteIntervals,
         boolean sweepable,
         boolean truncatable,
         boolean defers,
@@ -49,6 +50,7 @@ record TargetTable(
 
     /** The batch with its cells in the forms that the columns are sent in. */
     Step.Batch encoded(Step.Batch batch) throws SQLException {
+        infiniteIntervals.refuseIn(batch);
         return transcoder == null ? batch : transcoder.of(batch);
     }
 }

@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  * @param asText whether cells hold the type's text form. Otherwise they hold its binary form.
  * @param logged false for a generated column that the log leaves absent
  * @param looseEquality whether it takes some different strings for equal
+ * @param infiniteIntervals whether a value may be or hold an infinite interval
  */
 public record PostgresType(
         long oid,
@@ -37,7 +38,8 @@ public record PostgresType(
         Map<String, String> structures,
         boolean asText,
         boolean logged,
-        boolean looseEquality)
+        boolean looseEquality,
+        boolean infiniteIntervals)
         implements ColumnType {
 
     private static final String STANDARD = "postgresql:";
@@ -75,7 +77,11 @@ public record PostgresType(
                 structures,
                 asText,
                 logged,
-                column.looseCollation() || base.catalogName().equals("citext"));
+                column.looseCollation() || base.catalogName().equals("citext"),
+                types.hasInfiniteIntervals()
+                        && types.closure(base.oid()).stream()
+                                .anyMatch(part ->
+                                        part.isBuiltIn() && part.catalogName().equals("interval")));
     }
 
     /** As a log that is read in {@code binary}, or else as text, has it. */
