@@ -76,14 +76,25 @@ class ServerSettingsTest {
 
     @Test
     void checkNamesEachSettingThatStandsInTheWay() {
-        try (PostgresServer server =
-                        Postgres.OLDEST.start(Map.of("wal_level", "replica", "max_replication_slots", "0"));
+        try (PostgresServer server = Postgres.OLDEST.start(Map.of(
+                        "wal_level",
+                        "replica",
+                        "max_replication_slots",
+                        "0",
+                        "synchronous_commit",
+                        "local",
+                        "synchronous_standby_names",
+                        "ANY 1 (east, Millrace)"));
                 Product product = new Product(
                         folder,
                         Postgres.database(server).address(),
                         Postgres.OLDEST.target().address())) {
             assertThat(product.start("check", "r.yaml").awaitExit(1))
-                    .contains("wal_level = logical", "max_replication_slots", "Found 2 problems");
+                    .contains(
+                            "wal_level = logical",
+                            "max_replication_slots",
+                            "synchronous_standby_names",
+                            "Found 3 problems");
             assertThat(product.start("run", "r.yaml").awaitExit(1)).contains("wal_level = logical");
         }
     }

@@ -16,7 +16,7 @@ public record Remainder(
      * Columns are indexes into each table's, pair by pair.
      *
      * @param actions its ON DELETE and ON UPDATE clauses, in standard SQL
-     * @param timing its DEFERRABLE clause, or nothing
+     * @param timing its DEFERRABLE and NOT VALID clauses in PostgreSQL's words, or nothing
      */
     public record ForeignKey(
             String name,

@@ -5,11 +5,14 @@ import static java.util.Objects.requireNonNull;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import millrace.api.connector.ReplicationException;
 import millrace.api.data.Commit;
 import millrace.api.data.Event;
@@ -17,6 +20,7 @@ import millrace.api.data.Row;
 import millrace.api.data.RowChange;
 import millrace.api.data.Table;
 import millrace.api.source.ChangeStream;
+import millrace.postgres.catalog.Layout;
 import millrace.postgres.session.SharedConnection;
 import org.jspecify.annotations.Nullable;
 
@@ -36,7 +40,7 @@ final class ComputingStream implements ChangeStream.Filter {
     /** What ended the reading ahead. The transactions before it are delivered first. */
     private @Nullable ReplicationException failure;
 
-    ComputingStream(
+    private ComputingStream(
             ChangeStream stream,
             SharedConnection source,
             Map<Table, List<Formula>> formulas,
@@ -45,6 +49,29 @@ final class ComputingStream implements ChangeStream.Filter {
         this.source = source;
         this.formulas = formulas;
         this.fetcher = fetcher;
+    }
+
+    /** The stream itself, if its log has every column of these tables. */
+    static ChangeStream around(
+            ChangeStream stream,
+            SharedConnection source,
+            Set<Table> tables,
+            Function<Table, Layout> layouts,
+            BiFunction<Table, Row, @Nullable Row> fetcher) {
+        Map<Table, List<Formula>> formulas = new HashMap<>();
+        for (Table table : tables) {
+            if (table.columns().stream().anyMatch(Formula::isNeeded)) {
+                formulas.put(
+                        table,
+                        source.get(
+                                "read the expressions of " + table,
+                                connection -> Formula.of(
+                                        connection,
+                                        table,
+                                        layouts.apply(table).root().oid())));
+            }
+        }
+        return formulas.isEmpty() ? stream : new ComputingStream(stream, source, formulas, fetcher);
     }
 
     @Override

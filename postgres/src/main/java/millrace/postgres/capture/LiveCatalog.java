@@ -3,9 +3,15 @@ package millrace.postgres.capture;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import millrace.api.connector.Daemons;
+import millrace.api.connector.ReplicationException;
 import millrace.api.data.Row;
+import millrace.api.data.TableName;
 import millrace.postgres.catalog.Layout;
 import millrace.postgres.catalog.Relation;
 import millrace.postgres.catalog.Visibility;
@@ -16,24 +22,41 @@ import millrace.sql.Sql;
 
 /** What a stream asks the source while it reads. */
 record LiveCatalog(SharedConnection catalog) {
-    /** A hash partition's condition names its parent by number, which the target needs by name. */
+    /**
+     * A hash partition's condition names its parent by number, which the target needs by name. Only a list means the same rows in
+     * any database: the order of texts depends on its collation, their hashes on its encoding, and an enum's hashes on its numbers.
+     */
     private static final String CONDITION = """
-                SELECT coalesce(pg_get_partition_constraintdef(oid), 'true'),
-                  ARRAY(SELECT format('%L::oid', relid::oid) FROM pg_partition_ancestors(oid)),
-                  ARRAY(SELECT format('%L::regclass::oid', relid) FROM pg_partition_ancestors(oid))
-                FROM pg_class WHERE oid = ?::int8::oid AND relispartition
-                """;
+            SELECT coalesce(pg_get_partition_constraintdef(oid), 'true'),
+              ARRAY(SELECT format('%L::oid', relid::oid) FROM pg_partition_ancestors(oid)),
+              ARRAY(SELECT format('%L::regclass::oid', relid) FROM pg_partition_ancestors(oid)),
+              NOT EXISTS (SELECT FROM pg_partition_ancestors(c.oid) JOIN pg_partitioned_table ON partrelid = relid
+                  JOIN pg_opclass o ON o.oid = ANY (partclass) JOIN pg_type t ON t.oid = opcintype
+                WHERE partstrat <> 'l' AND (0 <> ANY (partcollation) OR partstrat = 'h' AND typtype = 'p'))
+            FROM pg_class c WHERE oid = ?::int8::oid AND relispartition
+            """;
+
+    private static final String DECODING = """
+            SELECT coalesce(wait_event_type, '') NOT IN ('Client', 'Activity')
+            FROM pg_replication_slots JOIN pg_stat_activity ON pid = active_pid WHERE slot_name = ?
+            """;
 
     private static final Duration LOOK_EVERY = Duration.ofMillis(5);
+    private static final Duration ANSWER_WITHIN = Duration.ofSeconds(5);
 
-    /** Which rows a partition holds, unless it is no partition any more. */
-    Optional<String> condition(Relation partition) {
-        return catalog
-                .get(
-                        "read the bounds of " + partition.name(),
-                        connection -> Sql.list(connection, CONDITION, LiveCatalog::byName, partition.oid()))
-                .stream()
-                .findFirst();
+    /** Which rows a partition holds, in words that mean the same at the target. Where there are none, its table is stale. */
+    String condition(TableName table, Relation partition) {
+        List<Optional<String>> found = catalog.get(
+                "read the bounds of " + partition.name(),
+                connection -> Sql.list(
+                        connection,
+                        CONDITION,
+                        row -> row.getBoolean(4) ? Optional.of(byName(row)) : Optional.empty(),
+                        partition.oid()));
+        if (found.isEmpty()) {
+            throw ReplicationException.stale(table, "its partition " + partition.name() + " is gone");
+        }
+        return found.get(0).orElseThrow(() -> ReplicationException.emptiedInPart(table));
     }
 
     private static String byName(ResultSet row) throws SQLException {
@@ -54,6 +77,16 @@ record LiveCatalog(SharedConnection catalog) {
             LockSupport.parkNanos(LOOK_EVERY.toNanos());
         }
         return catalog.get("read the catalog", connection -> layout.stillHolds(connection, leaf));
+    }
+
+    /** Whether the slot's reader at the server is at work, and waits neither for us nor for more log. False if no answer comes. */
+    boolean isDecoding(String slot) {
+        return CompletableFuture.supplyAsync(
+                        () -> catalog.get("look at the slot", connection -> Sql.holds(connection, DECODING, slot)),
+                        work -> Daemons.named("slot").newThread(work).start())
+                .orTimeout(ANSWER_WITHIN.toMillis(), TimeUnit.MILLISECONDS)
+                .exceptionally(failure -> false)
+                .join();
     }
 
     /** A value's one cell, from its text. */

@@ -22,7 +22,9 @@ final class LogChecks {
                 WHERE g.rolname = 'rds_replication' AND pg_has_role(g.oid, 'USAGE')),
               has_database_privilege(current_database(), 'CREATE'),
               current_setting('max_replication_slots')::int > (SELECT count(*) FROM pg_replication_slots WHERE slot_name <> ?),
-              current_setting('max_wal_senders')::int > 0, current_setting('synchronous_standby_names') ~ '\\*',
+              current_setting('max_wal_senders')::int > 0,
+              regexp_split_to_array(lower(current_setting('synchronous_standby_names')), '[\\s,()"]+')
+                && ARRAY['*', nullif(lower(current_setting('application_name')), '')],
               quote_ident(current_user), quote_ident(current_database())
             FROM pg_roles WHERE rolname = current_user
             """;
@@ -66,7 +68,7 @@ final class LogChecks {
                     Problem.RELOAD_ALL);
         }
         problems = slotProblems(connection, position);
-        if (problems.isEmpty() && !Sql.holds(connection, "SELECT true FROM pg_publication WHERE pubname = ?", name)) {
+        if (problems.isEmpty() && !Publication.exists(connection, name)) {
             return gap(
                     "the publication " + name + " is gone from the source, so its slot cannot be read",
                     Problem.RELOAD_ALL);
@@ -75,15 +77,15 @@ final class LogChecks {
     }
 
     List<Problem> slotProblems(Connection connection, Position position) throws SQLException {
-        record Slot(boolean lost, Lsn confirmed, Lsn end) {}
-        List<Slot> slots = Sql.list(
+        record State(boolean lost, Lsn confirmed, Lsn end) {}
+        List<State> slots = Sql.list(
                 connection,
                 """
                 SELECT restart_lsn IS NULL OR wal_status = 'lost' OR to_jsonb(s) ->> 'invalidation_reason' IS NOT NULL,
                   coalesce(confirmed_flush_lsn, '0/0'), pg_current_wal_insert_lsn()
                 FROM pg_replication_slots s WHERE slot_name = ? AND database = current_database()
                 """,
-                row -> new Slot(row.getBoolean(1), Lsn.parse(row.getString(2)), Lsn.parse(row.getString(3))),
+                row -> new State(row.getBoolean(1), Lsn.parse(row.getString(2)), Lsn.parse(row.getString(3))),
                 name);
         String slot = "the replication slot " + name;
         if (slots.isEmpty()) {
@@ -105,14 +107,6 @@ final class LogChecks {
                     Problem.RELOAD_ALL);
         }
         return List.of();
-    }
-
-    long confirmed(Connection connection) throws SQLException {
-        return Sql.one(
-                connection,
-                "SELECT confirmed_flush_lsn FROM pg_replication_slots WHERE slot_name = ?",
-                row -> Lsn.parse(row.getString(1)).offset(),
-                name);
     }
 
     /** Whether the current timeline branched off the former one at or after the position. */
@@ -161,8 +155,8 @@ final class LogChecks {
         }
         if (row.getBoolean(7)) {
             add.accept(
-                    "synchronous_standby_names has a * at the source, so the application's commits could wait for Millrace",
-                    "list the standbys there by name");
+                    "synchronous_standby_names has a * or Millrace's application_name at the source, so the application's commits could wait for Millrace",
+                    "list only the real standbys there, by name");
         }
         return problems;
     }

@@ -177,14 +177,10 @@ final class Relations {
                 table,
                 leaves.size() == leaves.get(0).layout.leaves().size()
                         ? List.of()
-                        : leaves.stream().map(this::partition).toList())));
+                        : leaves.stream()
+                                .map(each -> catalog.condition(table.name(), each.leaf))
+                                .toList())));
         return emptied;
-    }
-
-    private String partition(Followed relation) {
-        return catalog.condition(relation.leaf)
-                .orElseThrow(() -> ReplicationException.stale(
-                        relation.table.name(), "its partition " + relation.leaf.name() + " is gone"));
     }
 
     private @Nullable Followed wanted(int oid, long commitOffset) {

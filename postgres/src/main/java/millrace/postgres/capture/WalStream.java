@@ -5,6 +5,7 @@ import java.nio.ByteBuffer;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.function.BooleanSupplier;
 import millrace.api.connector.ReplicationException;
 import millrace.api.data.Bytes;
 import millrace.api.data.Commit;
@@ -50,6 +51,7 @@ final class WalStream implements ChangeStream {
     private final GulpingSocket socket;
     private final CopyDual copy;
     private final PgoutputDecoder decoder;
+    private final BooleanSupplier isBusy;
 
     private long delivered;
     private long deliveredMicros;
@@ -67,7 +69,9 @@ final class WalStream implements ChangeStream {
     /** A slot, and a connection that speaks the replication protocol. */
     record Tap(Connection connection, GulpingSocket socket, String slot) {}
 
-    WalStream(Server server, Tap tap, String publication, boolean binary, PgoutputDecoder decoder) {
+    WalStream(
+            Server server, Tap tap, String publication, boolean binary, PgoutputDecoder decoder, LiveCatalog catalog) {
+        this.isBusy = () -> catalog.isDecoding(tap.slot());
         this.server = server;
         this.decoder = decoder;
         this.delivered = decoder.history().position().offset();
@@ -126,10 +130,18 @@ final class WalStream implements ChangeStream {
             silentMillis += wait;
             quietMillis += wait;
             if (silentMillis > SERVER_TIMEOUT.toMillis()) {
-                throw ReplicationException.retry("the source has been silent for " + SERVER_TIMEOUT.toSeconds() + " s");
+                bearSilence();
             }
         }
         return frame;
+    }
+
+    /** Before version 16 a server sends nothing while it passes over the rewrite of a table. It would start that anew at each try. */
+    private void bearSilence() {
+        if (!isBusy.getAsBoolean()) {
+            throw ReplicationException.retry("the source has been silent for " + SERVER_TIMEOUT.toSeconds() + " s");
+        }
+        silentMillis = SERVER_TIMEOUT.toMillis() / 2;
     }
 
     private @Nullable Event data(byte[] frame) {
@@ -238,7 +250,7 @@ final class WalStream implements ChangeStream {
     }
 
     private static ReplicationException failure(Server server, Exception cause) {
-        return server.translate(
+        return server.translateReading(
                 cause instanceof SQLException sql
                         ? sql
                         : new SQLException(cause.getMessage(), SqlStates.CONNECTION_CLOSED, cause),

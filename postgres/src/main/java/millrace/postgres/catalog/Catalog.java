@@ -36,7 +36,9 @@ public final class Catalog {
             """;
 
     private static final String ATTRIBUTES = """
-            SELECT attrelid, attnum, attname, atttypid, atttypmod, format_type(atttypid, atttypmod), attnotnull,
+            SELECT attrelid, attnum, attname, atttypid, atttypmod, format_type(atttypid, atttypmod),
+              attnotnull AND (attrelid, attnum) NOT IN (
+                SELECT conrelid, conkey[1] FROM pg_constraint WHERE contype = 'n' AND NOT convalidated AND conrelid <> 0),
               attgenerated::text || ' ', attidentity = 'a', NOT attnotnull OR atthasdef OR attidentity <> '',
               attcollation <> 0 AND (SELECT NOT collisdeterministic FROM pg_collation WHERE oid = attcollation),
               xmin, attisdropped, attlen,

@@ -28,8 +28,10 @@ public final class Remainders {
               ARRAY(SELECT attname::text FROM unnest(confkey) WITH ORDINALITY k(number, place)
                 JOIN pg_attribute ON attrelid = confrelid AND attnum = number ORDER BY place),
               confdeltype, confupdtype,
-              CASE WHEN condeferred THEN 'DEFERRABLE INITIALLY DEFERRED' WHEN condeferrable THEN 'DEFERRABLE' ELSE '' END,
-              confmatchtype = 's' AND to_jsonb(k) ->> 'confdelsetcols' IS NULL AND to_jsonb(k) ->> 'conperiod' IS DISTINCT FROM 'true',
+              CASE WHEN condeferred THEN 'DEFERRABLE INITIALLY DEFERRED' WHEN condeferrable THEN 'DEFERRABLE' ELSE '' END
+                || CASE WHEN convalidated THEN '' ELSE ' NOT VALID' END,
+              confmatchtype = 's' AND to_jsonb(k) ->> 'confdelsetcols' IS NULL AND to_jsonb(k) ->> 'conperiod' IS DISTINCT FROM 'true'
+                AND to_jsonb(k) ->> 'conenforced' IS DISTINCT FROM 'false',
               pg_get_constraintdef(oid)
             FROM pg_constraint k WHERE contype = 'f' AND conparentid = 0 AND conrelid = ANY (?::int8[]::oid[]) ORDER BY conname
             """;

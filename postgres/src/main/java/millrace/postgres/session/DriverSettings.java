@@ -64,6 +64,10 @@ final class DriverSettings {
         PGProperty.APPLICATION_NAME.set(settings, "millrace");
         PGProperty.USER.set(settings, requireNonNullElse(address.user(), System.getProperty("user.name")));
         PGProperty.PASSWORD.set(settings, address.password());
+        if (address.hosts().contains(",")) {
+            // The first that answers may be a standby, and need not be the same one for every connection.
+            PGProperty.TARGET_SERVER_TYPE.set(settings, "preferPrimary");
+        }
         address.options().forEach((name, value) -> property(name).set(settings, value));
         PGProperty.SOCKET_FACTORY.set(settings, GulpingSocketFactory.class.getName());
         PGProperty.TCP_KEEP_ALIVE.set(settings, true);

@@ -9,9 +9,11 @@ import java.security.cert.CertificateException;
 import java.sql.SQLException;
 import java.util.Map;
 import java.util.Objects;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLHandshakeException;
 import millrace.api.connector.Address;
+import millrace.api.connector.Problem;
 import millrace.api.connector.ReplicationException;
 import millrace.api.connector.ReplicationException.Kind;
 import millrace.sql.Policy;
@@ -25,6 +27,23 @@ final class Failures {
             Kind.FATAL,
             "check the user, the password and the TLS options in the address, and the server's pg_hba.conf."
                     + Policy.PERCENT_SIGNS);
+
+    private static final Policy LOST_SNAPSHOT = new Policy(
+            Kind.TRANSIENT,
+            "the session that held the snapshot was ended. Let Millrace's sessions stay idle in a transaction while it loads");
+
+    private static final Policy NO_TEXT = new Policy(
+            Kind.FATAL,
+            "correct the values at the source that are not text in its database's encoding, or in UTF-8 if that is SQL_ASCII."
+                    + " If the log has one, then " + Problem.RELOAD_ALL);
+
+    /** By the server's function, for codes that mean other things elsewhere. */
+    private static final Map<String, Policy> BY_ROUTINE =
+            Map.of("ImportSnapshot", LOST_SNAPSHOT, "SetTransactionSnapshot", LOST_SNAPSHOT);
+
+    /** The server has no code for an object that is dropped under a query of the catalog, and does not translate these. */
+    private static final Pattern OF_DROPPED_OBJECT =
+            Pattern.compile("cache lookup failed|could not open relation with OID");
 
     /** By the whole code, or else by its class. */
     private static final Map<String, Policy> POLICIES = Map.ofEntries(
@@ -53,6 +72,19 @@ final class Failures {
         return policy(cause).explain(doing, role, address, words(cause), failure);
     }
 
+    /** For a failure while a source's rows are read, which no target has refused. */
+    static ReplicationException translateReading(SQLException failure, String doing, String role, Address address) {
+        return SqlStates.OF_ENCODING.contains(String.valueOf(failure.getSQLState()))
+                ? NO_TEXT.explain(doing, role, address, words(failure), failure)
+                : translate(failure, doing, role, address);
+    }
+
+    /** Whether work on the catalog has met something that was dropped or renamed after it was seen. */
+    static boolean isOfDroppedObject(SQLException failure) {
+        return SqlStates.OF_MISSING_TABLE.contains(String.valueOf(failure.getSQLState()))
+                || OF_DROPPED_OBJECT.matcher(words(failure)).lookingAt();
+    }
+
     private static Policy policy(SQLException failure) {
         String code = requireNonNullElse(failure.getSQLState(), "XX000");
         ServerErrorMessage server = serverMessage(failure);
@@ -63,7 +95,12 @@ final class Failures {
             // The database takes no connections just now.
             return Policy.PASSING;
         }
-        return Policy.of(failure, POLICIES);
+        if (server != null && code.equals("08P01") && server.getRoutine() == null) {
+            // PgBouncer gives every error of its own this code, and most are of a server that is away.
+            return Policy.UNREACHABLE;
+        }
+        String routine = server == null ? "" : String.valueOf(server.getRoutine());
+        return BY_ROUTINE.getOrDefault(routine, Policy.of(failure, POLICIES));
     }
 
     /** The driver gives these the code of a lost connection, and its messages are translated. */
@@ -75,7 +112,7 @@ final class Failures {
                         .anyMatch(frame -> frame.getMethodName().equals("verifyPeerName"));
     }
 
-    private static String words(SQLException failure) {
+    static String words(SQLException failure) {
         ServerErrorMessage server = serverMessage(failure);
         if (server == null) {
             return failure.getCause() instanceof UnknownHostException

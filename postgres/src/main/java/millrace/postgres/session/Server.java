@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
 import millrace.api.connector.Address;
@@ -17,20 +18,20 @@ import org.postgresql.PGProperty;
 public final class Server implements AutoCloseable {
     private static final int OLDEST_VERSION = 14;
 
-    /** What changes how a value is read or written, and the time-outs that would cut a long load short. */
+    /** What changes how a value is read or written or what an error does, and the time-outs that would cut a long load short. */
     private static final String PINNED = """
             SET IntervalStyle = postgres; SET TimeZone = 'UTC'; SET extra_float_digits = 3; SET bytea_output = hex;
             SET standard_conforming_strings = on; SET lc_monetary = 'C'; SET xmloption = content; SET array_nulls = on;
             SET quote_all_identifiers = off; SET row_security = off; SET jit = off; SET client_min_messages = error;
             SET default_transaction_isolation = 'read committed'; SET statement_timeout = 0; SET lock_timeout = 0;
             SET idle_in_transaction_session_timeout = 0; SET idle_session_timeout = 0; SET tcp_keepalives_idle = 20;
-            SET tcp_keepalives_interval = 10; SET tcp_keepalives_count = 4;
+            SET tcp_keepalives_interval = 10; SET tcp_keepalives_count = 4; SET exit_on_error = off;
             """;
 
     /** A role named millrace would otherwise find the control schema first on its path. */
-    private static final String DEFAULT_SCHEMA = """
+    private static final String FIRST_LOOK = """
             SELECT coalesce((SELECT name FROM pg_catalog.unnest(pg_catalog.current_schemas(false)) name
-              WHERE name !~ '^(pg_.*|information_schema|millrace)$' LIMIT 1), 'public')
+              WHERE name !~ '^(pg_.*|information_schema|millrace)$' LIMIT 1), 'public'), pg_catalog.pg_backend_pid()
             """;
 
     private final Address address;
@@ -59,9 +60,7 @@ public final class Server implements AutoCloseable {
     }
 
     private Connection connect(Properties settings) throws SQLException {
-        Connection connection =
-                requireNonNull(new org.postgresql.Driver().connect(DriverSettings.url(address), settings));
-        open.add(connection);
+        Connection connection = logIn(settings);
         version = connection.getMetaData().getDatabaseMajorVersion();
         if (version < OLDEST_VERSION) {
             connection.close();
@@ -70,15 +69,31 @@ public final class Server implements AutoCloseable {
                     "the " + role + " is PostgreSQL " + version,
                     "use PostgreSQL " + OLDEST_VERSION + " or later"));
         }
+        // Asked once, since creating a schema can change the answer.
+        if (defaultSchema.isEmpty()) {
+            defaultSchema = lookFirst(connection);
+        }
         Sql.execute(connection, PINNED + (version >= 17 ? "SET transaction_timeout = 0" : ""));
         // Lets a backend that waits on a lock notice that we died. A server on Windows refuses it.
         setIfAllowed(connection, "client_connection_check_interval = 1000");
-        // Asked once, since creating a schema can change the answer.
-        if (defaultSchema.isEmpty()) {
-            defaultSchema = Sql.one(connection, DEFAULT_SCHEMA, row -> row.getString(1));
-        }
         Sql.execute(connection, "SET search_path = " + Quote.name(defaultSchema));
         return connection;
+    }
+
+    private Connection logIn(Properties settings) throws SQLException {
+        return open.add(requireNonNull(new org.postgresql.Driver().connect(DriverSettings.url(address), settings)));
+    }
+
+    /** Returns the default schema. It comes before any setting, which a pooler would hand on to the application's sessions. */
+    private String lookFirst(Connection connection) throws SQLException {
+        Map.Entry<String, Integer> first =
+                Sql.one(connection, FIRST_LOOK, row -> Map.entry(row.getString(1), row.getInt(2)));
+        if (Pooler.isBetween(connection, first.getValue())) {
+            try (Connection other = logIn(DriverSettings.of(address))) {
+                Pooler.refuseIfItShares(connection, other, role);
+            }
+        }
+        return first.getKey();
     }
 
     /** Sets something that the role or the platform may refuse, on a connection in auto-commit mode. */
@@ -101,6 +116,16 @@ public final class Server implements AutoCloseable {
     /** Whether it can publish stored generated columns. Known once a connection has been made. */
     public boolean logsStoredColumns() {
         return version >= 18;
+    }
+
+    /** Whether it has {@code idle_replication_slot_timeout}. Known once a connection has been made. */
+    public boolean expiresIdleSlots() {
+        return version >= 18;
+    }
+
+    /** For a failure while rows are read from a source's table or log. */
+    public ReplicationException translateReading(SQLException failure, String doing) {
+        return Failures.translateReading(failure, doing, role, address);
     }
 
     public ReplicationException translate(SQLException failure, String doing) {

@@ -1,6 +1,8 @@
 package millrace.postgres.session;
 
 import java.sql.Connection;
+import java.sql.SQLException;
+import millrace.api.connector.ReplicationException;
 import millrace.sql.SourceLink;
 import millrace.sql.Sql;
 import org.jspecify.annotations.Nullable;
@@ -33,12 +35,18 @@ public final class SharedConnection {
         });
     }
 
-    /** Works in one transaction that sees one state of the database. */
+    /** Works in one transaction that sees one state of the database. It is worth another try if the application drops what it works on. */
     public <T> T inOneSnapshot(String doing, SourceLink.Work<T> work) {
         return get(doing, open -> {
             Sql.execute(open, "BEGIN ISOLATION LEVEL REPEATABLE READ");
             try {
                 return work.run(open);
+            } catch (SQLException e) {
+                if (Failures.isOfDroppedObject(e)) {
+                    throw ReplicationException.retry("could not " + doing
+                            + ", since something was dropped or renamed meanwhile: " + Failures.words(e));
+                }
+                throw e;
             } finally {
                 if (!open.isClosed()) {
                     Sql.execute(open, "COMMIT");

@@ -1,5 +1,7 @@
 package millrace.postgres.session;
 
+import java.util.Set;
+
 /** The error codes that Millrace acts on by name. */
 public final class SqlStates {
     public static final String CONNECTION_CLOSED = "08003";
@@ -12,6 +14,11 @@ public final class SqlStates {
     public static final String NAME_TAKEN = "42P07";
 
     public static final String IN_USE = "55006";
+
+    static final Set<String> OF_ENCODING = Set.of("22021", "22P05");
+
+    /** Or of its schema. */
+    static final Set<String> OF_MISSING_TABLE = Set.of(UNDEFINED_TABLE, "3F000");
 
     private SqlStates() {}
 }

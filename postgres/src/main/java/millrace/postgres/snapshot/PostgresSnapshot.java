@@ -119,7 +119,7 @@ final class PostgresSnapshot implements Snapshot, ExportedSnapshot.Holder {
                                 .contains(e.getSQLState())) {
                             throw ReplicationException.changed(part.table().name());
                         }
-                        throw server.translate(e, "read " + part.table());
+                        throw server.translateReading(e, "read " + part.table());
                     }
                 }
 

@@ -34,6 +34,7 @@ import millrace.api.sync.Lookout;
 import millrace.api.sync.Numbering;
 import millrace.api.sync.Peer;
 import millrace.postgres.capture.PostgresLog;
+import millrace.postgres.capture.SlotKeeper;
 import millrace.postgres.capture.SpareSnapshot;
 import millrace.postgres.catalog.EqualTexts;
 import millrace.postgres.catalog.Layout;
@@ -71,6 +72,7 @@ public final class PostgresSource implements Peer {
     private final Map<Table, Layout> layouts = Collections.synchronizedMap(new WeakHashMap<>());
 
     private final SpareSnapshot spare = new SpareSnapshot();
+    private final SlotKeeper keeper;
     private final Snapshots snapshots;
     private final Needs needs;
 
@@ -79,6 +81,7 @@ public final class PostgresSource implements Peer {
         this.needs = needs;
         this.server = server;
         this.catalog = new SharedConnection(server);
+        this.keeper = new SlotKeeper(server, catalog);
         this.snapshots = new Snapshots(server, catalog, this::layout, spare);
     }
 
@@ -244,12 +247,13 @@ public final class PostgresSource implements Peer {
 
     @Override
     public Log log(String id) {
-        Log log = new PostgresLog(server, catalog, id, layouts, spare, needs.sameEngine() ? null : this::fetch);
+        Log log = new PostgresLog(server, catalog, id, layouts, spare, keeper, needs.sameEngine() ? null : this::fetch);
         return needs.log() ? log : StillLog.inPlaceOf(log);
     }
 
     @Override
     public void close() {
+        keeper.close();
         server.close();
     }
 

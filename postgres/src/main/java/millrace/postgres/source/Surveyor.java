@@ -3,6 +3,8 @@ package millrace.postgres.source;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -35,6 +37,13 @@ final class Surveyor {
             SELECT concat(pubinsert, pubupdate, pubdelete, pubtruncate, pubviaroot) FROM pg_publication WHERE pubname = ?
             """;
 
+    private static final String GENERATIONS = """
+            WITH RECURSIVE heirs (oid, generation) AS (
+              SELECT inhrelid, 1 FROM pg_inherits JOIN pg_class p ON p.oid = inhparent WHERE relkind = 'r'
+              UNION SELECT inhrelid, generation + 1 FROM heirs JOIN pg_inherits ON inhparent = oid)
+            SELECT oid, generation FROM heirs
+            """;
+
     private final Server server;
     private final SharedConnection fixer;
     private final Catalog catalog;
@@ -44,6 +53,7 @@ final class Surveyor {
     private final boolean binary;
     private final boolean oddMoney;
     private final Visibility seen;
+    private final Map<Long, Integer> generations = new HashMap<>();
     private final List<Problem> captureProblems = new ArrayList<>();
     private final List<Problem> loadProblems = new ArrayList<>();
 
@@ -82,6 +92,7 @@ final class Surveyor {
                                 && (!needs.values()
                                         || TypeTable.hasValues(catalog.types().base(type))));
         this.seen = Visibility.of(connection);
+        Sql.each(connection, GENERATIONS, row -> generations.merge(row.getLong(1), row.getInt(2), Math::max));
     }
 
     /** Money is stored as a count of its currency's smallest unit, and read here as cents. */
@@ -94,7 +105,10 @@ final class Surveyor {
 
     Survey survey(Map<Table, Layout> layouts) {
         List<Table> tables = new ArrayList<>();
-        for (Relation root : catalog.chosen()) {
+        // Copies are altered in this order, and an inherited column can be altered only through its parent.
+        for (Relation root : catalog.chosen().stream()
+                .sorted(Comparator.comparing(table -> generations.getOrDefault(table.oid(), 0)))
+                .toList()) {
             Table table = table(root);
             Map<Long, List<Attribute>> slots =
                     catalog.tree(root).stream().collect(Collectors.toMap(Relation::oid, catalog::slots));
