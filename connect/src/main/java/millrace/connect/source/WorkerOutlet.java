@@ -8,7 +8,9 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import millrace.api.connector.Problem;
 import millrace.api.connector.ReplicationException;
+import millrace.kafka.envelope.Frames;
 import millrace.kafka.envelope.Message;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import millrace.kafka.outlet.Outlet;
 import org.jspecify.annotations.Nullable;
 
@@ -102,8 +104,9 @@ final class WorkerOutlet implements Outlet, Outlet.Sender {
                             + " records, and a worker keeps a note of each until its end",
                     "give the workers more memory, and restart the task. Nothing is lost"));
         }
-        topics.add(message.record().topic());
-        conveyor.put(offsets.row(message.record()));
+        ProducerRecord<byte[], byte[]> record = message.record(Frames::fresh);
+        topics.add(record.topic());
+        conveyor.put(offsets.row(record));
     }
 
     @Override

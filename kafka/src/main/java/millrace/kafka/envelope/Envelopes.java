@@ -18,7 +18,6 @@ import millrace.api.data.Row;
 import millrace.api.data.Table;
 import millrace.api.data.Transaction;
 import millrace.kafka.Marks;
-import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.internals.RecordHeader;
 import org.jspecify.annotations.Nullable;
@@ -92,7 +91,7 @@ public final class Envelopes {
         byte[] key = key(layout, row);
         out.accept(message(layout, key, "d", row, null, transaction, headers));
         if (key != null) {
-            out.accept(new Message(layout, new ProducerRecord<>(layout.topic, null, key, null, headers), row, 0));
+            out.accept(new Message(layout, key, null, headers, System.currentTimeMillis(), row, 0));
         }
     }
 
@@ -108,7 +107,6 @@ public final class Envelopes {
         stamp = Math.max(stamp + 1, now * 1_000_000);
         unfitValues = 0;
         byte[] value = json.write(
-                layout.valuePreamble,
                 out -> {
                     out.writeStartObject();
                     out.writeFieldName(BEFORE);
@@ -128,21 +126,15 @@ public final class Envelopes {
         List<Header> all = after == null || !after.hasAbsentCell()
                 ? headers
                 : Stream.concat(headers.stream(), Stream.of(HAS_UNSENT)).toList();
-        // Records with no key would be spread over the partitions, and lose their order.
-        Integer partition = key == null ? 0 : null;
-        return new Message(
-                layout,
-                new ProducerRecord<>(layout.topic, partition, now, key, value, all),
-                after != null ? after : before,
-                unfitValues);
+        return new Message(layout, key, value, all, now, after != null ? after : before, unfitValues);
     }
 
     private byte @Nullable [] key(Layout layout, Row row) {
-        return layout.key.isEmpty() ? null : json.write(layout.keyPreamble, out -> writeKey(out, layout, row), END);
+        return layout.key.isEmpty() ? null : json.write(out -> writeKey(out, layout, row), END);
     }
 
     private List<Header> keyHeader(String name, Layout layout, Row row) {
-        return List.of(new RecordHeader(name, json.write(new byte[0], out -> writeKey(out, layout, row), "")));
+        return List.of(new RecordHeader(name, json.write(out -> writeKey(out, layout, row), "")));
     }
 
     private void writeKey(JsonGenerator out, Layout layout, Row row) throws IOException {

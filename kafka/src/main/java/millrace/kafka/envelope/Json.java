@@ -10,7 +10,7 @@ import java.util.Arrays;
 import millrace.api.data.Bytes;
 import org.jspecify.annotations.Nullable;
 
-/** Writes many small documents through one generator, each after bytes that were made before. One thread at a time uses it. */
+/** Writes many small documents through one generator. One thread at a time uses it. */
 final class Json {
     private static final JsonFactory FACTORY = new JsonFactory().setRootValueSeparator(null);
     private static final int KEPT_BYTES = 1 << 20;
@@ -33,7 +33,7 @@ final class Json {
     }
 
     /** The end is in ASCII. */
-    byte[] write(byte[] preamble, Content content, String end) {
+    byte[] write(Content content, String end) {
         try {
             // One that has failed inside a document is not used again.
             JsonGenerator out = idle != null ? idle : newGenerator();
@@ -46,8 +46,7 @@ final class Json {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        byte[] whole = Arrays.copyOf(preamble, preamble.length + buffer.size());
-        System.arraycopy(buffer.array(), 0, whole, preamble.length, buffer.size());
+        byte[] whole = Arrays.copyOf(buffer.array(), buffer.size());
         buffer = buffer.size() > KEPT_BYTES ? new Bytes(0) : buffer;
         return whole;
     }

@@ -60,7 +60,7 @@ public final class Layout {
             return Optional.empty();
         }
         return Optional.of(new String(
-                new Json().write(new byte[0], out -> field.type().writer().write(out, held), ""), UTF_8));
+                new Json().write(out -> field.type().writer().write(out, held), ""), UTF_8));
     }
 
     private Schema row(Mapping mapping, Map<String, String> defaults) {

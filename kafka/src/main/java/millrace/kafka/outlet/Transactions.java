@@ -13,6 +13,7 @@ import millrace.api.connector.ReplicationException;
 import millrace.api.data.TableName;
 import millrace.kafka.Cluster;
 import millrace.kafka.Failures;
+import millrace.kafka.envelope.Frames;
 import millrace.kafka.envelope.Message;
 import org.apache.kafka.clients.producer.Callback;
 import org.apache.kafka.clients.producer.Producer;
@@ -65,6 +66,7 @@ final class Transactions implements Outlet.Sender, AutoCloseable {
     private final ControlTopic control;
     private final Producer<byte[], byte[]> producer;
     private final Duration timeOut;
+    private final Frames frames = new Frames();
     private final Map<TableName, Callback> callbacks = new HashMap<>();
     private final AtomicReference<@Nullable ReplicationException> failure = new AtomicReference<>();
     private volatile boolean open;
@@ -90,11 +92,13 @@ final class Transactions implements Outlet.Sender, AutoCloseable {
 
     @Override
     public void send(Message message) {
-        byte[] value = message.record().value();
+        // The producer has copied a record into its batch by the time that send returns.
+        ProducerRecord<byte[], byte[]> record = message.record(frames::reused);
+        byte[] value = record.value();
         Callback callback = value != null && value.length > LARGE_BYTES
                 ? callback(message.table(), message::subject)
                 : callbacks.computeIfAbsent(message.table(), table -> callback(table, () -> "a record"));
-        attempt(() -> send(message.record(), callback));
+        attempt(() -> send(record, callback));
     }
 
     @Override
