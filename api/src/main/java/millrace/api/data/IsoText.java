@@ -1,5 +1,7 @@
 package millrace.api.data;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.time.Duration;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -48,6 +50,21 @@ public final class IsoText {
         }
         Duration size = time.abs();
         writeTime(out, size.toHours(), size.toMinutesPart(), size.toSecondsPart(), size.toNanosPart());
+    }
+
+    /** As in {@code 2020-02-29T23:59:59.250Z}, with so many digits in the fraction. The year has at most four. */
+    public static String instant(LocalDateTime utc, int digits) {
+        Bytes out = new Bytes(32);
+        write(out, utc.toLocalDate());
+        out.writeByte('T');
+        writeTime(out, utc.getHour(), utc.getMinute(), utc.getSecond(), 0);
+        if (digits > 0) {
+            out.writeByte('.');
+            out.writeDigits(utc.getNano(), NANO_DIGITS);
+            out.cut(out.size() - NANO_DIGITS + digits);
+        }
+        out.writeByte('Z');
+        return new String(out.array(), 0, out.size(), ISO_8859_1);
     }
 
     public static void writeDate(Bytes out, int year, int month, int day) {

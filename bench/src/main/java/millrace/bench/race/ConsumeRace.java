@@ -15,6 +15,7 @@ import millrace.bench.contender.Millrace;
 import millrace.bench.database.Database;
 import millrace.bench.database.Fingerprint;
 import millrace.bench.database.Servers;
+import millrace.bench.database.WarmBroker;
 import millrace.bench.race.CatchUpRace.Lap;
 import millrace.bench.report.Heading;
 import millrace.bench.report.Outcome;
@@ -42,7 +43,7 @@ public record ConsumeRace(List<String> workloads, double scale) implements Race 
         Results results = new Results();
         for (String name : workloads) {
             try (Servers servers = new Servers();
-                    KafkaBroker broker = KafkaBroker.start(Map.of(), List.of("-Xmx1g", "-XX:+UseParallelGC"))) {
+                    KafkaBroker broker = WarmBroker.start()) {
                 Workload workload = new ScriptedWorkload(name, scale);
                 Database source = servers.source();
                 Course.prepareSource(source, workload);

@@ -8,12 +8,10 @@ import com.fasterxml.jackson.core.SerializableString;
 import com.fasterxml.jackson.core.io.SerializedString;
 import java.io.IOException;
 import java.util.List;
-import java.util.OptionalLong;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import millrace.api.connector.Problem;
 import millrace.api.connector.ReplicationException;
-import millrace.api.data.Position;
 import millrace.api.data.Row;
 import millrace.api.data.Table;
 import millrace.api.data.Transaction;
@@ -24,21 +22,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes the records of each change. A value that its field cannot hold is refused. One thread at a time uses it. */
 public final class Envelopes {
-    private static final String END = "}";
     private static final Header HAS_UNSENT = new RecordHeader(Marks.HAS_UNSENT, "true".getBytes(UTF_8));
-    private static final SerializableString BEFORE = new SerializedString("before");
-    private static final SerializableString AFTER = new SerializedString("after");
-    private static final SerializableString SOURCE = new SerializedString("source");
-    private static final SerializableString SNAPSHOT = new SerializedString("snapshot");
-    private static final SerializableString TX_ID = new SerializedString("txId");
-    private static final SerializableString LSN = new SerializedString("lsn");
-    private static final SerializableString TRANSACTION = new SerializedString("transaction");
-    private static final SerializableString OP = new SerializedString("op");
-    private static final SerializableString MILLIS = new SerializedString("ts_ms");
-    private static final SerializableString MICROS = new SerializedString("ts_us");
-    private static final SerializableString NANOS = new SerializedString("ts_ns");
+    private static final SerializableString BEFORE = new SerializedString("{\"before\":");
+    private static final SerializableString AFTER = new SerializedString(",\"after\":");
 
     private final Json json = new Json();
+    private final Trailer trailer = new Trailer();
     private long stamp;
     private int unfitValues;
 
@@ -52,11 +41,11 @@ public final class Envelopes {
     }
 
     public Message loaded(Layout layout, Row row) {
-        return message(layout, key(layout, row), "r", null, row, Transaction.NONE, List.of());
+        return message(layout, key(layout, row), 'r', null, row, Transaction.NONE, List.of());
     }
 
     public Message truncated(Layout layout, Transaction transaction) {
-        return message(layout, null, "t", null, null, transaction, List.of());
+        return message(layout, null, 't', null, null, transaction, List.of());
     }
 
     /** A cell that is absent from the new row is one that the source no longer has either. */
@@ -65,13 +54,13 @@ public final class Envelopes {
         if (after == null) {
             deleted(layout, requireNonNull(before), transaction, List.of(), out);
         } else if (before == null || before.sameIn(layout.ascendingKey, after)) {
-            out.accept(message(layout, key(layout, after), "u", before, after, transaction, List.of()));
+            out.accept(message(layout, key(layout, after), 'u', before, after, transaction, List.of()));
         } else {
             deleted(layout, before, transaction, keyHeader(Marks.NEW_KEY, layout, after), out);
             out.accept(message(
                     layout,
                     key(layout, after),
-                    "c",
+                    'c',
                     null,
                     after,
                     transaction,
@@ -80,7 +69,7 @@ public final class Envelopes {
     }
 
     public Message inserted(Layout layout, Row row, Transaction transaction) {
-        return message(layout, key(layout, row), "c", null, row, transaction, List.of());
+        return message(layout, key(layout, row), 'c', null, row, transaction, List.of());
     }
 
     static String describe(Layout layout, Row row) {
@@ -89,7 +78,7 @@ public final class Envelopes {
 
     private void deleted(Layout layout, Row row, Transaction transaction, List<Header> headers, Consumer<Message> out) {
         byte[] key = key(layout, row);
-        out.accept(message(layout, key, "d", row, null, transaction, headers));
+        out.accept(message(layout, key, 'd', row, null, transaction, headers));
         if (key != null) {
             out.accept(new Message(layout, key, null, headers, System.currentTimeMillis(), row, 0));
         }
@@ -98,7 +87,7 @@ public final class Envelopes {
     private Message message(
             Layout layout,
             byte @Nullable [] key,
-            String op,
+            char op,
             @Nullable Row before,
             @Nullable Row after,
             Transaction transaction,
@@ -108,21 +97,12 @@ public final class Envelopes {
         unfitValues = 0;
         byte[] value = json.write(
                 out -> {
-                    out.writeStartObject();
-                    out.writeFieldName(BEFORE);
+                    out.writeRaw(BEFORE);
                     writeRow(out, layout, before, false);
-                    out.writeFieldName(AFTER);
+                    out.writeRaw(AFTER);
                     writeRow(out, layout, after, true);
-                    out.writeFieldName(SOURCE);
-                    writeSource(out, layout, transaction, op.equals("r"));
-                    out.writeFieldName(TRANSACTION);
-                    out.writeNull();
-                    out.writeFieldName(OP);
-                    out.writeString(op);
-                    writeTime(out, stamp);
-                    out.writeEndObject();
                 },
-                END);
+                end -> trailer.write(end, layout, op, transaction, stamp));
         List<Header> all = after == null || !after.hasAbsentCell()
                 ? headers
                 : Stream.concat(headers.stream(), Stream.of(HAS_UNSENT)).toList();
@@ -130,11 +110,11 @@ public final class Envelopes {
     }
 
     private byte @Nullable [] key(Layout layout, Row row) {
-        return layout.key.isEmpty() ? null : json.write(out -> writeKey(out, layout, row), END);
+        return layout.key.isEmpty() ? null : json.write(out -> writeKey(out, layout, row), end -> end.writeByte('}'));
     }
 
     private List<Header> keyHeader(String name, Layout layout, Row row) {
-        return List.of(new RecordHeader(name, json.write(out -> writeKey(out, layout, row), "")));
+        return List.of(new RecordHeader(name, json.write(out -> writeKey(out, layout, row))));
     }
 
     private void writeKey(JsonGenerator out, Layout layout, Row row) throws IOException {
@@ -190,38 +170,6 @@ public final class Envelopes {
         }
         out.writeFieldName(field.name());
         field.type().writer().write(out, unavailable);
-    }
-
-    private void writeSource(JsonGenerator out, Layout layout, Transaction transaction, boolean loaded)
-            throws IOException {
-        Position end = transaction.end();
-        out.writeStartObject();
-        writeTime(out, transaction.commitEpochMicros() == 0 ? stamp : transaction.commitEpochMicros() * 1_000);
-        out.writeRaw(layout.source);
-        out.writeFieldName(SNAPSHOT);
-        out.writeString(loaded ? "true" : "false");
-        out.writeFieldName(TX_ID);
-        writeNumber(out, end == null ? OptionalLong.empty() : OptionalLong.of(transaction.id()));
-        out.writeFieldName(LSN);
-        writeNumber(out, end == null ? OptionalLong.empty() : end.asNumber());
-        out.writeEndObject();
-    }
-
-    private static void writeNumber(JsonGenerator out, OptionalLong number) throws IOException {
-        if (number.isPresent()) {
-            out.writeNumber(number.getAsLong());
-        } else {
-            out.writeNull();
-        }
-    }
-
-    private static void writeTime(JsonGenerator out, long epochNanos) throws IOException {
-        out.writeFieldName(MILLIS);
-        out.writeNumber(epochNanos / 1_000_000);
-        out.writeFieldName(MICROS);
-        out.writeNumber(epochNanos / 1_000);
-        out.writeFieldName(NANOS);
-        out.writeNumber(epochNanos);
     }
 
     private static ReplicationException unfit(Layout layout, int column, Row row) {

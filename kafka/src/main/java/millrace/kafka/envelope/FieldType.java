@@ -21,6 +21,7 @@ import java.util.UUID;
 import java.util.function.Function;
 import millrace.api.data.ColumnType;
 import millrace.api.data.Irregular;
+import millrace.api.data.IsoText;
 import millrace.api.data.ValueType;
 import millrace.api.data.ValueType.Kind;
 import millrace.kafka.Marks;
@@ -150,9 +151,13 @@ record FieldType(
     private static FieldType instant(int digits, Holder exact) {
         DateTimeFormatter iso =
                 new DateTimeFormatterBuilder().appendInstant(digits).toFormatter(Locale.ROOT);
+        Holder text = time -> {
+            OffsetDateTime utc = (OffsetDateTime) time;
+            return utc.getYear() >= 0 && utc.getYear() <= 9999 ? IsoText.instant(utc.toLocalDateTime(), digits) : iso.format(utc);
+        };
         return new FieldType(
                 Schema.of("string", TIMES + "ZonedTimestamp"),
-                exact.then(time -> iso.format((OffsetDateTime) time)).or(infinite("infinity", "-infinity")),
+                exact.then(text).or(infinite("infinity", "-infinity")),
                 TEXT.writer);
     }
 

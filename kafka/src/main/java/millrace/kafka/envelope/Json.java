@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.Arrays;
+import java.util.function.Consumer;
 import millrace.api.data.Bytes;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +19,7 @@ final class Json {
     private Bytes buffer = new Bytes(0);
     private @Nullable JsonGenerator idle;
 
-    /** One value. */
+    /** Values, with nothing between them but what it writes raw. */
     @FunctionalInterface
     interface Content {
         void write(JsonGenerator out) throws IOException;
@@ -32,20 +33,24 @@ final class Json {
         }
     }
 
-    /** The end is in ASCII. */
-    byte[] write(Content content, String end) {
+    byte[] write(Content content) {
+        return write(content, end -> {});
+    }
+
+    /** @param end adds its own bytes after the content's */
+    byte[] write(Content content, Consumer<Bytes> end) {
         try {
             // One that has failed inside a document is not used again.
             JsonGenerator out = idle != null ? idle : newGenerator();
             idle = null;
             buffer.clear();
             content.write(out);
-            out.writeRaw(end);
             out.flush();
             idle = out;
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+        end.accept(buffer);
         byte[] whole = Arrays.copyOf(buffer.array(), buffer.size());
         buffer = buffer.size() > KEPT_BYTES ? new Bytes(0) : buffer;
         return whole;

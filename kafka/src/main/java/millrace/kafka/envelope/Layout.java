@@ -2,7 +2,6 @@ package millrace.kafka.envelope;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.core.SerializableString;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -25,7 +24,7 @@ public final class Layout {
     final int[] ascendingKey;
     final byte[] keyPreamble;
     final byte[] valuePreamble;
-    final SerializableString source;
+    final byte[] source;
 
     /** @param defaults by column, what the rows hold that were sent before it was added: see {@link #defaultOf} */
     public Layout(Destination destination, Provenance provenance, Map<String, String> defaults) {
@@ -60,7 +59,7 @@ public final class Layout {
             return Optional.empty();
         }
         return Optional.of(new String(
-                new Json().write(out -> field.type().writer().write(out, held), ""), UTF_8));
+                new Json().write(out -> field.type().writer().write(out, held)), UTF_8));
     }
 
     private Schema row(Mapping mapping, Map<String, String> defaults) {

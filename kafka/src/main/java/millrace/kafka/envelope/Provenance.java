@@ -1,9 +1,8 @@
 package millrace.kafka.envelope;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.core.SerializableString;
-import com.fasterxml.jackson.core.io.SerializedString;
 import com.fasterxml.jackson.jr.ob.JSON;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -71,7 +70,7 @@ public record Provenance(String topicPrefix, String connector, String database) 
     }
 
     /** The members of {@code source} that are the same in all of a table's records, with no braces. */
-    SerializableString constants(Mapping mapping) {
+    byte[] constants(Mapping mapping) {
         TableName name = nameOf(mapping);
         Map<String, @Nullable String> members = new LinkedHashMap<>();
         members.put("version", VERSION);
@@ -82,7 +81,7 @@ public record Provenance(String topicPrefix, String connector, String database) 
         members.put("table", name.name());
         try {
             String object = JSON.std.with(JSON.Feature.WRITE_NULL_PROPERTIES).asString(members);
-            return new SerializedString("," + object.substring(1, object.length() - 1));
+            return ("," + object.substring(1, object.length() - 1)).getBytes(UTF_8);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

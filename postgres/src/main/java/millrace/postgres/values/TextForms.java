@@ -18,6 +18,16 @@ final class TextForms {
 
     private TextForms() {}
 
+    /** Integers are the commonest cells, and the JDK parses only strings. */
+    static long integer(byte[] text, int at, int length) {
+        boolean negative = text[at] == '-';
+        long below = 0;
+        for (int place = negative ? at + 1 : at; place < at + length; place++) {
+            below = below * 10 - (text[place] - '0');
+        }
+        return negative ? below : -below;
+    }
+
     static Object numeric(String text) {
         return Character.isDigit(text.charAt(text.length() - 1)) ? new BigDecimal(text) : Double.valueOf(text);
     }

@@ -76,28 +76,28 @@ public final class TypeTable {
                 "int2",
                 new Entry(
                         modifier -> ValueType.integer(16),
-                        parsed(Short::valueOf),
+                        (text, at, length) -> (short) TextForms.integer(text, at, length),
                         ByteBuffer::getShort,
                         (out, value) -> out.writeShort(((Long) value).intValue())));
         types.put(
                 "int4",
                 new Entry(
                         modifier -> ValueType.integer(32),
-                        parsed(Integer::valueOf),
+                        (text, at, length) -> (int) TextForms.integer(text, at, length),
                         ByteBuffer::getInt,
                         (out, value) -> out.writeInt(((Long) value).intValue())));
         types.put(
                 "int8",
                 new Entry(
                         modifier -> ValueType.integer(64),
-                        parsed(Long::valueOf),
+                        TextForms::integer,
                         ByteBuffer::getLong,
                         (out, value) -> out.writeLong((Long) value)));
         types.put(
                 "oid",
                 new Entry(
                         modifier -> ValueType.integer(33),
-                        parsed(Long::valueOf),
+                        TextForms::integer,
                         value -> Integer.toUnsignedLong(value.getInt()),
                         null));
         types.put(
