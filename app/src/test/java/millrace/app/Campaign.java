@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import millrace.sandbox.DatabaseServer;
-import millrace.sandbox.PostgresServer;
 import millrace.sandbox.Relay;
 import millrace.testkit.Eventually;
 import millrace.testkit.Product;
@@ -86,24 +85,14 @@ final class Campaign {
     private boolean isPossible(Fault fault) {
         return switch (fault) {
             case FULL_DISK -> rig.disk != null && rig.disk.canFill();
-            case RESTORE -> rig.survivesRestores;
-            case PROMOTE -> rig.survivesRestores && !withStandbys().isEmpty();
+            case RESTORE, PROMOTE -> rig.survivesRestores;
             case KILL, SECOND_PROCESS, CRASH, CUT, FREEZE, HALF_OPEN -> true;
         };
     }
 
-    private List<Site> withStandbys() {
-        return rig.sites.stream()
-                .filter(site -> site.server() instanceof PostgresServer)
-                .toList();
-    }
-
     private void inflict(Fault fault) {
         String file = any(rig.files);
-        Site site = any(
-                fault == Fault.PROMOTE
-                        ? withStandbys()
-                        : rig.sites.stream().filter(Site::isServer).toList());
+        Site site = any(rig.sites.stream().filter(Site::isServer).toList());
         story.add(fault + " "
                 + (fault == Fault.KILL || fault == Fault.SECOND_PROCESS ? file : "site " + rig.sites.indexOf(site)));
         tally.merge(fault, 1, Integer::sum);
@@ -127,7 +116,7 @@ final class Campaign {
                 site.relay().leaveHalfOpen(any(List.of(Relay.End.values())), upTo(patient ? 20_000 : 1_500));
             case FULL_DISK -> fillDisk();
             case RESTORE -> loseLatest(() -> restore(site.server()));
-            case PROMOTE -> loseLatest(() -> ((PostgresServer) site.server()).failOver(() -> pause(1_000)));
+            case PROMOTE -> loseLatest(() -> site.server().failOver(() -> pause(1_000)));
         }
     }
 

@@ -19,6 +19,12 @@ public interface DatabaseServer extends AutoCloseable {
     /** Ends it with no chance to write anything out, as a power cut would. */
     void crash();
 
+    /**
+     * Has a standby follow it and then take its place, on its port. The standby is promoted first, and so lacks what is written
+     * while {@code lag} runs.
+     */
+    void failOver(Runnable lag);
+
     @Override
     void close();
 

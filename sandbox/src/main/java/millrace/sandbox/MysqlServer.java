@@ -31,23 +31,27 @@ public final class MysqlServer implements DatabaseServer {
 
     private final Path folder = Scratch.folder();
     private final Path log = folder.resolve("server.log");
-    /** A replica takes no password of more than 32 characters. */
-    private final String password = UUID.randomUUID().toString().replace("-", "");
-
+    private final Path passwords = folder.resolve("init.sql");
+    private final String password;
     private final int port = Scratch.freePort();
     private final MysqlBinaries binaries;
-    private final List<String> command = new ArrayList<>();
+    private final Map<String, String> settings;
+    private int serverId = port;
     private @Nullable Process process;
 
-    private MysqlServer(MysqlBinaries binaries) {
+    private MysqlServer(MysqlBinaries binaries, Map<String, String> settings, String password) {
         this.binaries = binaries;
+        this.settings = settings;
+        this.password = password;
+        writePasswords();
     }
 
     /** Creates and starts a server. Its superuser is {@code root}, with a password. */
     public static MysqlServer start(MysqlBinaries binaries, Map<String, String> settings) {
-        MysqlServer server = new MysqlServer(binaries);
+        // A replica takes no password of more than 32 characters.
+        MysqlServer server = new MysqlServer(binaries, settings, UUID.randomUUID().toString().replace("-", ""));
         Scratch.atExit(server::crash);
-        server.initialise(settings);
+        server.initialise();
         server.start();
         return server;
     }
@@ -55,7 +59,7 @@ public final class MysqlServer implements DatabaseServer {
     @Override
     public synchronized void start() {
         try {
-            Process started = new ProcessBuilder(command)
+            Process started = new ProcessBuilder(command())
                     .redirectErrorStream(true)
                     .redirectOutput(ProcessBuilder.Redirect.appendTo(log.toFile()))
                     .start();
@@ -77,6 +81,43 @@ public final class MysqlServer implements DatabaseServer {
         if (process != null) {
             process.destroyForcibly().onExit().join();
         }
+    }
+
+    @Override
+    public void failOver(Runnable lag) {
+        Map<String, String> logging = new TreeMap<>(settings);
+        logging.put("log_slave_updates", "ON");
+        try (MysqlServer standby = new MysqlServer(binaries, logging, password)) {
+            Scratch.atExit(standby::crash);
+            Path backup = backUp();
+            // MySQL's own identity.
+            Files.deleteIfExists(backup.resolve("auto.cnf"));
+            standby.restore(backup);
+            if (isMariaDb()) {
+                standby.execute("mysql", "SET GLOBAL gtid_slave_pos = @@gtid_binlog_pos");
+            }
+            standby.follow(this);
+            lag.run();
+            standby.execute("mysql", "STOP REPLICA; RESET REPLICA ALL");
+            lag.run();
+            standby.crash();
+            serverId = standby.serverId;
+            restore(standby.data());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Makes it a replica, by GTID. */
+    public void follow(MysqlServer primary) {
+        String to = "MASTER_HOST = '127.0.0.1', MASTER_PORT = " + primary.port
+                + ", MASTER_USER = 'root', MASTER_PASSWORD = '" + primary.password + "'";
+        execute(
+                "mysql",
+                isMariaDb()
+                        ? "CHANGE MASTER TO " + to + ", MASTER_USE_GTID = slave_pos; START SLAVE"
+                        : "CHANGE REPLICATION SOURCE TO " + to.replace("MASTER_", "SOURCE_")
+                                + ", SOURCE_AUTO_POSITION = 1, GET_SOURCE_PUBLIC_KEY = 1; START REPLICA");
     }
 
     @Override
@@ -131,41 +172,49 @@ public final class MysqlServer implements DatabaseServer {
         }
     }
 
-    private void initialise(Map<String, String> settings) {
+    private void initialise() {
         System.setProperty("mariadb.logging.disable", "true");
-        List<String> common = new ArrayList<>(List.of("--no-defaults", "--datadir=" + data(), "--tmpdir=" + folder));
-        common.addAll(Programs.ROOT ? List.of("--user=root") : List.of());
         List<String> install = new ArrayList<>(List.of(
                 (isMariaDb() ? Programs.find("mariadb-install-db").orElseThrow() : binaries.server()).toString()));
-        install.addAll(common);
+        install.addAll(commonOptions());
         install.addAll(
                 isMariaDb()
                         ? List.of("--auth-root-authentication-method=normal", "--skip-test-db", "--skip-name-resolve")
                         : List.of("--initialize-insecure"));
         Programs.run(install, folder, log);
+    }
+
+    private List<String> commonOptions() {
+        List<String> options = new ArrayList<>(List.of("--no-defaults", "--datadir=" + data(), "--tmpdir=" + folder));
+        options.addAll(Programs.ROOT ? List.of("--user=root") : List.of());
+        return options;
+    }
+
+    private List<String> command() {
         Map<String, String> all = new TreeMap<>(Map.of(
                 "port", String.valueOf(port),
-                "server_id", String.valueOf(port),
+                "server_id", String.valueOf(serverId),
                 "bind_address", "127.0.0.1",
                 "socket", folder.resolve("socket").toString(),
                 "character_set_server", "utf8mb4",
                 "max_allowed_packet", "256M",
-                "init_file", passwords().toString()));
+                "init_file", passwords.toString()));
         all.putAll(isMariaDb() ? Map.of() : Map.of("mysqlx", "OFF"));
         all.putAll(settings);
-        command.add(binaries.server().toString());
-        command.addAll(common);
+        List<String> command = new ArrayList<>(List.of(binaries.server().toString()));
+        command.addAll(commonOptions());
         all.forEach((name, value) -> command.add("--" + name + "=" + value));
+        return command;
     }
 
     /** The server runs this at each start, before it takes a connection. */
-    private Path passwords() {
+    private void writePasswords() {
         try {
-            Path file = Files.createFile(
-                    folder.resolve("init.sql"),
+            Files.createFile(
+                    passwords,
                     PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
-            return Files.writeString(
-                    file,
+            Files.writeString(
+                    passwords,
                     Stream.of("localhost", "127.0.0.1", "::1")
                             .map(host ->
                                     "ALTER USER IF EXISTS 'root'@'" + host + "' IDENTIFIED BY '" + password + "';\n")

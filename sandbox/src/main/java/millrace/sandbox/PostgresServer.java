@@ -66,10 +66,7 @@ public final class PostgresServer implements DatabaseServer {
         return data;
     }
 
-    /**
-     * Has a standby follow it and then take its place, on its port. The standby is promoted first, and so lacks what is written
-     * while {@code lag} runs.
-     */
+    @Override
     public void failOver(Runnable lag) {
         Path standby = backUp();
         writePrivate(standby.resolve("standby.signal"), "");
