@@ -20,8 +20,9 @@ public final class Rehearsal {
     private Rehearsal() {}
 
     public static void main(String[] arguments) throws IOException {
-        try (ServerSocket silent = new ServerSocket(0, 0, InetAddress.getByName("127.0.0.1"))) {
-            Cluster cluster = new Cluster(Address.parse("kafka://127.0.0.1:" + silent.getLocalPort() + "/rehearsal"), Set.of());
+        try (ServerSocket silent = new ServerSocket(0, 0, InetAddress.getByAddress(new byte[] {127, 0, 0, 1}))) {
+            Cluster cluster =
+                    new Cluster(Address.parse("kafka://127.0.0.1:" + silent.getLocalPort() + "/rehearsal"), Set.of());
             Admin admin = cluster.admin(Map.of());
             Producer<byte[], byte[]> producer = cluster.producer(Map.of());
             Consumer<byte[], byte[]> consumer = cluster.consumer(Map.of());

@@ -49,7 +49,8 @@ public final class MysqlServer implements DatabaseServer {
     /** Creates and starts a server. Its superuser is {@code root}, with a password. */
     public static MysqlServer start(MysqlBinaries binaries, Map<String, String> settings) {
         // A replica takes no password of more than 32 characters.
-        MysqlServer server = new MysqlServer(binaries, settings, UUID.randomUUID().toString().replace("-", ""));
+        MysqlServer server =
+                new MysqlServer(binaries, settings, UUID.randomUUID().toString().replace("-", ""));
         Scratch.atExit(server::crash);
         server.initialise();
         server.start();
@@ -211,8 +212,7 @@ public final class MysqlServer implements DatabaseServer {
     private void writePasswords() {
         try {
             Files.createFile(
-                    passwords,
-                    PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+                    passwords, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
             Files.writeString(
                     passwords,
                     Stream.of("localhost", "127.0.0.1", "::1")

@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.temporal.ChronoField;
 
 /** Dates and times as SQL engines print them, as in {@code 2020-02-29 23:59:59.25}. The JDK's formatters take ten times as long. */
 public final class IsoText {
@@ -60,7 +61,7 @@ public final class IsoText {
         writeTime(out, utc.getHour(), utc.getMinute(), utc.getSecond(), 0);
         if (digits > 0) {
             out.writeByte('.');
-            out.writeDigits(utc.getNano(), NANO_DIGITS);
+            out.writeDigits(utc.get(ChronoField.NANO_OF_SECOND), NANO_DIGITS);
             out.cut(out.size() - NANO_DIGITS + digits);
         }
         out.writeByte('Z');

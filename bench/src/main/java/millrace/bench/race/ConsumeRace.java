@@ -2,7 +2,6 @@ package millrace.bench.race;
 
 import java.io.IOException;
 import java.util.List;
-import java.util.Map;
 import java.util.OptionalLong;
 import millrace.bench.contender.Contender;
 import millrace.bench.contender.ContenderFailure;

@@ -10,8 +10,8 @@ import millrace.api.connector.Problem;
 import millrace.api.connector.ReplicationException;
 import millrace.kafka.envelope.Frames;
 import millrace.kafka.envelope.Message;
-import org.apache.kafka.clients.producer.ProducerRecord;
 import millrace.kafka.outlet.Outlet;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -153,7 +153,9 @@ record FieldType(
                 new DateTimeFormatterBuilder().appendInstant(digits).toFormatter(Locale.ROOT);
         Holder text = time -> {
             OffsetDateTime utc = (OffsetDateTime) time;
-            return utc.getYear() >= 0 && utc.getYear() <= 9999 ? IsoText.instant(utc.toLocalDateTime(), digits) : iso.format(utc);
+            return utc.getYear() >= 0 && utc.getYear() <= 9999
+                    ? IsoText.instant(utc.toLocalDateTime(), digits)
+                    : iso.format(utc);
         };
         return new FieldType(
                 Schema.of("string", TIMES + "ZonedTimestamp"),

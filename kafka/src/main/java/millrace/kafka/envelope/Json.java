@@ -37,7 +37,7 @@ final class Json {
         return write(content, end -> {});
     }
 
-    /** @param end adds its own bytes after the content's */
+    /** The {@code end} adds its own bytes after the content. */
     byte[] write(Content content, Consumer<Bytes> end) {
         try {
             // One that has failed inside a document is not used again.

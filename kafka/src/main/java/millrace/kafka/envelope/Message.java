@@ -32,7 +32,7 @@ public record Message(
         return row == null ? "a truncation" : Envelopes.describe(layout, row);
     }
 
-    /** @param framer puts a schema before a payload, in either way that {@link Frames} has */
+    /** The {@code framer} puts a schema before a payload, in either way that {@link Frames} has. */
     public ProducerRecord<byte[], byte[]> record(BinaryOperator<byte[]> framer) {
         return new ProducerRecord<>(
                 layout.topic,
