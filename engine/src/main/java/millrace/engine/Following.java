@@ -46,8 +46,7 @@ final class Following {
 
     /** Follows until the end, a stop, a call, a change in the catalog or a failure. Returns how many changes it applied. */
     long run(Executor watchers) {
-        Future<?> reading = CompletableFuture.runAsync(
-                reader, work -> Daemons.named("read").newThread(work).start());
+        Future<?> reading = CompletableFuture.runAsync(reader, Daemons.onePerTask("read"));
         Watch catalog = Watch.start(watchers, WATCH_EVERY, changed, writer::stop);
         try {
             long changes = writer.run(this::askIfCalled);

@@ -4,13 +4,12 @@ import com.fasterxml.jackson.jr.ob.JSON;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import millrace.api.data.Micros;
 import millrace.api.data.TableName;
 import millrace.api.sync.Settlement;
 
@@ -48,10 +47,10 @@ final class ConflictTable {
                     conflict.sourceWon() ? SOURCE : "target",
                     conflict.late(),
                     Versions.print(conflict.source()),
-                    micros(conflict.source().time()),
+                    Micros.of(conflict.source().time()),
                     Versions.print(conflict.target()),
-                    micros(conflict.target().time()),
-                    micros(conflict.settled())));
+                    Micros.of(conflict.target().time()),
+                    Micros.of(conflict.settled())));
         }
         Sql.batch(connection, new Update("INSERT INTO " + table + " VALUES (?" + ", ?".repeat(13) + ")", runs));
     }
@@ -70,7 +69,7 @@ final class ConflictTable {
                         row.getBoolean("late"),
                         Versions.read(row.getString("source_row"), row.getLong("source_micros")),
                         Versions.read(row.getString("target_row"), row.getLong("target_micros")),
-                        time(row.getLong("settled_micros"))),
+                        Micros.toInstant(row.getLong("settled_micros"))),
                 id);
         Collections.reverse(found);
         return found;
@@ -85,14 +84,6 @@ final class ConflictTable {
                 row -> counts.put(new TableName(row.getString(1), row.getString(2)), row.getLong(3)),
                 id);
         return counts;
-    }
-
-    private static long micros(Instant time) {
-        return ChronoUnit.MICROS.between(Instant.EPOCH, time);
-    }
-
-    private static Instant time(long micros) {
-        return Instant.EPOCH.plus(micros, ChronoUnit.MICROS);
     }
 
     /** A class of its own, so that only a conflict pays for loading Jackson. */
@@ -110,7 +101,7 @@ final class ConflictTable {
 
         static Settlement.Version read(String row, long micros) throws SQLException {
             try {
-                return new Settlement.Version(row.equals(NO_ROW) ? null : ROWS.mapFrom(row), time(micros));
+                return new Settlement.Version(row.equals(NO_ROW) ? null : ROWS.mapFrom(row), Micros.toInstant(micros));
             } catch (IOException e) {
                 throw new SQLException("a row of the conflicts is not JSON", e);
             }

@@ -10,6 +10,7 @@ import millrace.api.connector.Problem;
 import millrace.api.connector.ReplicationException;
 import millrace.api.data.Bookmark;
 import millrace.api.data.Commit;
+import millrace.api.data.Micros;
 import millrace.api.data.Position;
 import millrace.api.data.Table;
 import millrace.api.data.TableKind;
@@ -128,7 +129,7 @@ final class ControlTables {
                         "log_origin = ?, log_position = ?, current_as_of_micros = coalesce(current_as_of_micros, ?)",
                         bookmark.origin(),
                         bookmark.position(),
-                        Sql.nowMicros()));
+                        Micros.now()));
     }
 
     /** Finds no row unless the epoch is the newest. */

@@ -6,7 +6,6 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.Base64;
 import java.util.BitSet;
 import java.util.EnumMap;
@@ -15,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import millrace.api.data.Bookmark;
+import millrace.api.data.Micros;
 import millrace.api.data.TableName;
 import millrace.api.target.Counts;
 import millrace.api.target.History;
@@ -157,7 +157,7 @@ final class ProgressReader {
 
     private static @Nullable Instant instant(ResultSet row, String column) throws SQLException {
         long micros = row.getLong(column);
-        return micros == 0 ? null : Instant.EPOCH.plus(micros, ChronoUnit.MICROS);
+        return micros == 0 ? null : Micros.toInstant(micros);
     }
 
     private static TableName tableName(ResultSet row) throws SQLException {

@@ -4,13 +4,12 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.UUID;
 import millrace.api.connector.ReplicationException;
+import millrace.api.data.Micros;
 import millrace.api.data.RowChange;
 import millrace.api.data.TableName;
 import millrace.api.target.Destination;
@@ -43,8 +42,8 @@ final class Quarantine {
                 name,
                 change.table().name().schema(),
                 change.table().name().name(),
-                HexFormat.of().toHexDigits(Sql.nowMicros()) + "-" + UUID.randomUUID(),
-                Sql.nowMicros(),
+                HexFormat.of().toHexDigits(Micros.now()) + "-" + UUID.randomUUID(),
+                Micros.now(),
                 change.operation().name().toLowerCase(Locale.ROOT) + " " + RowNames.key(destination, change),
                 cause,
                 StoredKeys.of(destination, change));
@@ -86,7 +85,7 @@ final class Quarantine {
                         new TableName(row.getString(1), row.getString(2)),
                         row.getString(3),
                         row.getString(4),
-                        Instant.EPOCH.plus(row.getLong(5), ChronoUnit.MICROS)),
+                        Micros.toInstant(row.getLong(5))),
                 name);
     }
 

@@ -7,6 +7,7 @@ import java.util.Base64;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import millrace.api.data.Micros;
 import millrace.api.data.Position;
 import millrace.api.data.Table;
 import millrace.api.data.TableName;
@@ -69,7 +70,7 @@ final class TableRows {
     void start(Connection connection, Map<TableName, History.Start> starts) throws SQLException {
         List<List<Object>> runs = new ArrayList<>();
         starts.forEach(
-                (table, start) -> runs.add(of(table, start.origin().name(), start.catchUpUntil(), Sql.nowMicros())));
+                (table, start) -> runs.add(of(table, start.origin().name(), start.catchUpUntil(), Micros.now())));
         Sql.batch(connection, counts("origin = ?, catch_up_until = ?, catch_up_began_micros = ?", runs));
     }
 
@@ -79,7 +80,7 @@ final class TableRows {
                 "UPDATE " + format.counts + " SET catch_up_until = ?,"
                         + " catch_up_began_micros = CASE origin WHEN 'LOADED' THEN catch_up_began_micros ELSE ? END WHERE replication = ?",
                 catchUpUntil.toString(),
-                Sql.nowMicros(),
+                Micros.now(),
                 name);
     }
 
@@ -146,10 +147,10 @@ final class TableRows {
             changes.add(of(table.name(), numbers(counts.changes(), counts.compensated())));
             if (counts.catchUp().total() > 0) {
                 Tally tally = counts.catchUp();
-                catchUp.add(of(table.name(), tally.inserts(), tally.updates(), tally.deletes(), Sql.nowMicros()));
+                catchUp.add(of(table.name(), tally.inserts(), tally.updates(), tally.deletes(), Micros.now()));
             }
             if (counts.lasting().total() > 0) {
-                lasting.add(of(table.name(), Sql.nowMicros()));
+                lasting.add(of(table.name(), Micros.now()));
             }
         });
         ledger.fetchedUntil().forEach((table, position) -> fetched.add(of(table.name(), position.toString())));

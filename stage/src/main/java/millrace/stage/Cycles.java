@@ -16,6 +16,7 @@ import millrace.api.connector.ReplicationException;
 import millrace.api.data.Commit;
 import millrace.api.data.Event;
 import millrace.api.data.Ibmsnap;
+import millrace.api.data.Micros;
 import millrace.api.data.Sequence;
 import millrace.api.data.Table;
 import millrace.api.source.Interest;
@@ -97,7 +98,7 @@ final class Cycles {
                 position = delivery.run(heads.of(group));
                 quota = delivery.quota();
             } else if (seen == null) {
-                events.accept(new Commit(position, Sql.nowMicros()));
+                events.accept(new Commit(position, Micros.now()));
             }
             behind = !position.covers(heads);
             seen = listing.feeds.stream().collect(Collectors.toMap(Feed::id, Feed::synchpoint));

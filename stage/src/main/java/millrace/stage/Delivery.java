@@ -14,6 +14,7 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import millrace.api.data.Commit;
 import millrace.api.data.Event;
+import millrace.api.data.Micros;
 import millrace.api.data.Portable;
 import millrace.api.data.Row;
 import millrace.api.data.Sequence;
@@ -286,6 +287,6 @@ final class Delivery {
 
     private void commit(Sequence at) {
         position = position.with(group, at);
-        events.accept(new Commit(position, transaction == null ? Sql.nowMicros() : transaction.commitEpochMicros()));
+        events.accept(new Commit(position, transaction == null ? Micros.now() : transaction.commitEpochMicros()));
     }
 }

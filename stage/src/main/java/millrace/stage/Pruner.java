@@ -12,6 +12,7 @@ import java.util.TreeSet;
 import java.util.concurrent.atomic.LongAdder;
 import millrace.api.connector.Stage;
 import millrace.api.data.Ibmsnap;
+import millrace.api.data.Micros;
 import millrace.api.data.Sequence;
 import millrace.sql.Link;
 import millrace.sql.Sql;
@@ -53,7 +54,7 @@ final class Pruner {
     }
 
     Stage.Pruned run(Sequence applied) {
-        long oldest = Math.max(0, Sql.nowMicros() - listing.settings.retention().toSeconds() * 1_000_000);
+        long oldest = Math.max(0, Micros.now() - listing.settings.retention().toSeconds() * 1_000_000);
         Sequence until = applied.max(new Sequence(oldest, 0)).min(head);
         Set<String> overtaken = new TreeSet<>();
         long changes = 0;

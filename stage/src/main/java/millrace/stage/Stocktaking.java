@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import millrace.api.connector.Stage;
 import millrace.api.data.Ibmsnap;
+import millrace.api.data.Micros;
 import millrace.api.data.Sequence;
 import millrace.sql.Link;
 import millrace.sql.Sql;
@@ -63,7 +64,7 @@ record Stocktaking(Link link) {
                 : new Sequences(link.dialect.control(), ccdOf(feed), Ibmsnap.COMMITSEQ.name());
         Sequence oldest =
                 sequences.nth(link.connection, sequences.after(applied), 0).orElse(feed.synchpoint());
-        return Duration.of(Math.max(0, Sql.nowMicros() - oldest.high()), ChronoUnit.MICROS);
+        return Duration.of(Math.max(0, Micros.now() - oldest.high()), ChronoUnit.MICROS);
     }
 
     private String ccdOf(Feed feed) {

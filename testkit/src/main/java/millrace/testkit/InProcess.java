@@ -24,8 +24,7 @@ public interface InProcess {
                         word.matches(".*\\.(yaml|java)") ? folder.resolve(word).toString() : word)
                 .toArray(String[]::new);
         Integer status = CompletableFuture.supplyAsync(
-                        () -> run(new PrintStream(output, true, UTF_8), placed),
-                        work -> Daemons.named("command").newThread(work).start())
+                        () -> run(new PrintStream(output, true, UTF_8), placed), Daemons.onePerTask("command"))
                 .completeOnTimeout(null, Eventually.LIMIT.toSeconds(), TimeUnit.SECONDS)
                 .join();
         return Product.judged(status, output.toString(UTF_8), statuses);

@@ -1,5 +1,6 @@
 package millrace.api.connector;
 
+import java.util.concurrent.Executor;
 import java.util.concurrent.ThreadFactory;
 
 /** Threads that never keep the process alive. */
@@ -12,5 +13,10 @@ public final class Daemons {
             thread.setDaemon(true);
             return thread;
         };
+    }
+
+    /** Gives each piece of work a new one. */
+    public static Executor onePerTask(String job) {
+        return work -> named(job).newThread(work).start();
     }
 }

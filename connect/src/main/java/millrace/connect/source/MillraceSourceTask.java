@@ -61,9 +61,7 @@ public final class MillraceSourceTask extends SourceTask {
                 spec.settings(),
                 Console.loggingTo(LoggerFactory.getILoggerFactory()).running(asked.name()));
         replication = own;
-        run = CompletableFuture.supplyAsync(
-                () -> own.run(false),
-                work -> Daemons.named("connector").newThread(work).start());
+        run = CompletableFuture.supplyAsync(() -> own.run(false), Daemons.onePerTask("connector"));
     }
 
     @Override

@@ -82,7 +82,7 @@ public final class Comparison {
         Sums theirs = new Sums();
         CompletableFuture<?> scanning = CompletableFuture.runAsync(
                 () -> scanCopy(row -> print(row, theirs)),
-                work -> Daemons.named("compare").newThread(work).start());
+                Daemons.onePerTask("compare"));
         scanSource(row -> {
             print(prints.gauge().expected(row), ours);
             if (++ours.read % ROWS_IN_A_TICK == 0) {

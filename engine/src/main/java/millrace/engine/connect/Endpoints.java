@@ -34,8 +34,7 @@ public record Endpoints(
 
     /** Connects to both at once, and closes both when the work is done. */
     public <T> T withBoth(BiFunction<Source, Target, T> work) {
-        CompletableFuture<Target> connecting = CompletableFuture.supplyAsync(
-                target, task -> Daemons.named("connect").newThread(task).start());
+        CompletableFuture<Target> connecting = CompletableFuture.supplyAsync(target, Daemons.onePerTask("connect"));
         Source from;
         try {
             from = source.get();

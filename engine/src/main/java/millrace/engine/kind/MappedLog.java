@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,6 +13,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import millrace.api.data.Bookmark;
+import millrace.api.data.Micros;
 import millrace.api.data.Position;
 import millrace.api.data.Table;
 import millrace.api.data.TableKind;
@@ -35,7 +35,7 @@ record MappedLog(Log log, Forms forms, Supplier<Progress> progress, Evolutions e
 
     /** No stored sequence is later than the time that was committed with it. */
     static long clockOf(Progress stored) {
-        return ChronoUnit.MICROS.between(Instant.EPOCH, requireNonNullElse(stored.currentAsOf(), Instant.EPOCH));
+        return Micros.of(requireNonNullElse(stored.currentAsOf(), Instant.EPOCH));
     }
 
     @Override

@@ -2,8 +2,6 @@ package millrace.engine.kind;
 
 import static java.util.Objects.requireNonNull;
 
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -14,6 +12,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import millrace.api.connector.Problem;
 import millrace.api.data.Census;
+import millrace.api.data.Micros;
 import millrace.api.data.Row;
 import millrace.api.data.Sequence;
 import millrace.api.data.Table;
@@ -132,8 +131,7 @@ public final class MappedSource extends Source.Filter {
     /** Its rows' sequence follows each that is stored, and comes before any that a stream will give. */
     @Override
     public Snapshot snapshot(List<Table> tables, int readers) {
-        long now = ChronoUnit.MICROS.between(
-                Instant.EPOCH, source.log(progress.get().id()).backlog(null).sourceTime());
+        long now = Micros.of(source.log(progress.get().id()).backlog(null).sourceTime());
         List<Table> read = Forms.basesOf(
                 tables.stream().filter(table -> table.kind().loadsRows()).toList());
         return new MappedSnapshot(source.snapshot(read, readers), () -> {

@@ -12,6 +12,7 @@ import millrace.api.Change;
 import millrace.api.connector.Problem;
 import millrace.api.connector.ReplicationException;
 import millrace.api.data.Bytes;
+import millrace.api.data.Micros;
 import millrace.api.data.Operation;
 import millrace.api.data.Row;
 import millrace.api.data.RowChange;
@@ -205,7 +206,7 @@ public final class Draft implements Change {
     public Instant commitTime() {
         return isLoaded()
                 ? Instant.now().truncatedTo(ChronoUnit.MICROS)
-                : Instant.EPOCH.plus(given.transaction().commitEpochMicros(), ChronoUnit.MICROS);
+                : Micros.toInstant(given.transaction().commitEpochMicros());
     }
 
     @Override

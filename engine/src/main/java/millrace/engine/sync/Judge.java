@@ -3,12 +3,12 @@ package millrace.engine.sync;
 import static java.util.Objects.requireNonNullElse;
 
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import millrace.api.Change;
 import millrace.api.Conflict;
+import millrace.api.data.Micros;
 import millrace.api.data.RowChange;
 import millrace.api.data.Table;
 import millrace.api.data.Transaction;
@@ -66,8 +66,7 @@ final class Judge {
 
     /** For a truncation at the branch that the hub cannot repeat safely. */
     void noteDiscarded(Pair pair, Transaction truncation) {
-        Settlement.Version emptied =
-                new Settlement.Version(null, Instant.EPOCH.plus(truncation.commitEpochMicros(), ChronoUnit.MICROS));
+        Settlement.Version emptied = new Settlement.Version(null, Micros.toInstant(truncation.commitEpochMicros()));
         settled.add(new Settlement(
                 pair.hub.name(), "all rows", "truncate", "reloaded", true, false, emptied, emptied, Instant.now()));
     }

@@ -2,7 +2,6 @@ package millrace.engine.sync;
 
 import java.math.BigDecimal;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -10,6 +9,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.stream.IntStream;
 import millrace.api.data.Column;
+import millrace.api.data.Micros;
 import millrace.api.data.Row;
 import millrace.api.data.RowChange;
 import millrace.api.data.Table;
@@ -52,7 +52,7 @@ final class Values {
 
     /** A change's new row as the conflict table keeps it. A value that the log left out is left out. */
     static Settlement.Version version(RowChange change) {
-        Instant time = Instant.EPOCH.plus(change.transaction().commitEpochMicros(), ChronoUnit.MICROS);
+        Instant time = Micros.toInstant(change.transaction().commitEpochMicros());
         Row row = change.after();
         if (row == null) {
             return new Settlement.Version(null, time);
