@@ -24,6 +24,7 @@ import millrace.api.data.Table;
 import millrace.api.data.ValueType;
 import millrace.api.data.ValueType.Kind;
 import millrace.sql.values.Holder;
+import millrace.sql.values.Texts;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -150,7 +151,7 @@ record JdbcType(int code, String name, long size, int scale, boolean lax) implem
         }
         return value instanceof byte[] bytes
                 ? bytes
-                : (isPadded() ? value.toString().replaceFirst("(?<! ) ++$", "") : value.toString()).getBytes(UTF_8);
+                : (isPadded() ? Texts.unpadded(value.toString()) : value.toString()).getBytes(UTF_8);
     }
 
     private @Nullable Object truth(ResultSet row, int column) throws SQLException {

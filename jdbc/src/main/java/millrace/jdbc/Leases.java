@@ -9,8 +9,8 @@ import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import millrace.api.connector.Daemons;
-import millrace.api.data.ValueType;
 import millrace.sql.Dialect;
+import millrace.sql.OwnTypes;
 import millrace.sql.Sql;
 
 /**
@@ -19,6 +19,8 @@ import millrace.sql.Sql;
  */
 final class Leases implements AutoCloseable {
     private static final String TABLE = "leases";
+    private static final String COLUMNS =
+            "name {name} NOT NULL, holder {word} NOT NULL, until_millis {count} NOT NULL, PRIMARY KEY (name)";
     private static final Duration TERM = Duration.ofSeconds(6);
     private static final Duration RENEW_EVERY = Duration.ofSeconds(1);
 
@@ -37,14 +39,7 @@ final class Leases implements AutoCloseable {
     synchronized boolean take(String replication) throws SQLException {
         String table = control.name(TABLE);
         control.setUp(connection, () -> {
-            if (!control.exists(connection, TABLE)) {
-                Sql.execute(
-                        connection,
-                        "CREATE TABLE " + table + " (name " + control.declare(ValueType.text(200))
-                                + " NOT NULL, holder " + control.declare(ValueType.text(36))
-                                + " NOT NULL, until_millis " + control.declare(ValueType.integer(Long.SIZE))
-                                + " NOT NULL, PRIMARY KEY (name))");
-            }
+            OwnTypes.createIfMissing(connection, control, TABLE, COLUMNS);
             if (Sql.list(connection, "SELECT 1 FROM " + table + " WHERE name = ?", row -> true, replication)
                     .isEmpty()) {
                 Sql.update(connection, "INSERT INTO " + table + " VALUES (?, ?, 0)", replication, holder);

@@ -74,7 +74,12 @@ public interface BatchWriter {
     /** Inserts any number of rows at once. */
     default void insertAll(Table table, List<RowChange> inserts) throws SQLException {
         if (!insert(Pieces.of(new Batch(table, Step.Action.INSERT, inserts, false)))) {
-            throw new SQLException("a trigger or a rule dropped a row", "09000");
+            throw droppedRow();
         }
+    }
+
+    /** The refusal of an insert that wrote no row. */
+    static SQLException droppedRow() {
+        return new SQLException("a trigger or a rule dropped a row", "09000");
     }
 }

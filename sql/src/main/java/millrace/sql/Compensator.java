@@ -189,7 +189,7 @@ final class Compensator {
             link.connection.rollback(before);
             // The stray row goes, and not the moving one, since only that one has the values which the log left out.
             RowChange move = batch.changes().get(0);
-            List<RowChange> stray = List.of(asInsert(move, move.newRow()));
+            List<RowChange> stray = List.of(move.inserting(move.newRow()));
             if (write(new Batch(batch.table(), Action.DELETE, stray, false))
                     .found()
                     .isEmpty()) {
@@ -232,7 +232,7 @@ final class Compensator {
         for (RowChange update : updates) {
             Row row = completed(update);
             if (row != null) {
-                inserts.add(asInsert(update, row));
+                inserts.add(update.inserting(row));
             }
         }
         return inserts;
@@ -246,10 +246,6 @@ final class Compensator {
         }
         Row current = source.fetch(update.table(), row);
         return current == null ? null : row.filledFrom(current);
-    }
-
-    private static RowChange asInsert(RowChange update, Row row) {
-        return new RowChange(update.table(), Operation.INSERT, null, row, update.transaction());
     }
 
     private static boolean lacksValue(Table table, Row row) {

@@ -127,12 +127,7 @@ final class ControlFormat {
             return;
         }
         for (Map.Entry<String, String> table : LAYOUT) {
-            if (!dialect.exists(connection, table.getKey())) {
-                execute(
-                        connection,
-                        "CREATE TABLE " + dialect.name(table.getKey()) + " (" + table.getValue() + ")"
-                                + dialect.tableOptions());
-            }
+            OwnTypes.createIfMissing(connection, dialect, table.getKey(), table.getValue());
         }
         if (from == 1) {
             add(connection, replications, List.of(PAUSE));
@@ -157,11 +152,7 @@ final class ControlFormat {
 
     private void add(Connection connection, String table, List<String> columns) throws SQLException {
         for (String column : columns) {
-            execute(connection, "ALTER TABLE " + table + " ADD " + column);
+            Sql.execute(connection, "ALTER TABLE " + table + " ADD " + OwnTypes.spelled(column, dialect));
         }
-    }
-
-    private void execute(Connection connection, String statement) throws SQLException {
-        Sql.execute(connection, OwnTypes.spelled(statement, dialect));
     }
 }

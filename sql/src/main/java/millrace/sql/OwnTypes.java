@@ -1,5 +1,7 @@
 package millrace.sql;
 
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.Map;
 import millrace.api.data.Sequence;
 import millrace.api.data.ValueType;
@@ -25,5 +27,16 @@ public final class OwnTypes {
                     : spelled;
         }
         return spelled;
+    }
+
+    /** Creates one of Millrace's own tables from its layout, unless it is there. */
+    public static void createIfMissing(Connection connection, Dialect.Control dialect, String table, String columns)
+            throws SQLException {
+        if (!dialect.exists(connection, table)) {
+            Sql.execute(
+                    connection,
+                    "CREATE TABLE " + dialect.name(table) + " (" + spelled(columns, dialect) + ")"
+                            + dialect.tableOptions());
+        }
     }
 }

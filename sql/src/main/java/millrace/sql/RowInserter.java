@@ -86,7 +86,7 @@ final class RowInserter {
     List<RowChange> fitted(Destination destination, List<Row> rows) {
         List<RowChange> inserts = new ArrayList<>(rows.size());
         for (Row row : rows) {
-            inserts.add(new RowChange(destination.table(), Operation.INSERT, null, row, Transaction.NONE));
+            inserts.add(RowChange.loaded(destination.table(), row));
         }
         Map<Table, Long> unfit = new HashMap<>();
         List<RowChange> fitted = nulls.of(

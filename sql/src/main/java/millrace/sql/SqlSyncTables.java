@@ -53,20 +53,11 @@ final class SqlSyncTables implements SyncTables {
 
     private void create(String id, boolean asHub) throws SQLException {
         if (asHub) {
-            createIfMissing(ConflictTable.NAME, ConflictTable.COLUMNS);
+            OwnTypes.createIfMissing(link.connection, dialect, ConflictTable.NAME, ConflictTable.COLUMNS);
         }
-        createIfMissing(MARKS, MARK_COLUMNS);
+        OwnTypes.createIfMissing(link.connection, dialect, MARKS, MARK_COLUMNS);
         if (readSeen(id).isEmpty()) {
             Sql.update(link.connection, "INSERT INTO " + marks + " VALUES (?, 0, '', '')", id);
-        }
-    }
-
-    private void createIfMissing(String table, String columns) throws SQLException {
-        if (!dialect.exists(link.connection, table)) {
-            Sql.execute(
-                    link.connection,
-                    "CREATE TABLE " + dialect.name(table) + " (" + OwnTypes.spelled(columns, dialect) + ")"
-                            + dialect.tableOptions());
         }
     }
 

@@ -100,6 +100,11 @@ public final class Row {
         return columns;
     }
 
+    /** The same cells in an array of their own, which keeps no other row in memory. */
+    public Row copy() {
+        return new Row(Arrays.copyOfRange(bytes, start, end), 0, size());
+    }
+
     /** This row with each absent cell taken from an older image of it. */
     public Row filledFrom(Row older) {
         if (!hasAbsentCell()) {

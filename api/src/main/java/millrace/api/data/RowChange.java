@@ -32,6 +32,16 @@ public final class RowChange implements Event {
         this.afterEnd = after == null ? 0 : after.end();
     }
 
+    /** A row that comes from no transaction, as a loaded one does. */
+    public static RowChange loaded(Table table, Row row) {
+        return new RowChange(table, Operation.INSERT, null, row, Transaction.NONE);
+    }
+
+    /** An insert of a row, in this change's table and transaction. */
+    public RowChange inserting(Row row) {
+        return new RowChange(table, Operation.INSERT, null, row, transaction);
+    }
+
     public Table table() {
         return table;
     }

@@ -1,7 +1,6 @@
 package millrace.engine.compare;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -80,9 +79,8 @@ public final class Comparison {
     public Result run() {
         Sums ours = new Sums();
         Sums theirs = new Sums();
-        CompletableFuture<?> scanning = CompletableFuture.runAsync(
-                () -> scanCopy(row -> print(row, theirs)),
-                Daemons.onePerTask("compare"));
+        CompletableFuture<?> scanning =
+                CompletableFuture.runAsync(() -> scanCopy(row -> print(row, theirs)), Daemons.onePerTask("compare"));
         scanSource(row -> {
             print(prints.gauge().expected(row), ours);
             if (++ours.read % ROWS_IN_A_TICK == 0) {
@@ -109,7 +107,7 @@ public final class Comparison {
         Map<Long, List<Held>> held = new HashMap<>();
         scanCopy(row -> print(row, (identity, print, same) -> {
             if (chosen.get(bucket(identity))) {
-                held.computeIfAbsent(identity, unused -> new ArrayList<>(1)).add(new Held(print, kept(row)));
+                held.computeIfAbsent(identity, unused -> new ArrayList<>(1)).add(new Held(print, row.copy()));
             }
         }));
         List<Map.Entry<Long, Row>> unmatched = new ArrayList<>();
@@ -118,7 +116,7 @@ public final class Comparison {
             if (chosen.get(bucket(identity))) {
                 sumAgain[0] += print;
                 if (!removeEqual(held.getOrDefault(identity, List.of()), print)) {
-                    unmatched.add(Map.entry(identity, kept(source)));
+                    unmatched.add(Map.entry(identity, source.copy()));
                 }
             }
         }));
@@ -184,10 +182,6 @@ public final class Comparison {
 
     private int bucket(long identity) {
         return (int) identity & (buckets - 1);
-    }
-
-    private static Row kept(Row row) {
-        return new Row(Arrays.copyOfRange(row.bytes(), row.start(), row.end()), 0, row.size());
     }
 
     /** One side's buckets. Each has its sum and its bytes side by side, for one miss of the cache. */

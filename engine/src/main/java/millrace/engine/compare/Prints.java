@@ -56,10 +56,6 @@ public final class Prints {
         return gauge;
     }
 
-    boolean isKeyed() {
-        return key.length > 0;
-    }
-
     /** The time at which a row was written is not the source's to say. */
     long whole(Row common) {
         int end = stamped ? common.cell(destination.table().columns().size() - 1) : common.end();
@@ -71,8 +67,7 @@ public final class Prints {
         long print = identity;
         for (int column = 0, cell = common.start(); cell < common.end(); column++, cell = common.next(cell)) {
             if (columns.get(column)) {
-                print = HASH.hashLongLongToLong(
-                        print, HASH.hashBytesToLong(common.bytes(), cell, common.next(cell) - cell));
+                print = withCell(print, common, cell);
             }
         }
         return print;
@@ -85,8 +80,7 @@ public final class Prints {
             for (; column < key[place]; column++) {
                 cell = common.next(cell);
             }
-            print = HASH.hashLongLongToLong(
-                    print, HASH.hashBytesToLong(common.bytes(), cell, common.next(cell) - cell));
+            print = withCell(print, common, cell);
         }
         return print;
     }
@@ -105,5 +99,9 @@ public final class Prints {
                 : "(" + String.join(", ", table.namesOf(by)) + ")="
                         + values.stream().map(Table::show).collect(joining(", ", "(", ")"));
         return new Difference(name, values, source);
+    }
+
+    private static long withCell(long print, Row row, int cell) {
+        return HASH.hashLongLongToLong(print, HASH.hashBytesToLong(row.bytes(), cell, row.next(cell) - cell));
     }
 }

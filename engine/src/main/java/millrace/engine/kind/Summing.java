@@ -12,12 +12,10 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import millrace.api.connector.Problem;
 import millrace.api.connector.ReplicationException;
-import millrace.api.data.Operation;
 import millrace.api.data.Row;
 import millrace.api.data.RowChange;
 import millrace.api.data.Table;
 import millrace.api.data.TableKind;
-import millrace.api.data.Transaction;
 import millrace.api.target.Applier;
 import millrace.api.target.Destination;
 import millrace.api.target.Step;
@@ -119,9 +117,7 @@ public final class Summing extends Applier.Filter {
         return new Step.Batch(
                 table,
                 Step.Action.INSERT,
-                rows.stream()
-                        .map(row -> new RowChange(table, Operation.INSERT, null, row, Transaction.NONE))
-                        .toList(),
+                rows.stream().map(row -> RowChange.loaded(table, row)).toList(),
                 false);
     }
 

@@ -12,11 +12,9 @@ import java.util.Set;
 import java.util.function.Function;
 import millrace.api.Refresh;
 import millrace.api.connector.ReplicationException;
-import millrace.api.data.Operation;
 import millrace.api.data.Row;
 import millrace.api.data.RowChange;
 import millrace.api.data.Table;
-import millrace.api.data.Transaction;
 import millrace.api.target.Destination;
 import millrace.api.target.Loader;
 
@@ -92,8 +90,7 @@ public final class Refreshing {
             return;
         }
         List<Execution.Pending> all = rows.stream()
-                .map(row ->
-                        execution.of(new RowChange(destination.table(), Operation.INSERT, null, row, Transaction.NONE)))
+                .map(row -> execution.of(RowChange.loaded(destination.table(), row)))
                 .toList();
         scripting.asWriter(() -> all.forEach(Execution.Pending::before));
         List<Execution.Pending> wanted =

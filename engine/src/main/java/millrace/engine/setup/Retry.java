@@ -87,7 +87,7 @@ record Retry(Source source, Target target, Ownership ownership, Log log, Scripti
     private static Step.Batch step(Table table, Row key, @Nullable Row current) {
         RowChange change = current == null
                 ? new RowChange(table, Operation.DELETE, key, null, Transaction.NONE)
-                : new RowChange(table, Operation.INSERT, null, current, Transaction.NONE);
+                : RowChange.loaded(table, current);
         return new Step.Batch(table, current == null ? Step.Action.PURGE : Step.Action.INSERT, List.of(change), false);
     }
 }

@@ -280,7 +280,7 @@ final class Journal implements AutoCloseable {
         }
 
         private static @Nullable Row copy(@Nullable Row row) {
-            return row == null ? null : new Row(Arrays.copyOfRange(row.bytes(), row.start(), row.end()), 0, row.size());
+            return row == null ? null : row.copy();
         }
     }
 }

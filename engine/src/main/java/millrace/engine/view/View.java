@@ -125,7 +125,7 @@ final class View implements Lens {
     /** Null if the row is left out. */
     @Nullable
     Row loaded(Row row) {
-        RowChange change = rewrite(new RowChange(origin(), Operation.INSERT, null, row, Transaction.NONE));
+        RowChange change = rewrite(RowChange.loaded(origin(), row));
         return change == null ? null : change.after();
     }
 

@@ -12,11 +12,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
-import millrace.api.data.Operation;
 import millrace.api.data.Row;
 import millrace.api.data.RowChange;
 import millrace.api.target.Step;
 import millrace.api.target.Step.Batch;
+import millrace.sql.BatchWriter;
 import millrace.sql.Sql;
 import millrace.sql.match.Copy;
 import millrace.sql.match.Written;
@@ -71,7 +71,7 @@ final class RowByRow {
         }
         return () -> {
             if (Arrays.stream(flavor.insert(statement(sql.text()), parameters)).anyMatch(count -> count == 0)) {
-                throw new SQLException("a trigger or a rule dropped a row", "09000");
+                throw BatchWriter.droppedRow();
             }
         };
     }
@@ -134,7 +134,7 @@ final class RowByRow {
             // A move onto a key that is taken finds nothing.
             boolean blocked = looksForKeys
                     && !change.identity().sameIn(key, change.newRow())
-                    && count(copy, inserting(change, change.newRow())) > 0;
+                    && count(copy, change.inserting(change.newRow())) > 0;
             int equalRows = blocked ? 0 : count(copy, change);
             if (equalRows > 0) {
                 found[place] = changeOne(copy, batch.action(), change, equalRows);
@@ -152,10 +152,9 @@ final class RowByRow {
                 || (equalRows > 1 && !copy.others().isEmpty())) {
             throw new SQLException("the target cannot tell it from other rows, and the table has no key", "21000");
         }
-        List<RowChange> back =
-                new ArrayList<>(Collections.nCopies(equalRows - 1, inserting(change, change.identity())));
+        List<RowChange> back = new ArrayList<>(Collections.nCopies(equalRows - 1, change.inserting(change.identity())));
         if (action == Step.Action.UPDATE) {
-            back.add(inserting(change, change.newRow().filledFrom(change.identity())));
+            back.add(change.inserting(change.newRow().filledFrom(change.identity())));
         }
         insert(copy, back).run();
         return 1;
@@ -190,10 +189,6 @@ final class RowByRow {
             }
         }
         return found;
-    }
-
-    private static RowChange inserting(RowChange change, Row row) {
-        return new RowChange(change.table(), Operation.INSERT, null, row, change.transaction());
     }
 
     private PreparedStatement statement(String sql) throws SQLException {
