@@ -28,7 +28,6 @@ import millrace.app.console.Console;
 import millrace.app.console.LogFormat;
 import millrace.app.console.Shutdown;
 import millrace.app.demo.DemoCommand;
-import millrace.app.file.WrongInputException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -52,8 +51,6 @@ import picocli.CommandLine.ScopeType;
             "Exit status: 0 done, 1 stopped or a problem found, 2 a wrong call or file."
         })
 public final class Main {
-    private static final int STOPPED = 1;
-    private static final int WRONG_CALL = 2;
 
     private final Console console;
 
@@ -86,8 +83,7 @@ public final class Main {
         try {
             return parserFor(console, arguments).execute(arguments);
         } catch (OutOfMemoryError e) {
-            console.failed(e);
-            return STOPPED;
+            return console.failed(e);
         }
     }
 
@@ -99,7 +95,7 @@ public final class Main {
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setOut(console.help())
                 .setParameterExceptionHandler((wrong, unused) -> wrongCall(console, wrong))
-                .setExecutionExceptionHandler((failure, command, parsed) -> failed(console, failure));
+                .setExecutionExceptionHandler((failure, command, parsed) -> console.failed(failure));
     }
 
     /** Only the command that is named, if one is, since reading the annotations of all takes a tenth of the start. */
@@ -133,12 +129,7 @@ public final class Main {
             help.write(wrong.getCommandLine().getUsageMessage(CommandLine.Help.Ansi.OFF));
         }
         console.error(wrong.getMessage() + "\n" + help.toString().stripTrailing());
-        return WRONG_CALL;
-    }
-
-    private static int failed(Console console, Exception failure) {
-        console.failed(failure);
-        return failure instanceof WrongInputException ? WRONG_CALL : STOPPED;
+        return Console.WRONG_CALL;
     }
 
     static final class Version implements CommandLine.IVersionProvider {

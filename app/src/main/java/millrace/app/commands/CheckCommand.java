@@ -1,7 +1,6 @@
 package millrace.app.commands;
 
 import java.io.IOException;
-import java.util.concurrent.Callable;
 import millrace.api.connector.Problem;
 import millrace.api.connector.ReplicationException;
 import millrace.api.target.Target;
@@ -13,7 +12,6 @@ import millrace.engine.connect.Reverse;
 import millrace.engine.report.Words;
 import millrace.engine.sync.SyncCheck;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** {@code millrace check}. */
@@ -21,11 +19,7 @@ import picocli.CommandLine.Option;
         name = "check",
         description = "Lists all that would stop a run, each with the statement or setting that mends it.",
         footer = {"  millrace check shop.yaml", "  millrace check shop.yaml --fix"})
-public final class CheckCommand implements Callable<Integer> {
-    private final Console console;
-
-    @Mixin
-    ReplicationArguments arguments = new ReplicationArguments();
+public final class CheckCommand extends ReplicationCommand {
 
     @Option(
             names = "--fix",
@@ -34,15 +28,14 @@ public final class CheckCommand implements Callable<Integer> {
     boolean fix;
 
     public CheckCommand(Console console) {
-        this.console = console;
+        super(console);
     }
 
     @Override
     public Integer call() throws IOException {
         Topology topology = arguments.read();
-        return Each.of(
+        return forEach(
                 topology.all(),
-                console,
                 spec -> call(topology.capture() == null ? spec : asItWillLoad(spec, topology.capture())));
     }
 

@@ -3,7 +3,6 @@ package millrace.app.commands;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.Callable;
 import millrace.api.target.Target;
 import millrace.app.console.Console;
 import millrace.app.file.ReplicationSpec;
@@ -11,7 +10,6 @@ import millrace.app.file.WrongInputException;
 import millrace.app.show.ConflictsReport;
 import millrace.engine.sync.WayBack;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** {@code millrace conflicts}. */
@@ -20,11 +18,7 @@ import picocli.CommandLine.Option;
         description =
                 "Lists the conflicts that `mode: sync` has settled, each with both rows, the rule and the winner.",
         footer = {"  millrace conflicts shop.yaml", "  millrace conflicts shop.yaml --json --last 100000"})
-public final class ConflictsCommand implements Callable<Integer> {
-    private final Console console;
-
-    @Mixin
-    ReplicationArguments arguments = new ReplicationArguments();
+public final class ConflictsCommand extends ReplicationCommand {
 
     @Option(names = "--last", paramLabel = "N", description = "List the newest so many. Default: 1000.")
     int last = 1_000;
@@ -33,7 +27,7 @@ public final class ConflictsCommand implements Callable<Integer> {
     boolean json;
 
     public ConflictsCommand(Console console) {
-        this.console = console;
+        super(console);
     }
 
     @Override
@@ -41,7 +35,7 @@ public final class ConflictsCommand implements Callable<Integer> {
         if (last < 1) {
             throw new WrongInputException("--last is 1 or more");
         }
-        return Each.of(arguments.read().targets(), console, this::call);
+        return forEachTarget(this::call);
     }
 
     private int call(ReplicationSpec spec) throws IOException {

@@ -2,7 +2,6 @@ package millrace.app.commands;
 
 import java.io.IOException;
 import java.util.Set;
-import java.util.concurrent.Callable;
 import millrace.app.console.Console;
 import millrace.app.file.ReplicationSpec;
 import millrace.app.file.Topology;
@@ -12,7 +11,6 @@ import millrace.engine.Cutover;
 import millrace.engine.Replication;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** {@code millrace cutover}. */
@@ -20,11 +18,7 @@ import picocli.CommandLine.Option;
         name = "cutover",
         description = "Drains the log, adds foreign keys and sets the counters, so that the target can take over.",
         footer = {"  millrace cutover shop.yaml --prepare", "  millrace cutover shop.yaml"})
-public final class CutoverCommand implements Callable<Integer> {
-    private final Console console;
-
-    @Mixin
-    ReplicationArguments arguments = new ReplicationArguments();
+public final class CutoverCommand extends ReplicationCommand {
 
     @Option(
             names = "--prepare",
@@ -32,13 +26,13 @@ public final class CutoverCommand implements Callable<Integer> {
     boolean prepare;
 
     public CutoverCommand(Console console) {
-        this.console = console;
+        super(console);
     }
 
     @Override
     public Integer call() throws IOException {
         Topology topology = arguments.read();
-        return Each.of(topology.targets(), console, spec -> call(spec, topology.capture()));
+        return forEach(topology.targets(), spec -> call(spec, topology.capture()));
     }
 
     private int call(ReplicationSpec spec, @Nullable ReplicationSpec capture) {

@@ -3,7 +3,6 @@ package millrace.app.commands;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.Callable;
 import millrace.api.target.Progress;
 import millrace.app.console.Console;
 import millrace.app.file.ReplicationSpec;
@@ -11,7 +10,6 @@ import millrace.app.show.DiagnosisText;
 import millrace.app.show.UpkeepJson;
 import millrace.engine.diagnose.Diagnosis;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** {@code millrace diagnose}. */
@@ -19,22 +17,18 @@ import picocli.CommandLine.Option;
         name = "diagnose",
         description = "Ranks tables by lasting compensation, and says why it happens and what to do.",
         footer = "  millrace diagnose shop.yaml")
-public final class DiagnoseCommand implements Callable<Integer> {
-    private final Console console;
-
-    @Mixin
-    ReplicationArguments arguments = new ReplicationArguments();
+public final class DiagnoseCommand extends ReplicationCommand {
 
     @Option(names = "--json", description = "Print one JSON object.")
     boolean json;
 
     public DiagnoseCommand(Console console) {
-        this.console = console;
+        super(console);
     }
 
     @Override
     public Integer call() throws IOException {
-        return Each.of(arguments.read().targets(), console, this::call);
+        return forEachTarget(this::call);
     }
 
     private int call(ReplicationSpec spec) throws IOException {

@@ -2,7 +2,6 @@ package millrace.app.commands;
 
 import java.io.IOException;
 import java.util.Optional;
-import java.util.concurrent.Callable;
 import java.util.function.LongSupplier;
 import millrace.api.connector.Problem;
 import millrace.api.connector.ReplicationException;
@@ -12,7 +11,6 @@ import millrace.app.file.ReplicationSpec;
 import millrace.engine.report.Words;
 import millrace.engine.sync.WayBack;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** {@code millrace drop}. */
@@ -21,11 +19,7 @@ import picocli.CommandLine.Option;
         description =
                 "Removes the replication's control rows, and its slot and publication if it has them. The copied tables stay.",
         footer = "  millrace drop shop.yaml")
-public final class DropCommand implements Callable<Integer> {
-    private final Console console;
-
-    @Mixin
-    ReplicationArguments arguments = new ReplicationArguments();
+public final class DropCommand extends ReplicationCommand {
 
     @Option(
             names = "--force",
@@ -33,12 +27,12 @@ public final class DropCommand implements Callable<Integer> {
     boolean force;
 
     public DropCommand(Console console) {
-        this.console = console;
+        super(console);
     }
 
     @Override
     public Integer call() throws IOException {
-        return Each.of(arguments.read().all(), console, this::call);
+        return forEach(arguments.read().all(), this::call);
     }
 
     private int call(ReplicationSpec spec) {

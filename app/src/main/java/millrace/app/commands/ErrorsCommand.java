@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.concurrent.Callable;
 import millrace.api.data.TableName;
 import millrace.api.target.History;
 import millrace.api.target.Progress;
@@ -19,7 +18,6 @@ import millrace.app.show.RefusalsText;
 import millrace.app.show.UpkeepJson;
 import millrace.engine.report.Words;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** {@code millrace errors}. */
@@ -27,13 +25,8 @@ import picocli.CommandLine.Option;
         name = "errors",
         description = "Lists the changes that `on-error: quarantine` has set aside, applies them again, or drops them.",
         footer = {"  millrace errors shop.yaml", "  millrace errors shop.yaml --retry"})
-public final class ErrorsCommand implements Callable<Integer> {
+public final class ErrorsCommand extends ReplicationCommand {
     private static final int MOST_LISTED = 10_000;
-
-    private final Console console;
-
-    @Mixin
-    ReplicationArguments arguments = new ReplicationArguments();
 
     @Option(
             names = "--retry",
@@ -47,7 +40,7 @@ public final class ErrorsCommand implements Callable<Integer> {
     boolean json;
 
     public ErrorsCommand(Console console) {
-        this.console = console;
+        super(console);
     }
 
     @Override
@@ -58,7 +51,7 @@ public final class ErrorsCommand implements Callable<Integer> {
         if (json && discard) {
             throw new WrongInputException("--discard lists nothing, so it does not go with --json");
         }
-        return Each.of(arguments.read().targets(), console, this::call);
+        return forEachTarget(this::call);
     }
 
     private int call(ReplicationSpec spec) throws IOException {

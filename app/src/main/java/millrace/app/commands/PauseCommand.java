@@ -1,33 +1,27 @@
 package millrace.app.commands;
 
 import java.io.IOException;
-import java.util.concurrent.Callable;
 import millrace.api.target.Progress;
 import millrace.api.target.Target;
 import millrace.app.console.Console;
 import millrace.app.file.ReplicationSpec;
 import millrace.engine.Pausing;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 
 /** {@code millrace pause}. */
 @Command(
         name = "pause",
         description = "Holds apply at a commit boundary while changes wait. Returns once nothing more is applied.",
         footer = "  millrace pause shop.yaml")
-public final class PauseCommand implements Callable<Integer> {
-    private final Console console;
-
-    @Mixin
-    ReplicationArguments arguments = new ReplicationArguments();
+public final class PauseCommand extends ReplicationCommand {
 
     public PauseCommand(Console console) {
-        this.console = console;
+        super(console);
     }
 
     @Override
     public Integer call() throws IOException {
-        return Each.of(arguments.read().targets(), console, this::call);
+        return forEachTarget(this::call);
     }
 
     private int call(ReplicationSpec spec) {

@@ -38,11 +38,8 @@ import picocli.CommandLine.Option;
                 "Loads these tables again while the others go on. Readers see the old rows until the new are all in.",
         customSynopsis = "millrace refresh FILE (TABLE... | --all)",
         footer = {"  millrace refresh shop.yaml orders sales.lines", "  millrace refresh shop.yaml --all"})
-public final class RefreshCommand implements Callable<Integer> {
-    private final Console console;
+public final class RefreshCommand extends ReplicationCommand {
 
-    @Mixin
-    ReplicationArguments arguments = new ReplicationArguments();
 
     @Option(
             names = "--all",
@@ -55,7 +52,7 @@ public final class RefreshCommand implements Callable<Integer> {
     boolean skipChanges;
 
     public RefreshCommand(Console console) {
-        this.console = console;
+        super(console);
     }
 
     @Override
@@ -66,7 +63,7 @@ public final class RefreshCommand implements Callable<Integer> {
         }
         Topology topology = arguments.read();
         refuseUnknown(names, topology.targets());
-        return Each.of(all ? topology.all() : topology.targets(), console, spec -> call(spec, names));
+        return forEach(all ? topology.all() : topology.targets(), spec -> call(spec, names));
     }
 
     /** Each of a list of targets may lack some of the tables. One that cannot be reached may have any, and says so in its turn. */

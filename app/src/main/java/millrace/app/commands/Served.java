@@ -84,8 +84,8 @@ final class Served implements Subject {
         Console console = new Console(new PrintStream(results, true, UTF_8), new PrintStream(news, true, UTF_8), false);
         try {
             return switch (command) {
-                case PAUSE -> pause(console);
-                case RESUME -> resume(console);
+                case PAUSE -> new PauseCommand(console).callFor(spec, List.of());
+                case RESUME -> new ResumeCommand(console).callFor(spec, List.of());
                 case REFRESH -> refresh(console, tables);
                 case VERIFY, REPAIR -> verify(console, command == Command.REPAIR);
                 case DIAGNOSE -> diagnose(console);
@@ -93,58 +93,45 @@ final class Served implements Subject {
                 case CONFLICTS -> conflicts(console);
             };
         } catch (IOException | RuntimeException | OutOfMemoryError e) {
-            console.failed(e);
-            return e instanceof WrongInputException ? 2 : 1;
+            return console.failed(e);
         }
-    }
-
-    private int pause(Console console) throws IOException {
-        PauseCommand pause = new PauseCommand(console);
-        pause.arguments = ReplicationArguments.of(spec, List.of());
-        return pause.call();
-    }
-
-    private int resume(Console console) throws IOException {
-        ResumeCommand resume = new ResumeCommand(console);
-        resume.arguments = ReplicationArguments.of(spec, List.of());
-        return resume.call();
     }
 
     private int refresh(Console console, List<String> tables) throws IOException {
         RefreshCommand refresh = new RefreshCommand(console);
-        refresh.arguments = ReplicationArguments.of(withOwnScripts(), tables);
+
         refresh.all = tables.isEmpty();
-        return refresh.call();
+        return refresh.callFor(withOwnScripts(), tables);
     }
 
     private int verify(Console console, boolean repair) throws IOException {
         VerifyCommand verify = new VerifyCommand(console);
-        verify.arguments = ReplicationArguments.of(withOwnScripts(), List.of());
+
         verify.repair = repair;
         verify.json = true;
-        return verify.call();
+        return verify.callFor(withOwnScripts(), List.of());
     }
 
     private int diagnose(Console console) throws IOException {
         DiagnoseCommand diagnose = new DiagnoseCommand(console);
-        diagnose.arguments = ReplicationArguments.of(withOwnScripts(), List.of());
+
         diagnose.json = true;
-        return diagnose.call();
+        return diagnose.callFor(withOwnScripts(), List.of());
     }
 
     private int errors(Console console, boolean retry) throws IOException {
         ErrorsCommand errors = new ErrorsCommand(console);
-        errors.arguments = ReplicationArguments.of(retry ? withOwnScripts() : spec, List.of());
+
         errors.retry = retry;
         errors.json = true;
-        return errors.call();
+        return errors.callFor(retry ? withOwnScripts() : spec, List.of());
     }
 
     private int conflicts(Console console) throws IOException {
         ConflictsCommand conflicts = new ConflictsCommand(console);
-        conflicts.arguments = ReplicationArguments.of(spec, List.of());
+
         conflicts.json = true;
-        return conflicts.call();
+        return conflicts.callFor(spec, List.of());
     }
 
     /** The run's scripts are promised their events one at a time and once each, so a command beside it reads the file for its own. */

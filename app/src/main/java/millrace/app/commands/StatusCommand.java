@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 import java.io.IOException;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.Callable;
 import millrace.api.connector.ReplicationException;
 import millrace.api.connector.Stage;
 import millrace.app.console.Console;
@@ -19,7 +18,6 @@ import millrace.app.show.SyncStatus;
 import millrace.engine.Status;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** {@code millrace status}. */
@@ -31,17 +29,13 @@ import picocli.CommandLine.Option;
             "  millrace status shop.yaml --json",
             "  millrace status stage:sqlite:shop.stage.db"
         })
-public final class StatusCommand implements Callable<Integer> {
-    private final Console console;
-
-    @Mixin
-    ReplicationArguments arguments = new ReplicationArguments();
+public final class StatusCommand extends ReplicationCommand {
 
     @Option(names = "--json", description = "Print one JSON object.")
     boolean json;
 
     public StatusCommand(Console console) {
-        this.console = console;
+        super(console);
     }
 
     @Override

@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import millrace.api.data.TableName;
 import millrace.api.target.TableProgress;
@@ -15,7 +14,6 @@ import millrace.app.show.VerifyReport;
 import millrace.engine.verify.Finding;
 import millrace.engine.verify.Verifier;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** {@code millrace verify}. */
@@ -23,11 +21,7 @@ import picocli.CommandLine.Option;
         name = "verify",
         description = "Compares source and target while both change, and lists or mends the rows that differ.",
         footer = {"  millrace verify shop.yaml", "  millrace verify shop.yaml --repair"})
-public final class VerifyCommand implements Callable<Integer> {
-    private final Console console;
-
-    @Mixin
-    ReplicationArguments arguments = new ReplicationArguments();
+public final class VerifyCommand extends ReplicationCommand {
 
     @Option(names = "--repair", description = "Make the rows that differ equal to the source's, and compare again.")
     boolean repair;
@@ -36,12 +30,12 @@ public final class VerifyCommand implements Callable<Integer> {
     boolean json;
 
     public VerifyCommand(Console console) {
-        this.console = console;
+        super(console);
     }
 
     @Override
     public Integer call() throws IOException {
-        return Each.of(arguments.read().targets(), console, this::call);
+        return forEachTarget(this::call);
     }
 
     private int call(ReplicationSpec spec) throws IOException {

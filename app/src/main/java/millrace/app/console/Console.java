@@ -21,6 +21,10 @@ import org.slf4j.Logger;
  * the user typed, so they pass through a last filter for passwords.
  */
 public final class Console implements Reporter {
+    /** The exit status for a wrong call or file. */
+    public static final int WRONG_CALL = 2;
+
+    private static final int STOPPED = 1;
     private static final Pattern IN_ADDRESS = Pattern.compile("(://[^:/@\\s]*:)(?!\\d+/)[^\\n]*@|(\\w:)(?!//)\\S+@");
     private static final Pattern IN_OPTION = Pattern.compile("(?i)(password\\s*=\\s*)\\S+");
 
@@ -102,13 +106,15 @@ public final class Console implements Reporter {
         outlets.lines().format = format;
     }
 
-    public void failed(Throwable failure) {
+    /** Returns the exit status for it. */
+    public int failed(Throwable failure) {
         error(describe(failure));
         if (outlets.lines().verbose) {
             StringWriter trace = new StringWriter();
             failure.printStackTrace(new PrintWriter(trace));
             log.error(withoutPasswords(trace.toString()));
         }
+        return failure instanceof WrongInputException ? WRONG_CALL : STOPPED;
     }
 
     private static String describe(Throwable failure) {

@@ -53,25 +53,32 @@ public final class StatusJson {
         return object;
     }
 
-    static @Nullable Double seconds(@Nullable Duration time) {
+    private static @Nullable Double seconds(@Nullable Duration time) {
         return time == null ? null : time.toMillis() / 1e3;
     }
 
     public static Map<String, @Nullable Object> of(String name, Status status) {
         Map<String, @Nullable Object> object = new LinkedHashMap<>();
 
-        Log.Backlog backlog = status.backlog();
         Progress progress = status.progress();
         object.put("name", name);
         object.put("state", Spelling.word(status.state()));
 
-        object.put("position", status.position());
-        object.put("lag_seconds", seconds(status.lag()));
-        object.put("log_held_bytes", backlog == null ? null : backlog.heldBytes());
+        object.putAll(placeInLog(status));
         object.put("error", status.error());
         object.put("running", progress != null && progress.running());
         object.put("units", units(status));
         object.put("tables", progress == null ? List.of() : tables(progress));
+        return object;
+    }
+
+    /** The fields that say how far one direction has come. */
+    static Map<String, @Nullable Object> placeInLog(Status status) {
+        Log.Backlog backlog = status.backlog();
+        Map<String, @Nullable Object> object = new LinkedHashMap<>();
+        object.put("position", status.position());
+        object.put("lag_seconds", seconds(status.lag()));
+        object.put("log_held_bytes", backlog == null ? null : backlog.heldBytes());
         return object;
     }
 

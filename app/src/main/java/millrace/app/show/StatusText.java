@@ -20,14 +20,11 @@ public final class StatusText {
 
     public static String of(ReplicationSpec spec, Status status) {
 
-        Log.Backlog backlog = status.backlog();
         Progress progress = status.progress();
         StringJoiner text = new StringJoiner("\n");
         text.add(spec.name() + ": " + spec.source() + " -> " + spec.target());
         text.add("State     " + Spelling.word(status.state()) + remark(status));
-        text.add("Position  " + requireNonNullElse(status.position(), "none"));
-        text.add("Lag       " + Spelling.lag(status.lag()));
-        text.add("Log held  " + (backlog == null ? "unknown" : FileUtils.byteCountToDisplaySize(backlog.heldBytes())));
+        text.add(placeInLog(status));
         if (spec.settings().apply().strategy().isParallel()
                 || status.parallelUnits() + status.unitsThatFellBack() > 0) {
             text.add("Units     " + Spelling.number(status.parallelUnits()) + " ran in parallel, "
@@ -49,6 +46,14 @@ public final class StatusText {
                             text.add(table + ": " + Words.count(count, "change") + " in the quarantine"));
         }
         return text.toString();
+    }
+
+    /** The lines that say how far one direction has come. */
+    static String placeInLog(Status status) {
+        Log.Backlog backlog = status.backlog();
+        return "Position  " + requireNonNullElse(status.position(), "none") + "\nLag       "
+                + Spelling.lag(status.lag()) + "\nLog held  "
+                + (backlog == null ? "unknown" : FileUtils.byteCountToDisplaySize(backlog.heldBytes()));
     }
 
     private static String remark(Status status) {

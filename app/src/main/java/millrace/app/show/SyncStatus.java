@@ -7,7 +7,6 @@ import java.util.Map;
 import java.util.StringJoiner;
 import millrace.api.connector.ReplicationException;
 import millrace.api.data.TableName;
-import millrace.api.source.Log;
 import millrace.api.target.Counts;
 import millrace.api.target.Progress;
 import millrace.api.target.Tally;
@@ -15,7 +14,6 @@ import millrace.engine.Status;
 import millrace.engine.connect.KeptEnds;
 import millrace.engine.report.Words;
 import millrace.engine.sync.WayBack;
-import org.apache.commons.io.FileUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,13 +40,11 @@ public record SyncStatus(Status back, @Nullable Map<TableName, Long> conflicts) 
     }
 
     public String text() {
-        Log.Backlog backlog = back.backlog();
+
         Tally changes = changes();
         StringJoiner text = new StringJoiner("\n");
         text.add("From the target to the source");
-        text.add("Position  " + requireNonNullElse(back.position(), "none"));
-        text.add("Lag       " + Spelling.lag(back.lag()));
-        text.add("Log held  " + (backlog == null ? "unknown" : FileUtils.byteCountToDisplaySize(backlog.heldBytes())));
+        text.add(StatusText.placeInLog(back));
         text.add("Changes   " + Words.count(changes.inserts(), "insert") + ", "
                 + Words.count(changes.updates(), "update") + ", " + Words.count(changes.deletes(), "delete"));
         Long all = allConflicts();
@@ -65,11 +61,8 @@ public record SyncStatus(Status back, @Nullable Map<TableName, Long> conflicts) 
         requireNonNullElse(conflicts, Map.<TableName, Long>of())
                 .forEach((table, count) -> byTable.put(table.toString(), count));
         status.put("conflicts_by_table", byTable);
-        Log.Backlog backlog = back.backlog();
-        Map<String, @Nullable Object> object = new LinkedHashMap<>();
-        object.put("position", back.position());
-        object.put("lag_seconds", StatusJson.seconds(back.lag()));
-        object.put("log_held_bytes", backlog == null ? null : backlog.heldBytes());
+
+        Map<String, @Nullable Object> object = StatusJson.placeInLog(back);
         object.putAll(StatusJson.operations(changes()));
         status.put("way_back", object);
     }
