@@ -2,8 +2,11 @@ package millrace.app.file;
 
 import java.time.ZoneId;
 import java.util.List;
+import millrace.api.data.TableKind;
 import millrace.engine.script.GlobalScript;
 import millrace.engine.setup.Conduct;
+import millrace.engine.setup.Settings;
+import millrace.engine.setup.TableOptions;
 import millrace.engine.share.Priority;
 import millrace.engine.share.Share;
 
@@ -68,5 +71,24 @@ final class ConductKeys {
             throw interval.wrong("`interval` is 1s or more; take it out to mirror continuously");
         }
         return new Conduct.Interval(interval.duration());
+    }
+
+    /** Refuses what only a log can feed. */
+    static void checkRefresh(Entry mode, boolean staged, Settings settings) {
+        if (staged) {
+            throw mode.wrong("a stage holds changes, and `mode: refresh` reads none; mirror it, perhaps by `interval`");
+        }
+        List<TableOptions> mappings = settings.tables().allOptions();
+        if (settings.load() == Settings.LoadMode.NONE
+                || mappings.stream().anyMatch(options -> options.load() == Settings.LoadMode.NONE)) {
+            throw mode.wrong(
+                    "`mode: refresh` does nothing but load, and `load: none` forbids that; take one of them out");
+        }
+        if (mappings.stream()
+                .map(TableOptions::kindOrCopy)
+                .anyMatch(kind -> !kind.loadsRows() || kind instanceof TableKind.History)) {
+            throw mode.wrong(
+                    "a CCD or a change aggregate is made of changes, and `mode: refresh` reads none; mirror it, perhaps by `interval`");
+        }
     }
 }

@@ -1,34 +1,18 @@
 package millrace.app.file;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.io.ByteArrayInputStream;
-import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
-import millrace.api.data.TableKind;
 import millrace.engine.setup.Conduct;
 import millrace.engine.setup.Settings;
-import millrace.engine.setup.TableOptions;
 import millrace.engine.setup.TableSelection;
-import org.snakeyaml.engine.v2.api.LoadSettings;
-import org.snakeyaml.engine.v2.api.lowlevel.Compose;
-import org.snakeyaml.engine.v2.exceptions.Mark;
-import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
-import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
 import org.snakeyaml.engine.v2.nodes.Node;
 
 /** Reads a replication file. */
 public final class ReplicationFile {
-    private static final String EXTENSION = "(?i)\\.ya?ml$";
-    private static final int MAX_BYTES = 2 << 20;
     private static final Form<Place> ADDRESS = Form.TEXT.readBy(Place::read);
 
     private static final Key<String> NAME =
@@ -60,11 +44,7 @@ public final class ReplicationFile {
 
     public static Topology read(Path path, Map<String, String> environment) {
         Section keys = FORM.reader()
-                .apply(new Entry(
-                        path.toString(),
-                        "the file",
-                        compose(path.toString(), bytes(path)),
-                        new Variables(environment)));
+                .apply(new Entry(path.toString(), "the file", Yaml.read(path), new Variables(environment)));
         Place source = required(path, keys, SOURCE);
         Entry target = required(path, keys, TARGETS);
         if (!target.isList() || source.servesMany()) {
@@ -98,7 +78,7 @@ public final class ReplicationFile {
 
     /** Reads the keys of a file that name no database, from a text that has no variables. A failure begins with {@code where}. */
     public static Settings readSettings(String text, String where) {
-        Node node = compose(where, text.replace("${", "$${").getBytes(UTF_8));
+        Node node = Yaml.parse(text.replace("${", "$${"), where);
         return SettingsKeys.read(
                 Form.section(SettingsKeys.KEYS).reader().apply(new Entry(where, "it", node, new Variables(Map.of()))),
                 false);
@@ -113,10 +93,9 @@ public final class ReplicationFile {
     }
 
     private static Topology throughStage(Path path, Section keys, List<ReplicationSpec> targets) {
-        String file = path.getFileName().toString().replaceFirst(EXTENSION, "");
         Place stage = keys.get(STAGE)
                 .orElseGet(() -> Place.parse(
-                        Place.STAGE + "sqlite:" + path.resolveSibling(file + ".stage.db"), path.toString()));
+                        Place.STAGE + "sqlite:" + path.resolveSibling(stem(path) + ".stage.db"), path.toString()));
         Settings ofFile = SettingsKeys.read(keys, false);
         Settings settings = Settings.DEFAULT.with(TableSelection.feeding(
                 targets.stream().map(each -> each.settings().tables()).toList()));
@@ -141,32 +120,19 @@ public final class ReplicationFile {
         Place target = required(path, keys, TARGET);
         Settings settings = SettingsKeys.read(keys, target.isStage());
         if (settings.conduct().mode() == Conduct.Mode.REFRESH) {
-            checkRefresh(keys.entry(ConductKeys.MODE).orElseThrow(), source.isStage() || target.isStage(), settings);
+            ConductKeys.checkRefresh(
+                    keys.entry(ConductKeys.MODE).orElseThrow(), source.isStage() || target.isStage(), settings);
         }
         SyncKeys.check(keys, settings, List.of(source, target));
         return new ReplicationSpec(name(path, keys), source, target, settings, pruning(keys), null);
     }
 
-    private static void checkRefresh(Entry mode, boolean staged, Settings settings) {
-        if (staged) {
-            throw mode.wrong("a stage holds changes, and `mode: refresh` reads none; mirror it, perhaps by `interval`");
-        }
-        List<TableOptions> mappings = settings.tables().allOptions();
-        if (settings.load() == Settings.LoadMode.NONE
-                || mappings.stream().anyMatch(options -> options.load() == Settings.LoadMode.NONE)) {
-            throw mode.wrong(
-                    "`mode: refresh` does nothing but load, and `load: none` forbids that; take one of them out");
-        }
-        if (mappings.stream()
-                .map(TableOptions::kindOrCopy)
-                .anyMatch(kind -> !kind.loadsRows() || kind instanceof TableKind.History)) {
-            throw mode.wrong(
-                    "a CCD or a change aggregate is made of changes, and `mode: refresh` reads none; mirror it, perhaps by `interval`");
-        }
+    private static String name(Path path, Section keys) {
+        return keys.get(NAME).orElse(stem(path));
     }
 
-    private static String name(Path path, Section keys) {
-        return keys.get(NAME).orElse(path.getFileName().toString().replaceFirst(EXTENSION, ""));
+    private static String stem(Path path) {
+        return path.getFileName().toString().replaceFirst("(?i)\\.ya?ml$", "");
     }
 
     private static Pruning pruning(Section keys) {
@@ -179,42 +145,5 @@ public final class ReplicationFile {
         return keys.get(key)
                 .orElseThrow(() -> new WrongInputException(path + " names no " + key.name() + "; add a line like `"
                         + key.name() + ": postgresql://user@host/database`"));
-    }
-
-    /** The library's own messages quote the line, which may hold a password. Only the place and the cause are passed on. */
-    private static Node compose(String path, byte[] bytes) {
-        try {
-            return new Compose(LoadSettings.builder().build())
-                    .composeInputStream(new ByteArrayInputStream(bytes))
-                    .orElseThrow(() -> new WrongInputException(
-                            path + " is empty; `millrace init SOURCE TARGET` prints one to start from"));
-        } catch (MarkedYamlEngineException e) {
-            throw new WrongInputException(
-                    path + ", line " + (e.getProblemMark().map(Mark::getLine).orElse(0) + 1)
-                            + ": this is not valid YAML (" + e.getProblem()
-                            + "). Use plain spaces, not tabs or no-break spaces,"
-                            + " put one after each key's colon,"
-                            + " and quote a value that starts with * or holds `: `");
-        } catch (YamlEngineException e) {
-            throw new WrongInputException(path + " is not YAML text; save it as plain text in UTF-8");
-        } catch (StackOverflowError e) {
-            throw new WrongInputException(path + " nests too deeply to be a replication file");
-        }
-    }
-
-    private static byte[] bytes(Path path) {
-        try (InputStream in = Files.newInputStream(path)) {
-            byte[] bytes = in.readNBytes(MAX_BYTES + 1);
-            if (bytes.length > MAX_BYTES) {
-                throw new WrongInputException(
-                        path + " is larger than 2 MiB; use patterns such as sales.* under `tables`");
-            }
-            return bytes;
-        } catch (NoSuchFileException e) {
-            throw new WrongInputException(
-                    "there is no file " + path + "; give a replication file, or a source's and a target's address");
-        } catch (IOException e) {
-            throw new WrongInputException("cannot read " + path + " as a replication file: " + e.getMessage());
-        }
     }
 }

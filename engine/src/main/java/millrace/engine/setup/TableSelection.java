@@ -4,14 +4,9 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import millrace.api.connector.Problem;
@@ -21,19 +16,11 @@ import millrace.api.data.TableKind;
 import millrace.api.data.TableName;
 import millrace.api.source.TableFilter;
 
-/**
- * The tables that the user named. A name with no dot is in the default schema, and {@code *} stands for any run of
- * characters. An exact name outranks a pattern, and among equals a skip wins. With nothing but skips, every other table
- * is wanted.
- */
+/** The tables that a replication wants, and each one's mappings: by the user's {@link TableEntries}, or for a stage by its subscribers'. */
 public final class TableSelection implements TableFilter {
     public static final TableSelection ALL = new TableSelection(List.of());
 
-    private final List<Rule> rules;
-    private final Map<String, Boolean> skipByName = new HashMap<>();
-    private final Map<String, TableOptions> optionsByName = new HashMap<>();
-    private final List<Rule> patterns = new ArrayList<>();
-    private final boolean wantsTheRest;
+    private final TableEntries entries;
     private final boolean staged;
 
     /** If there are any, it wants what one of these does, and has no rules of its own. */
@@ -43,11 +30,11 @@ public final class TableSelection implements TableFilter {
     private final List<RowOptions> rowOptions;
 
     public TableSelection(List<Rule> rules) {
-        this(rules, false, List.of());
+        this(new TableEntries(rules), false, List.of());
     }
 
-    private TableSelection(List<Rule> rules, boolean staged, List<TableSelection> subscribers) {
-        this.rules = List.copyOf(rules);
+    private TableSelection(TableEntries entries, boolean staged, List<TableSelection> subscribers) {
+        this.entries = entries;
         this.staged = staged;
         this.subscribers = subscribers;
         this.rowOptions = Stream.concat(
@@ -56,31 +43,20 @@ public final class TableSelection implements TableFilter {
                 .filter(rows -> !rows.equals(RowOptions.NONE))
                 .toList();
         this.derives = staged
-                || rules.stream()
+                || entries.all().stream()
                         .map(Rule::options)
                         .anyMatch(options -> !options.kindOrCopy().equals(TableKind.Plain.COPY)
                                 || !options.more().isEmpty());
-        for (Rule rule : rules) {
-            if (rule.isPattern()) {
-                patterns.add(rule);
-            } else {
-                skipByName.merge(rule.name(), rule.skip(), Boolean::logicalOr);
-                optionsByName.merge(rule.name(), rule.options(), TableOptions::orElse);
-            }
-        }
-        patterns.sort(Comparator.comparingInt(
-                pattern -> -pattern.name().replace("*", "").length()));
-        wantsTheRest = rules.stream().allMatch(Rule::skip);
     }
 
     /** The same for a target that is a stage, where each table has a CD in place of a copy. */
     public TableSelection staged() {
-        return new TableSelection(rules, true, subscribers);
+        return new TableSelection(entries, true, subscribers);
     }
 
     /** What a stage has to capture for these subscribers. */
     public static TableSelection feeding(List<TableSelection> subscribers) {
-        return new TableSelection(List.of(), true, subscribers);
+        return new TableSelection(ALL.entries, true, subscribers);
     }
 
     public boolean isStaged() {
@@ -94,7 +70,7 @@ public final class TableSelection implements TableFilter {
 
     /** Each mapping of each entry. */
     public List<TableOptions> allOptions() {
-        return rules.stream().flatMap(rule -> rule.options().all()).toList();
+        return entries.all().stream().flatMap(rule -> rule.options().all()).toList();
     }
 
     /** The expressions that its capture may have to work out, since they may read a column that the stage lacks. */
@@ -154,9 +130,7 @@ public final class TableSelection implements TableFilter {
 
     /** Whether it, or a subscriber, skips a table in so many words. */
     boolean skips(TableName table, boolean inDefaultSchema) {
-        return skipByName.getOrDefault(table.dotted(), false)
-                || (inDefaultSchema && skipByName.getOrDefault(table.name(), false))
-                || patterns.stream().anyMatch(pattern -> pattern.skip() && pattern.matches(table, inDefaultSchema))
+        return entries.skips(table, inDefaultSchema)
                 || subscribers.stream().anyMatch(subscriber -> subscriber.skips(table, inDefaultSchema));
     }
 
@@ -164,30 +138,16 @@ public final class TableSelection implements TableFilter {
         if (!subscribers.isEmpty()) {
             return subscribers.stream().anyMatch(subscriber -> subscriber.wantsTable(table, inDefaultSchema));
         }
-        Boolean qualified = skipByName.get(table.dotted());
-        Boolean bare = inDefaultSchema ? skipByName.get(table.name()) : null;
-        if (qualified != null || bare != null) {
-            return !requireNonNullElse(qualified, false) && !requireNonNullElse(bare, false);
-        }
-        boolean wanted = wantsTheRest;
-        for (Rule pattern : patterns) {
-            if (pattern.matches(table, inDefaultSchema)) {
-                if (pattern.skip()) {
-                    return false;
-                }
-                wanted = true;
-            }
-        }
-        return wanted;
+        return entries.wants(table, inDefaultSchema);
     }
 
     /** A table's mappings by their labels, in order. */
     public Map<String, TableOptions> mappingsOf(TableName table, boolean inDefaultSchema) {
         TableOptions first = !subscribers.isEmpty()
                 ? forSubscribers(table, inDefaultSchema)
-                : withPatterns(ownOptionsOf(table, inDefaultSchema), table, inDefaultSchema);
+                : entries.withPatterns(entries.ownOptionsOf(table, inDefaultSchema), table, inDefaultSchema);
         List<TableOptions> all = new ArrayList<>(List.of(first));
-        first.more().forEach(other -> all.add(withPatterns(other, table, inDefaultSchema)));
+        first.more().forEach(other -> all.add(entries.withPatterns(other, table, inDefaultSchema)));
         if (staged) {
             TableOptions plain = all.stream()
                     .filter(options ->
@@ -251,62 +211,18 @@ public final class TableSelection implements TableFilter {
                                         : MappingName.parse(table.name()).label()));
     }
 
-    /** Each option comes from the most exact entry that gives it: a name, and then the pattern that spells out most. */
-    private TableOptions withPatterns(TableOptions own, TableName table, boolean inDefaultSchema) {
-        TableOptions options = own;
-        for (Rule pattern : patterns) {
-            if (pattern.matches(table, inDefaultSchema)) {
-                options = options.orElse(pattern.options());
-            }
-        }
-        return options;
-    }
-
     /** The options that are given under the table's own name, for each of its mappings. */
     List<TableOptions> ownOptionsOf(Table table) {
-        return ownOptionsOf(table.base().name(), table.base().inDefaultSchema())
+        return entries.ownOptionsOf(table.base().name(), table.base().inDefaultSchema())
                 .all()
                 .toList();
     }
 
-    private TableOptions ownOptionsOf(TableName table, boolean inDefaultSchema) {
-        TableOptions qualified = optionsByName.getOrDefault(table.dotted(), TableOptions.NONE);
-        return inDefaultSchema
-                ? qualified.orElse(optionsByName.getOrDefault(table.name(), TableOptions.NONE))
-                : qualified;
-    }
-
-    /**
-     * Finds exact names that fit no table. A skip may outlive its table, unless it is one letter case away from another:
-     * that would copy what the user meant to keep back.
-     *
-     * @param all every table of the source, and whether it is in the default schema
-     */
+    /** See {@link TableEntries#misspelt}. Its subscribers' names count too. */
     List<Problem> misspelt(Map<TableName, Boolean> all) {
-        Set<String> spellings = new HashSet<>();
-        Map<String, TableName> similar = new HashMap<>();
-        all.forEach((table, inDefaultSchema) -> {
-            spellings.add(table.dotted());
-            if (inDefaultSchema) {
-                spellings.add(table.name());
-            }
-            similar.put(table.dotted().toLowerCase(Locale.ROOT), table);
-            similar.put(table.name().toLowerCase(Locale.ROOT), table);
-        });
         List<Problem> problems = new ArrayList<>();
         subscribers.forEach(subscriber -> problems.addAll(subscriber.misspelt(all)));
-        for (Rule rule : rules) {
-            TableName meant = similar.get(rule.name().toLowerCase(Locale.ROOT));
-            if (!rule.isPattern() && !spellings.contains(rule.name()) && (meant != null || !rule.skip())) {
-                problems.add(
-                        new Problem(
-                                null,
-                                "the source has no table named " + rule.name(),
-                                meant != null
-                                        ? "write " + meant + " under `tables`"
-                                        : "correct the name under `tables`, or take it out. Name a partitioned table by its root"));
-            }
-        }
+        problems.addAll(entries.misspelt(all));
         return problems;
     }
 

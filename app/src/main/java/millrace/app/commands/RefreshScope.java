@@ -1,0 +1,109 @@
+package millrace.app.commands;
+
+import java.util.ArrayList;
+import java.util.List;
+import millrace.api.connector.Problem;
+import millrace.api.connector.ReplicationException;
+import millrace.api.data.Table;
+import millrace.api.data.TableKind;
+import millrace.api.data.TableName;
+import millrace.api.source.Source;
+import millrace.api.target.Pause;
+import millrace.api.target.Progress;
+import millrace.api.target.Target;
+import millrace.app.file.ReplicationSpec;
+import millrace.app.file.WrongInputException;
+import millrace.engine.Checkup;
+import millrace.engine.setup.MappingName;
+import millrace.engine.verify.Verifier;
+
+/** Works out which tables a {@code refresh} means, and refuses those that it cannot load. */
+final class RefreshScope {
+    private RefreshScope() {}
+
+    /** Each of a list of targets may lack some of the tables. One that cannot be reached may have any, and says so in its turn. */
+    static void refuseUnknown(List<String> names, List<ReplicationSpec> targets) {
+        List<String> unknown = new ArrayList<>(names);
+        try {
+            for (ReplicationSpec spec : targets) {
+                List<Table> tables = unknown.isEmpty()
+                        ? List.of()
+                        : spec.endpoints().withBoth((source, target) -> tablesOf(spec, source, target));
+                unknown.removeIf(name -> tables.stream().anyMatch(table -> isNamed(table, name)));
+            }
+        } catch (ReplicationException e) {
+            return;
+        }
+        if (!unknown.isEmpty()) {
+            throw new WrongInputException(
+                    "the replication has no table named " + unknown.get(0) + "; `millrace status` lists its tables");
+        }
+    }
+
+    static List<TableName> find(
+            List<String> names, boolean skipChanges, ReplicationSpec spec, Source source, Target target) {
+        Progress progress = progressOf(target);
+        Checkup.confirmDistinct(source, target);
+        if (names.isEmpty()) {
+            return List.of();
+        }
+        List<Table> tables = tablesOf(spec, source, target);
+        List<Table> named = names.stream()
+                .flatMap(name -> tables.stream().filter(table -> isNamed(table, name)))
+                .toList();
+        if (!skipChanges && named.stream().anyMatch(spec.settings().tables()::keepsChanges)) {
+            refuseIfPaused(progress);
+        }
+        List<TableName> found = named.stream().map(Table::name).toList();
+        for (TableName table : found) {
+            if (progress.running() && !progress.tables().containsKey(table)) {
+                throw ReplicationException.stop(new Problem(
+                        table,
+                        "the running process does not replicate it",
+                        "start that again with this file, which loads the table"));
+            }
+        }
+        return found;
+    }
+
+    /** To open the log anew would cost a history the changes that are made meanwhile, so the tables are asked for by name instead. */
+    static List<TableName> allIfOneKeepsChanges(ReplicationSpec spec, Source source, Target target) {
+        Progress progress = progressOf(target);
+        List<Table> tables = tablesOf(spec, source, target).stream()
+                .filter(table -> progress.tables().containsKey(table.name())
+                        && !table.kind().equals(TableKind.Plain.UOW))
+                .toList();
+        if (!source.hasLog() || tables.stream().noneMatch(spec.settings().tables()::keepsChanges)) {
+            return List.of();
+        }
+        refuseIfPaused(progress);
+        return tables.stream().map(Table::name).toList();
+    }
+
+    private static List<Table> tablesOf(ReplicationSpec spec, Source source, Target target) {
+        return source.survey(spec.settings().tables(), progressOf(target).id()).tables();
+    }
+
+    private static Progress progressOf(Target target) {
+        Progress progress = target.progress();
+        return progress == null || progress.tables().isEmpty() ? Verifier.requireRun(target) : progress;
+    }
+
+    private static void refuseIfPaused(Progress progress) {
+        if (progress.pause() != Pause.NONE) {
+            throw ReplicationException.stop(new Problem(
+                    null,
+                    "a history gets the changes that wait before it is loaded, and the replication is paused",
+                    "`millrace resume` first"));
+        }
+    }
+
+    /** A table's name stands for all of its mappings, and what follows a mapping's arrow for that one. */
+    private static boolean isNamed(Table table, String name) {
+        MappingName own = MappingName.parse(table.name());
+        return own.table().toString().equals(name)
+                || own.label().equals(name)
+                || table.name().toString().equals(name)
+                || (table.inDefaultSchema() && own.table().name().equals(name));
+    }
+}
