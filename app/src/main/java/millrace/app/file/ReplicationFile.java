@@ -15,8 +15,10 @@ import org.snakeyaml.engine.v2.nodes.Node;
 public final class ReplicationFile {
     private static final Form<Place> ADDRESS = Form.TEXT.readBy(Place::read);
 
-    private static final Key<String> NAME =
-            new Key<>("name", Form.TEXT, "A replication is its name at its target. Default: the file's name.");
+    private static final Key<String> NAME = new Key<>(
+            "name",
+            Form.TEXT.readBy(entry -> ReplicationSpec.checkName(entry.text(), entry::wrong)),
+            "A replication is its name at its target. Default: the file's name.");
     private static final Key<Place> SOURCE =
             new Key<>("source", ADDRESS, "The address to copy from, as in postgresql://user@host/database.");
     private static final Key<Place> TARGET = new Key<>("target", ADDRESS, "The address to copy to.");

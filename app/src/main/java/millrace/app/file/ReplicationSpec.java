@@ -28,11 +28,16 @@ public record ReplicationSpec(
     private static final int MAX_NAME_LENGTH = 200;
 
     public ReplicationSpec {
-        if (name.isBlank() || name.length() > MAX_NAME_LENGTH || name.chars().anyMatch(Character::isISOControl)) {
-            throw new WrongInputException(
-                    "a replication's name has 1 to " + MAX_NAME_LENGTH + " characters, on one line");
-        }
+        checkName(name, WrongInputException::new);
         settings = target.isStage() ? settings.with(settings.tables().staged()) : settings;
+    }
+
+    /** Returns the name, or throws what {@code wrong} makes of the complaint. */
+    static String checkName(String name, Function<String, WrongInputException> wrong) {
+        if (name.isBlank() || name.length() > MAX_NAME_LENGTH || name.chars().anyMatch(Character::isISOControl)) {
+            throw wrong.apply("a replication's name has 1 to " + MAX_NAME_LENGTH + " characters, on one line");
+        }
+        return name;
     }
 
     /** With every default, and named after the source's database. */
