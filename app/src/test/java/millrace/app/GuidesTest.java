@@ -63,6 +63,22 @@ class GuidesTest {
     }
 
     @Test
+    @EnabledIfSystemProperty(named = "all", matches = "true")
+    void aFirstReplicationStartsFromInit() throws IOException {
+        TestDatabase shop = shop(SHOP);
+        List<String> commands = Manual.page("docs/concepts.md").commands();
+        // The file names the test's passwords as variables, which only a process could be given.
+        Files.writeString(
+                folder.resolve("shop.yaml"),
+                millrace(commands.get(0))
+                        .replaceAll("(?m)^source: .*", "source: " + shop.address())
+                        .replaceAll(
+                                "(?m)^target: .*", "target: " + database(COPY).address()));
+        commands.stream().skip(1).forEach(this::millrace);
+        database(COPY).assertEqualTo(shop, List.of());
+    }
+
+    @Test
     void aCcdThatAnotherProgramFillsReachesASubscriber() {
         Page page = Manual.page("docs/stages.md");
         String stage = "postgresql://dw@db2/stage";
