@@ -62,7 +62,11 @@ public record BinlogPosition(
     @Override
     public boolean covers(Position position) {
         BinlogPosition other = (BinlogPosition) position;
-        if (file != null && other.file != null && isInSameLogAs(other)) {
+        boolean numbered = gtids != null && other.gtids != null;
+        // A file has the time of the statement that began it, which may be older than the file before.
+        if (file != null
+                && other.file != null
+                && (numbered ? isInSameLogAs(other) : file.server().equals(other.file.server()))) {
             return file.number() != other.file.number() ? file.number() > other.file.number() : offset >= other.offset;
         }
         return gtids != null && other.gtids != null && gtids.covers(other.gtids);

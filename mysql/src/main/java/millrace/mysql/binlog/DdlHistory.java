@@ -8,7 +8,6 @@ import java.util.List;
 import millrace.api.data.Table;
 import millrace.mysql.session.Server;
 import millrace.mysql.statement.Effect;
-import millrace.mysql.statement.Quoting;
 import org.jspecify.annotations.Nullable;
 
 /** The statements that alter tables, read ahead of a stream. Each stretch of the log is read for them once. */
@@ -71,18 +70,18 @@ public final class DdlHistory {
     }
 
     private static void collect(Groups.Group group, BinlogStream.Context context, List<Entry> found) {
-        try (Spool events = requireNonNullElse(group.events(), new Spool())) {
+        try (Gathered events = requireNonNullElse(group.events(), new Gathered())) {
             for (byte[] event = events.next(); event != null; event = events.next()) {
                 if (Events.type(event) == Events.QUERY || Events.type(event) == Events.COMPRESSED_QUERY) {
                     Query query = Query.of(event);
-                    String sql = query.text(context.collations());
-                    Effect effect = Effect.of(sql, query.database(), Quoting.of(query.sqlMode()));
+                    Effect effect = query.effect(context.collations());
                     if (effect.alters()) {
                         found.add(new Entry(
                                 group.end().rereading(null),
                                 effect,
                                 (query.sqlMode() & STRICT_MODES) != 0,
-                                Table.show(sql.strip().replaceAll("\\s+", " "))));
+                                Table.show(
+                                        query.text(context.collations()).strip().replaceAll("\\s+", " "))));
                     }
                 }
             }

@@ -32,19 +32,15 @@ final class Decoder implements AutoCloseable {
 
     /** Call only once {@link #poll} has nothing. */
     void take(byte[] event) {
-        try {
-            Groups.Group group = groups.take(event);
-            if (group == null) {
-                return;
-            }
-            // Reading may have begun earlier, for an XA transaction's rows.
-            if (from.covers(group.end())) {
-                Optional.ofNullable(group.events()).ifPresent(Spool::close);
-            } else {
-                replaying = group;
-            }
-        } catch (IndexOutOfBoundsException | IllegalArgumentException e) {
-            throw Events.unreadable("a malformed event");
+        Groups.Group group = groups.take(event);
+        if (group == null) {
+            return;
+        }
+        // Reading may have begun earlier, for an XA transaction's rows.
+        if (from.covers(group.end())) {
+            Optional.ofNullable(group.events()).ifPresent(Gathered::close);
+        } else {
+            replaying = group;
         }
     }
 
@@ -56,7 +52,7 @@ final class Decoder implements AutoCloseable {
                 replayMore(replaying);
             }
         } catch (IndexOutOfBoundsException | IllegalArgumentException e) {
-            throw Events.unreadable("a malformed event");
+            throw Events.malformed();
         }
         return ready.poll();
     }
@@ -82,7 +78,7 @@ final class Decoder implements AutoCloseable {
     }
 
     private void replayMore(Groups.Group group) {
-        Spool events = group.events();
+        Gathered events = group.events();
         byte[] event = events == null ? null : events.next();
         if (event != null) {
             replay.take(event, group, sink);
@@ -102,6 +98,6 @@ final class Decoder implements AutoCloseable {
     @Override
     public void close() {
         groups.close();
-        Optional.ofNullable(replaying).map(Groups.Group::events).ifPresent(Spool::close);
+        Optional.ofNullable(replaying).map(Groups.Group::events).ifPresent(Gathered::close);
     }
 }

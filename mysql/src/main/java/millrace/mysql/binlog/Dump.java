@@ -1,6 +1,7 @@
 package millrace.mysql.binlog;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import com.github.shyiko.mysql.binlog.GtidSet;
 import com.github.shyiko.mysql.binlog.network.AuthenticationException;
@@ -40,6 +41,7 @@ public final class Dump implements AutoCloseable {
     private static final int BUFFER_BYTES = 512 << 10;
 
     private static final int CHECKSUM_BYTES = 4;
+    private static final int UTF8MB4 = 45;
 
     private final Server server;
     private final Socket socket = new Socket();
@@ -66,7 +68,13 @@ public final class Dump implements AutoCloseable {
             socket.connect(new InetSocketAddress(login.host(), login.port()), (int) SILENCE.toMillis());
             socket.setSoTimeout((int) SILENCE.toMillis());
             channel = new PacketChannel(socket);
-            GreetingPacket greeting = new GreetingPacket(checked(channel.read()));
+            GreetingPacket greeting = new GreetingPacket(checked(channel.read())) {
+                // The library says that the user's name is in the server's own character set.
+                @Override
+                public int getServerCollation() {
+                    return UTF8MB4;
+                }
+            };
             LogTls.secure(channel, greeting, login);
             new Authenticator(greeting, channel, null, login.user(), login.password()).authenticate();
             channel.authenticationComplete();
@@ -121,7 +129,7 @@ public final class Dump implements AutoCloseable {
     byte[] next() {
         try {
             int length = packetLength();
-            int marker = in.read();
+            int marker = length == 0 ? -1 : in.read();
             if (marker != 0) {
                 throw marker == 0xFF
                         ? error(in.readNBytes(length - 1))
@@ -145,6 +153,9 @@ public final class Dump implements AutoCloseable {
 
     /** A file's format says whether its events have checksums. The name of the first file comes before that. */
     private byte[] withoutChecksum(byte[] event) {
+        if (event.length < Events.HEADER_BYTES) {
+            throw Events.malformed();
+        }
         int type = Events.type(event);
         int length = event.length - CHECKSUM_BYTES;
         if (type == Events.FORMAT) {
@@ -197,7 +208,9 @@ public final class Dump implements AutoCloseable {
         SQLException failure = cause instanceof ServerException said
                 ? new SQLException(
                         said.getMessage(),
-                        said instanceof AuthenticationException ? "28000" : said.getSqlState(),
+                        said instanceof AuthenticationException
+                                ? requireNonNullElse(said.getSqlState(), "28000")
+                                : said.getSqlState(),
                         said.getErrorCode(),
                         said)
                 : new SQLException(cause.getMessage(), "08S01", cause);

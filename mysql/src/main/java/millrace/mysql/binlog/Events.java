@@ -39,6 +39,8 @@ final class Events {
     /** A stop, a statement's text or context, a file for LOAD DATA, and the servers' own bookkeeping. */
     private static final BitSet CHANGING_NOTHING = new BitSet();
 
+    private static final int FLAGS_AT = 17;
+    private static final int OF_ITS_SESSION = 0x04;
     private static final int IGNORABLE = 0x80;
 
     static {
@@ -75,7 +77,12 @@ final class Events {
     }
 
     static boolean changesNothing(byte[] event) {
-        return CHANGING_NOTHING.get(type(event)) || (event[17] & IGNORABLE) != 0;
+        return CHANGING_NOTHING.get(type(event)) || (event[FLAGS_AT] & IGNORABLE) != 0;
+    }
+
+    /** Whether a statement depends on its session, as it does if it names a temporary table. */
+    static boolean isOfItsSession(byte[] event) {
+        return (event[FLAGS_AT] & OF_ITS_SESSION) != 0;
     }
 
     /** Null if it is no type of rows. */
@@ -93,6 +100,10 @@ final class Events {
 
     static boolean isCompressed(int type) {
         return type >= COMPRESSED_QUERY;
+    }
+
+    static ReplicationException malformed() {
+        return unreadable("a malformed event");
     }
 
     static ReplicationException unreadable(String what) {

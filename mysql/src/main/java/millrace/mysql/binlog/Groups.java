@@ -2,13 +2,9 @@ package millrace.mysql.binlog;
 
 import static java.util.Objects.requireNonNull;
 
-import java.text.Normalizer;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
-import java.util.UUID;
+import java.util.Objects;
 import millrace.api.connector.Problem;
 import millrace.api.connector.ReplicationException;
 import millrace.api.data.Transaction;
@@ -22,14 +18,13 @@ import org.jspecify.annotations.Nullable;
  * transaction's end has been read, and a position names the start of the oldest XA transaction that is still open.
  */
 final class Groups implements AutoCloseable {
-    private static final int STANDALONE = 1;
+
     private static final int TO_MICROS = 1_000_000;
 
     private final String server;
     private final BinlogPosition endAtStart;
     private final TableMaps tables;
     private final Map<String, Prepared> prepared = new LinkedHashMap<>();
-    private final Map<String, Long> savepoints = new HashMap<>();
 
     private LogFile file;
     private long offset;
@@ -38,10 +33,11 @@ final class Groups implements AutoCloseable {
     /** Asked by GTID, a server leaves transactions out until it has caught up, so no offset can be resumed from. */
     private boolean seeking;
 
-    private @Nullable Spool open;
+    private @Nullable Gathered open;
+    private Opening opening = Opening.UNNUMBERED;
     private boolean endsWithOneStatement;
     private BinlogPosition before;
-    private Gtids.@Nullable Gtid gtid;
+
     private String xid = "";
     private @Nullable Group ended;
     private boolean anyEnded;
@@ -51,9 +47,9 @@ final class Groups implements AutoCloseable {
      *
      * @param events null if it is an XA transaction whose rows lie before where reading began
      */
-    record Group(@Nullable Spool events, BinlogPosition end, Transaction transaction) {}
+    record Group(@Nullable Gathered events, BinlogPosition end, Transaction transaction) {}
 
-    private record Prepared(Spool events, BinlogPosition before) {}
+    private record Prepared(Gathered events, BinlogPosition before) {}
 
     Groups(BinlogPosition start, BinlogPosition endAtStart, TableMaps tables) {
         this.server = requireNonNull(endAtStart.file()).server();
@@ -69,12 +65,22 @@ final class Groups implements AutoCloseable {
     /** Returns the transaction that the event ends, if it ends one. */
     @Nullable
     Group take(byte[] event) {
+        try {
+            place(event);
+        } catch (IndexOutOfBoundsException | IllegalArgumentException e) {
+            throw Events.malformed();
+        }
+        Group group = ended;
+        ended = null;
+        return group;
+    }
+
+    private void place(byte[] event) {
         int type = Events.type(event);
-        if (type == Events.MARIADB_GTID
-                || type == Events.MYSQL_GTID
-                || type == Events.ANONYMOUS_GTID
-                || type == Events.TAGGED_GTID) {
-            begin(event);
+        Opening first = Opening.of(event);
+        if (first != null) {
+            begin(first);
+            advance(event);
         } else if (type == Events.HEARTBEAT) {
             seeking &= !here().covers(endAtStart);
             // Until the next file has begun, a heartbeat has the offset of the last.
@@ -85,9 +91,6 @@ final class Groups implements AutoCloseable {
             advance(event);
             gather(event);
         }
-        Group group = ended;
-        ended = null;
-        return group;
     }
 
     /** How far the log has been read, or null inside a transaction. */
@@ -104,25 +107,12 @@ final class Groups implements AutoCloseable {
                 prepared.isEmpty() ? null : prepared.values().iterator().next().before());
     }
 
-    private void begin(byte[] event) {
+    private void begin(Opening first) {
         abandon();
         before = here().rereading(null);
-        advance(event);
-        open = new Spool();
-        Cursor body = Events.body(event);
-        endsWithOneStatement = true;
-        gtid = null;
-        if (Events.type(event) == Events.MARIADB_GTID) {
-            long number = body.unsigned(Long.BYTES);
-            gtid = new Gtids.Gtid(Long.toString(body.unsigned(Integer.BYTES)), Events.server(event), number);
-            endsWithOneStatement = (body.unsignedByte() & STANDALONE) != 0;
-        } else if (Events.type(event) == Events.MYSQL_GTID) {
-            body.skip(1);
-            gtid = new Gtids.Gtid(
-                    new UUID(body.bigEndian(Long.BYTES), body.bigEndian(Long.BYTES)).toString(),
-                    -1,
-                    body.unsigned(Long.BYTES));
-        }
+        open = new Gathered();
+        opening = first;
+        endsWithOneStatement = first.standalone();
     }
 
     /** A crash can leave a transaction unfinished at the end of a file. The server has undone it. */
@@ -131,7 +121,6 @@ final class Groups implements AutoCloseable {
             open.close();
             open = null;
         }
-        savepoints.clear();
     }
 
     private void rotate(byte[] event) {
@@ -141,7 +130,7 @@ final class Groups implements AutoCloseable {
         if (!name.equals(file.name())) {
             abandon();
             file = new LogFile(server, name, 0);
-            offset = start;
+            offset = Objects.checkIndex(start, 1L << Integer.SIZE);
         }
     }
 
@@ -163,7 +152,7 @@ final class Groups implements AutoCloseable {
             case Events.XA_PREPARE -> prepare(event);
             case Events.TABLE_MAP -> {
                 if (tables.describe(event) != null || tables.heirOf(event) != null) {
-                    open().add(event);
+                    open().addRows(event);
                 }
             }
             default -> other(event, type);
@@ -173,12 +162,13 @@ final class Groups implements AutoCloseable {
     private void other(byte[] event, int type) {
         if (Events.operation(type) != null || type == Events.PARTIAL_UPDATE) {
             if (tables.find(Events.tableId(event)) != null) {
-                open().add(event);
+                open().addRows(event);
             }
         } else if (!Events.changesNothing(event)) {
             // Whether it matters depends on where its transaction ends.
             if (open == null) {
-                open = new Spool();
+                open = new Gathered();
+                opening = Opening.UNNUMBERED;
                 endsWithOneStatement = true;
             }
             keep(event);
@@ -206,37 +196,31 @@ final class Groups implements AutoCloseable {
         } else if (query.is("COMMIT")) {
             end(open(), event);
         } else if (query.is("ROLLBACK")) {
-            open().cutTo(0);
+            open().rollBack();
             end(open(), event);
         } else if (query.startsWith("SAVEPOINT ")) {
-            savepoints.put(savepoint(query.after("SAVEPOINT ")), open().size());
+            open().setSavepoint(query.after("SAVEPOINT "));
         } else if (query.startsWith("ROLLBACK TO ")) {
-            Long size = savepoints.get(savepoint(query.after("ROLLBACK TO ")));
-            // One that was set before the transaction's first change is not in the log.
-            open().cutTo(size == null ? 0 : size);
+            open().rollBackTo(query.after("ROLLBACK TO "));
         } else if (query.startsWith("XA END ")) {
             xid = query.after("XA END ");
         } else if (query.startsWith("XA COMMIT ")) {
             Prepared found = prepared.remove(query.after("XA COMMIT "));
             end(found == null ? null : found.events(), event);
         } else if (query.startsWith("XA ROLLBACK ")) {
-            Optional.ofNullable(prepared.remove(query.after("XA ROLLBACK ")))
-                    .ifPresent(found -> found.events().close());
-            end(open(), event);
+            Prepared found = prepared.remove(query.after("XA ROLLBACK "));
+            Gathered undone = found == null ? open() : found.events();
+            undone.rollBack();
+            end(undone, event);
         } else {
             keep(event);
         }
     }
 
-    /** The server compares these names without their case or accents. */
-    private static String savepoint(String name) {
-        return Normalizer.normalize(name, Normalizer.Form.NFD)
-                .replaceAll("[`\"\\p{M}]", "")
-                .toLowerCase(Locale.ROOT);
-    }
-
     private void keep(byte[] event) {
-        open().add(event);
+        if (opening.hasEffect()) {
+            open().addStatement(event);
+        }
         if (endsWithOneStatement) {
             end(open(), event);
         }
@@ -248,11 +232,18 @@ final class Groups implements AutoCloseable {
             open().park();
             prepared.put(xid, new Prepared(open(), before));
         }
-        end(onePhase ? open() : new Spool(), event);
+        end(onePhase ? open() : new Gathered(), event);
     }
 
-    private void end(@Nullable Spool events, byte[] last) {
+    private void end(@Nullable Gathered events, byte[] last) {
+        Gtids.Gtid gtid = opening.gtid();
         gtids = gtids == null || gtid == null ? null : gtids.then(gtid, !anyEnded);
+        if (seeking && gtids == null) {
+            throw ReplicationException.stop(new Problem(
+                    null,
+                    "the replica's log has a transaction out of order, or with a tag or no GTID, so the copy's place in it is lost",
+                    Problem.RELOAD_ALL));
+        }
         anyEnded = true;
         BinlogPosition position = here();
         ended = new Group(
@@ -260,11 +251,9 @@ final class Groups implements AutoCloseable {
                 position,
                 new Transaction(gtid == null ? 0 : gtid.number(), Events.seconds(last) * TO_MICROS, position));
         open = null;
-        gtid = null;
-        savepoints.clear();
     }
 
-    private Spool open() {
+    private Gathered open() {
         if (open == null) {
             throw Events.unreadable("a change outside any transaction");
         }

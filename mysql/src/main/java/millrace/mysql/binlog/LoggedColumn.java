@@ -175,7 +175,7 @@ final class LoggedColumn {
         int start = in.skip(counts);
         int length = (int) counts;
         if (type == Logged.JSON) {
-            out.write(JsonText.of(Arrays.copyOfRange(in.bytes, start, start + length)));
+            JsonText.write(Arrays.copyOfRange(in.bytes, start, start + length), out);
         } else if ((type == Logged.COMPRESSED_BLOB || type == Logged.COMPRESSED_VARCHAR) && length > 0) {
             // A first byte of zero says that the value was too short to compress.
             out.write(

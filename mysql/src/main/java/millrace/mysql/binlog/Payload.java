@@ -1,7 +1,6 @@
 package millrace.mysql.binlog;
 
 import java.io.ByteArrayInputStream;
-import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
@@ -27,13 +26,22 @@ final class Payload {
             for (byte[] header = in.readNBytes(Events.HEADER_BYTES);
                     header.length > 0;
                     header = in.readNBytes(Events.HEADER_BYTES)) {
-                byte[] inner = Arrays.copyOf(
-                        header, Math.toIntExact(new Cursor(header, Events.LENGTH_AT).unsigned(Integer.BYTES)));
-                new DataInputStream(in).readFully(inner, header.length, inner.length - header.length);
-                events.accept(inner);
+                events.accept(whole(header, in));
             }
         } catch (IOException e) {
             throw Events.unreadable("a compressed transaction that is damaged");
         }
+    }
+
+    /** The buffer grows with what is really there, whatever length the header claims. */
+    private static byte[] whole(byte[] header, InputStream in) throws IOException {
+        int length = (int) new Cursor(header, Events.LENGTH_AT).unsigned(Integer.BYTES);
+        byte[] body = in.readNBytes(length - header.length);
+        if (header.length + body.length != length || Events.type(header) == Events.PAYLOAD) {
+            throw new IOException("no whole event");
+        }
+        byte[] event = Arrays.copyOf(header, length);
+        System.arraycopy(body, 0, event, header.length, body.length);
+        return event;
     }
 }

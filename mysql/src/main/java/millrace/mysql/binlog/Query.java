@@ -5,15 +5,18 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.function.IntFunction;
+import millrace.mysql.statement.Effect;
+import millrace.mysql.statement.Quoting;
 import millrace.mysql.values.CodePage;
 
 /**
  * A statement in the log.
  *
  * @param bytes in the character set of the collation with this number
+ * @param doubtful whether it failed half-way, or may have meant a temporary table that hides one of the same name
  */
 @SuppressWarnings("ArrayRecordComponent") // never compared
-record Query(String database, byte[] bytes, int collation, long sqlMode) {
+record Query(String database, byte[] bytes, int collation, long sqlMode, boolean doubtful) {
     private static final int FLAGS = 0;
     private static final int SQL_MODE = 1;
     private static final int AUTO_INCREMENT = 3;
@@ -24,7 +27,8 @@ record Query(String database, byte[] bytes, int collation, long sqlMode) {
         Cursor body = Events.body(event);
         body.skip(8); // the thread, and the time that it took
         int databaseLength = body.unsignedByte();
-        body.skip(2); // its error
+        boolean failed = body.unsigned(2) != 0;
+        boolean doubtful = failed || Events.isOfItsSession(event);
         Cursor status = new Cursor(body.take(body.unsigned(2)), 0);
         String database = body.text(databaseLength);
         body.skip(1);
@@ -39,12 +43,17 @@ record Query(String database, byte[] bytes, int collation, long sqlMode) {
                 case SQL_MODE -> sqlMode = status.unsigned(Long.BYTES);
                 case CATALOG -> status.skip(status.unsignedByte());
                 case CHARSETS -> {
-                    return new Query(database, bytes, (int) status.unsigned(2), sqlMode);
+                    return new Query(database, bytes, (int) status.unsigned(2), sqlMode, doubtful);
                 }
                 default -> status.skip(status.bytes.length - status.at());
             }
         }
-        return new Query(database, bytes, 0, sqlMode);
+        return new Query(database, bytes, 0, sqlMode, doubtful);
+    }
+
+    Effect effect(IntFunction<CodePage> collations) {
+        Effect effect = Effect.of(text(collations), database, Quoting.of(sqlMode));
+        return doubtful ? effect.inDoubt() : effect;
     }
 
     /** Bytes that are no text can only be inside a value, which is not needed. */

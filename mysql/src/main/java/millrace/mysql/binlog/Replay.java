@@ -15,7 +15,6 @@ import millrace.api.data.Reference;
 import millrace.api.data.Table;
 import millrace.api.data.Truncation;
 import millrace.mysql.statement.Effect;
-import millrace.mysql.statement.Quoting;
 import millrace.mysql.values.CodePage;
 import org.jspecify.annotations.Nullable;
 
@@ -109,10 +108,9 @@ final class Replay {
     }
 
     private void statement(Query query, Groups.Group group, Consumer<Event> events) {
-        String sql = query.text(collations);
-        Effect effect = Effect.of(sql, query.database(), Quoting.of(query.sqlMode()));
+        Effect effect = query.effect(collations);
         if (effect.kind() == Effect.Kind.UNKNOWN && isNeeded(group)) {
-            throw loggedAsStatement(sql.strip().split("\\W", 2)[0], group);
+            throw loggedAsStatement(query.text(collations).strip().split("\\W", 2)[0], group);
         }
         for (Followed table : effect.tables().stream()
                 .flatMap(name -> tables.named(name).stream())

@@ -20,8 +20,8 @@ final class Zlib {
         Inflater inflater = new Inflater((flags & NO_WRAPPER) != 0);
         try (InputStream in =
                 new InflaterInputStream(new ByteArrayInputStream(bytes, header.at(), end - header.at()), inflater)) {
-            byte[] inflated = in.readAllBytes();
-            if (inflated.length != length) {
+            byte[] inflated = in.readNBytes((int) length);
+            if (inflated.length != length || in.read() >= 0) {
                 throw new IOException("the wrong length");
             }
             return inflated;

@@ -41,6 +41,7 @@ final class Classifier {
             }
             case "ALTER" -> alteration();
             case "INSERT", "REPLACE", "DELETE" -> ofTheServer();
+            case "UPDATE" -> ofTheServer().equals(Effect.NONE) && tokens.accept("SET") ? Effect.NONE : Effect.UNKNOWN;
             default -> Effect.UNKNOWN;
         };
     }
@@ -72,9 +73,10 @@ final class Classifier {
     }
 
     private Effect alteration() {
-        tokens.accept("ONLINE");
+        tokens.skipAll("ONLINE");
         // With IGNORE, a new unique index deletes rows.
         Kind worst = tokens.accept("IGNORE") ? Kind.ALTERED : Kind.NONE;
+        tokens.skipAll("ONLINE", "IGNORE");
         if (!tokens.accept("TABLE")) {
             return Effect.NONE;
         }

@@ -36,6 +36,13 @@ public record Effect(Kind kind, List<TableName> tables, List<Clause> clauses, bo
         return kind == Kind.EDITED || kind == Kind.ALTERED;
     }
 
+    /** Of a statement that may not have done to its tables what it says. */
+    public Effect inDoubt() {
+        return kind == Kind.EMPTIED || kind == Kind.EDITED
+                ? new Effect(Kind.ALTERED, tables, List.of(), renames)
+                : this;
+    }
+
     /** The database is the session's own. */
     public static Effect of(String sql, String database, Quoting quoting) {
         return new Classifier(new Tokens(sql, quoting), database).statement();

@@ -52,9 +52,12 @@ final class Tokens {
         if (first <= ' ' || sql.startsWith("*/", at)) {
             return at + (first == '*' ? 2 : 1);
         }
+        if (first == '[' && quoting.brackets()) {
+            return quoted(sql, at, ']', false);
+        }
         if (first == '`' || first == '"' || first == '\'') {
             boolean name = first == '`' || (first == '"' && quoting.ansiQuotes());
-            return quoted(sql, at, !name && quoting.backslashEscapes());
+            return quoted(sql, at, first, !name && quoting.backslashEscapes());
         }
         int end = at + 1;
         while (isOfAWord(first) && end < sql.length() && isOfAWord(sql.charAt(end))) {
@@ -64,8 +67,7 @@ final class Tokens {
         return end;
     }
 
-    private int quoted(String sql, int start, boolean escapes) {
-        char quote = sql.charAt(start);
+    private int quoted(String sql, int start, char quote, boolean escapes) {
         StringBuilder text = new StringBuilder();
         int at = start + 1;
         for (; at < sql.length(); at++) {

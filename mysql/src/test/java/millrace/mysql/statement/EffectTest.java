@@ -3,6 +3,7 @@ package millrace.mysql.statement;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.List;
 import java.util.Random;
 import millrace.api.data.TableName;
 import millrace.mysql.session.Server;
@@ -33,6 +34,7 @@ class EffectTest {
             ALTER TABLE t ADD FOREIGN KEY (a) REFERENCES p (a) ON DELETE SET NULL | ALTERED db.t
             ALTER TABLE t ADD `index` int                                        | EDITED db.t
             ALTER IGNORE TABLE t ADD UNIQUE (a) | ALTERED db.t
+            ALTER IGNORE ONLINE TABLE t DROP a | ALTERED db.t
             ALTER TABLE t ALTER a SET DEFAULT 1                                  | EDITED db.t
             ALTER TABLE t TRUNCATE PARTITION p | ALTERED db.t
             ALTER TABLE t REORGANIZE PARTITION p INTO (PARTITION p VALUES IN (1)) | ALTERED db.t
@@ -41,6 +43,8 @@ class EffectTest {
             ANALYZE TABLE t | NONE
             ANALYZE UPDATE t SET a = 1 | UNKNOWN
             INSERT INTO mysql.heartbeat VALUES (1) | NONE
+            UPDATE mysql.heartbeat SET n = 1 | NONE
+            UPDATE mysql.heartbeat h JOIN t SET t.n = 1 | UNKNOWN
             INSERT INTO t SELECT * FROM mysql.user | UNKNOWN
             SELECT f() | UNKNOWN
             """)
@@ -93,6 +97,29 @@ class EffectTest {
             assertThat(effect.kind() != Effect.Kind.EDITED || !effect.clauses().isEmpty())
                     .as(clauses)
                     .isTrue();
+        }
+    }
+
+    /** Whatever else it says, a statement that has a clause of a column is never taken for harmless. */
+    @Test
+    void damagedStatementsGiveAnAnswerAndHideNoAlteration() {
+        Random random = new Random(13);
+        String[] words = """
+                SET STATEMENT a = ( 1 ) FOR ALTER ONLINE IGNORE TABLE IF EXISTS o . t WAIT NOWAIT , ADD INDEX RENAME TO AS DROP DATABASE
+                CREATE OR REPLACE TRUNCATE UPDATE mysql EXCHANGE PARTITION WITH CHANGE DEFAULT ' ` " [ ] \\ /* /*! */ -- #
+                """.split("\\s");
+        for (int round = 0; round < 10_000; round++) {
+            String noise = random.ints(random.nextInt(12), 0, words.length)
+                    .mapToObj(word -> words[word])
+                    .collect(joining(" "));
+            Quoting quoting = Quoting.of(random.nextLong());
+            String verb = List.of("", "ALTER TABLE ", "RENAME TABLE ", "DROP TABLE ", "CREATE OR REPLACE ")
+                    .get(round % 5);
+            Effect any = Effect.of(verb + noise, "db", quoting);
+            assertThat(any.alters() && any.tables().isEmpty()).as(verb + noise).isFalse();
+            Effect dropping = Effect.of("ALTER TABLE t DROP c, " + noise, "db", quoting);
+            assertThat(dropping.alters()).as(noise).isTrue();
+            assertThat(dropping.tables()).as(noise).startsWith(new TableName("db", "t"));
         }
     }
 
