@@ -1,11 +1,13 @@
 package millrace.app;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import millrace.api.connector.Address;
 import millrace.sandbox.MysqlServer;
 import millrace.testkit.Engine;
@@ -107,6 +109,61 @@ class MysqlServersTest {
                 product.write("r.yaml", file.formatted(trusted, trusted));
                 assertThat(product.start("check", "r.yaml").awaitExit(1))
                         .contains("binlog_format = 'ROW'", "binlog_row_metadata = 'FULL'", "Found 2 problems");
+            }
+        }
+    }
+
+    @Test
+    void aFilteredLogAndASmallPacketStopTheRun() {
+        assumeTrue(Breadth.ALL_ROUTES);
+        try (MysqlServer server = Engine.MARIADB.start(
+                Map.of("binlog_ignore_db", "other", "max_allowed_packet", "1M", "sync_binlog", "0"))) {
+            TestDatabase roomy = Engine.MARIADB.source();
+            TestDatabase narrow = Engine.database(server);
+            roomy.sql(
+                    "CREATE TABLE items (id int PRIMARY KEY, note longtext); INSERT INTO items VALUES (1, repeat('x', 9000000))");
+            try (Product product = new Product(folder, roomy.address(), narrow.address())) {
+                assertThat(product.start("run", "r.yaml").awaitExit(1))
+                        .contains("raise the server's max_allowed_packet");
+                server.execute("mysql", "SET GLOBAL max_allowed_packet = 16777216");
+                product.must("run", "r.yaml", "--once");
+                assertThat(narrow.sql("SELECT length(note) FROM items")).containsExactly("9000000");
+                assertThat(narrow.sql("SELECT version > 0 FROM millrace_format"))
+                        .containsExactly("1");
+
+                product.address("SOURCE", narrow.address());
+                product.address("TARGET", Engine.SQLITE.target().address());
+                assertThat(product.start("check", "r.yaml").awaitExit(1))
+                        .contains("remove binlog_do_db and binlog_ignore_db");
+            }
+        }
+    }
+
+    /** The RENAME has the first table's lock while it waits for the second's. */
+    @Test
+    void aTableThatDdlHasLockedIsNotTakenForDropped() {
+        assumeTrue(Breadth.ALL_ROUTES);
+        TestDatabase source = Engine.MARIADB.source();
+        TestDatabase target = Engine.SQLITE.target();
+        source.sql(TICKS + "; CREATE TABLE used (n int)");
+        try (Product product = new Product(folder, source.address(), target.address())) {
+            for (int n = 2; n <= 3; n++) {
+                source.sql("INSERT INTO ticks VALUES (" + n + ")");
+                Product.Running running;
+                try (TestDatabase.Script user = source.session()) {
+                    user.run("BEGIN; SELECT * FROM used");
+                    CompletableFuture<?> unused =
+                            CompletableFuture.runAsync(() -> source.sql("RENAME TABLE ticks TO x, used TO y"));
+                    String waiting =
+                            "FROM information_schema.processlist WHERE db = database() AND state LIKE '%metadata lock' AND info LIKE 'RENAME%'";
+                    Eventually.gives(source, "SELECT count(*) " + waiting, "1");
+                    running = product.start("run", "r.yaml", "--once");
+                    running.awaitOutput("ticks is locked for DDL");
+                    source.sql(
+                            "KILL QUERY " + source.sql("SELECT id " + waiting).get(0));
+                }
+                assertThat(running.awaitExit(0)).doesNotContain("dropped", "anew");
+                assertThat(target.sql("SELECT count(*) FROM ticks")).containsExactly(String.valueOf(n));
             }
         }
     }

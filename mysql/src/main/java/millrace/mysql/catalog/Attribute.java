@@ -38,6 +38,10 @@ public record Attribute(
         return columnType + (collation.isEmpty() ? "" : " COLLATE " + collation);
     }
 
+    public boolean isInteger() {
+        return typeName.endsWith("int") && !typeName.endsWith("point");
+    }
+
     public boolean isUnsigned() {
         return !hasLabels() && columnType.contains("unsigned");
     }

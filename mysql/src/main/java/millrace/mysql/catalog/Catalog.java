@@ -6,14 +6,23 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiPredicate;
+import millrace.api.connector.ReplicationException;
+import millrace.mysql.session.Failures;
 import millrace.sql.Sql;
 
-/** Reads the tables of the connection's database. Each view of the information schema is read alone, since joins of them are slow. */
+/**
+ * Reads the tables of the connection's database. Each view of the information schema is read alone, since joins of them are slow.
+ *
+ * <p>MariaDB leaves a table that it cannot open out of those views, with only a warning. That must not pass for a table that was
+ * dropped, or for one that has no keys.
+ */
 public final class Catalog {
     private static final String TABLES = """
-            SELECT table_name, table_type, coalesce(engine, ''), coalesce(CAST(create_time AS char), 'unknown')
+            SELECT table_name, table_type, coalesce(engine, ''), coalesce(CAST(create_time AS char), 'unknown'),
+                   IF(engine IS NULL AND table_type <> 'VIEW', table_comment, NULL)
             FROM information_schema.tables WHERE table_schema = database()
             """;
 
@@ -22,42 +31,76 @@ public final class Catalog {
               coalesce(character_octet_length, 0), coalesce(datetime_precision, numeric_scale, -1), coalesce(character_set_name, ''),
               coalesce(collation_name, ''), is_nullable = 'YES', column_default, lower(extra), column_key = 'PRI',
               coalesce(generation_expression, '')
-            FROM information_schema.columns WHERE table_schema = database() ORDER BY ordinal_position
+            FROM information_schema.columns WHERE table_schema = database() %s ORDER BY ordinal_position
             """;
 
     private static final String INDEXES = """
             SELECT table_name, index_name, coalesce(column_name, ''), non_unique = 0, sub_part IS NULL AND column_name IS NOT NULL,
               index_type IN ('BTREE', 'HASH')
-            FROM information_schema.statistics WHERE table_schema = database()
+            FROM information_schema.statistics WHERE table_schema = database() %s
             ORDER BY index_name <> 'PRIMARY', index_name, seq_in_index
             """;
 
-    private Catalog() {}
+    /** The wait for a table's lock ran out, would never end, or was not begun. */
+    private static final Set<Integer> LOCKED = Set.of(1205, 1213, 1684);
+
+    private final Connection connection;
+    private final List<Listed> tables = new ArrayList<>();
+    private final Map<String, String> unopened = new TreeMap<>();
+
+    private record Listed(String name, String kind, String engine, String created) {}
+
+    public Catalog(Connection connection) throws SQLException {
+        this.connection = connection;
+        Sql.each(connection, TABLES, row -> {
+            if (row.getString(5) == null) {
+                tables.add(new Listed(row.getString(1), row.getString(2), row.getString(3), row.getString(4)));
+            } else {
+                unopened.put(row.getString(1), row.getString(5));
+            }
+        });
+    }
+
+    /** The tables that all else here leaves out, each with the server's reason. */
+    public Map<String, String> unopened() {
+        return unopened;
+    }
+
+    /** Runs a query of the information schema, in which {@code %s} stands for a further condition on its tables. */
+    public void each(String query, Sql.RowAction action) throws SQLException {
+        Sql.each(
+                connection,
+                query.formatted(" AND BINARY table_name <> ?".repeat(unopened.size())),
+                action,
+                unopened.keySet().toArray());
+        if (Failures.warned(connection, LOCKED)) {
+            throw ReplicationException.retry("a table was locked for DDL while the catalog was read");
+        }
+    }
 
     /** The wanted ones, in order of name. One that is dropped meanwhile is left out. */
-    public static List<Relation> read(Connection connection, BiPredicate<String, String> wantedByNameAndKind)
-            throws SQLException {
+    public List<Relation> relations(BiPredicate<String, String> wantedByNameAndKind) throws SQLException {
         Map<String, Relation> relations = new TreeMap<>();
-        Sql.each(connection, TABLES, row -> {
-            if (wantedByNameAndKind.test(row.getString(1), row.getString(2))) {
+        for (Listed table : tables) {
+            if (wantedByNameAndKind.test(table.name(), table.kind())) {
                 relations.put(
-                        row.getString(1),
+                        table.name(),
                         new Relation(
-                                row.getString(1),
-                                row.getString(2),
-                                row.getString(3),
-                                row.getString(4),
+                                table.name(),
+                                table.kind(),
+                                table.engine(),
+                                table.created(),
                                 new ArrayList<>(),
                                 new ArrayList<>()));
             }
-        });
-        Sql.each(connection, COLUMNS, row -> {
+        }
+        each(COLUMNS, row -> {
             Relation relation = relations.get(row.getString(1));
             if (relation != null) {
                 relation.attributes().add(attribute(row));
             }
         });
-        Sql.each(connection, INDEXES, row -> {
+        each(INDEXES, row -> {
             Relation relation = relations.get(row.getString(1));
             if (relation != null) {
                 addPart(relation.indexes(), row);

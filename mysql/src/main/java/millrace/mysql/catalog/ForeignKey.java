@@ -21,14 +21,14 @@ public record ForeignKey(
         String table, String name, List<String> columns, TableName parent, List<String> parentColumns) {
     private static final String COLUMNS = """
             SELECT table_name, constraint_name, column_name, referenced_table_schema, referenced_table_name, referenced_column_name
-            FROM information_schema.key_column_usage WHERE table_schema = database() AND referenced_table_name IS NOT NULL
+            FROM information_schema.key_column_usage WHERE table_schema = database() AND referenced_table_name IS NOT NULL %s
             ORDER BY ordinal_position
             """;
 
     /** All of the database's, in order of name. */
-    public static List<ForeignKey> read(Connection connection) throws SQLException {
+    public static List<ForeignKey> read(Catalog catalog) throws SQLException {
         Map<TableName, ForeignKey> keys = new TreeMap<>();
-        Sql.each(connection, COLUMNS, row -> {
+        catalog.each(COLUMNS, row -> {
             TableName id = new TableName(row.getString(1), row.getString(2));
             keys.putIfAbsent(
                     id,

@@ -13,6 +13,7 @@ import millrace.api.connector.Problem;
 import millrace.api.connector.ReplicationException;
 import millrace.sql.OpenConnections;
 import millrace.sql.Sql;
+import org.jspecify.annotations.Nullable;
 
 /** Opens connections to one database, and can end them all at once. */
 public final class Server implements AutoCloseable {
@@ -24,14 +25,16 @@ public final class Server implements AutoCloseable {
     public static final int NO_TIME_LIMIT = 2_147_483;
 
     /** What changes how a value is read or written, and the limits that would cut a long load short. */
-    private static final String PINNED = "SET time_zone = '+00:00', sql_mode = " + STRICT_MODE
-            + ", lc_messages = 'en_US', sql_notes = 1, sql_select_limit = 18446744073709551615,"
-            + " sql_big_selects = 1, sql_safe_updates = 0, sql_auto_is_null = 0, sql_quote_show_create = 1, completion_type = 0,"
-            + " wait_timeout = " + NO_TIME_LIMIT + ", net_write_timeout = " + NO_TIME_LIMIT;
+    private static final String PINNED =
+            "SET NAMES utf8mb4, autocommit = 1, time_zone = '+00:00', sql_mode = " + STRICT_MODE
+                    + ", lc_messages = 'en_US', sql_notes = 1, sql_select_limit = 18446744073709551615,"
+                    + " sql_big_selects = 1, sql_buffer_result = 0, sql_safe_updates = 0, sql_auto_is_null = 0, sql_quote_show_create = 1, completion_type = 0,"
+                    + " wait_timeout = " + NO_TIME_LIMIT + ", net_write_timeout = " + NO_TIME_LIMIT;
 
     private static final String ON_MARIADB = ", max_statement_time = 0, idle_transaction_timeout = 0,"
             + " idle_readonly_transaction_timeout = 0, idle_write_transaction_timeout = 0";
-    private static final String ON_MYSQL = ", max_execution_time = 0, information_schema_stats_expiry = 0";
+    private static final String ON_MYSQL = ", max_execution_time = 0, information_schema_stats_expiry = 0"
+            + " /*!80030 , show_gipk_in_create_table_and_information_schema = 1 */";
 
     /** The bulk protocol does not count each row, so it serves for inserts alone. */
     private static final Map<String, String> DRIVER = Map.of(
@@ -65,8 +68,8 @@ public final class Server implements AutoCloseable {
     private volatile int version;
     private volatile boolean bulk;
 
-    /** Whether a connection has settled {@link #bulk}. */
-    private volatile boolean asked;
+    /** The server answers a larger packet by hanging up, which looks like a broken link. Null until a connection has asked. */
+    private volatile @Nullable String mostPacketBytes;
 
     /** The role is what messages call it: the source or the target. */
     public Server(Address address, String role) {
@@ -88,12 +91,14 @@ public final class Server implements AutoCloseable {
             throw ReplicationException.stop(
                     new Problem(null, "the " + role + " is " + found, "use MySQL 8 or MariaDB 10.6, or a later one"));
         }
-        if (takesBulk() && !asked && !BulkProtocol.suits(connection)) {
-            bulk = false;
-            connection.close();
+        if (mostPacketBytes == null && !role.equals("source")) {
+            // The driver takes both only as it connects.
+            try (connection) {
+                bulk = takesBulk() && BulkProtocol.suits(connection);
+                mostPacketBytes = Sql.one(connection, "SELECT @@max_allowed_packet", row -> row.getString(1));
+            }
             return connect();
         }
-        asked = true;
         Sql.execute(connection, PINNED + (mariaDb ? ON_MARIADB : ON_MYSQL));
         return connection;
     }
@@ -116,6 +121,7 @@ public final class Server implements AutoCloseable {
         Properties settings = new Properties();
         settings.putAll(DRIVER);
         settings.setProperty("useBulkStmtsForInserts", String.valueOf(bulk));
+        Optional.ofNullable(mostPacketBytes).ifPresent(bytes -> settings.setProperty("maxAllowedPacket", bytes));
         settings.setProperty("database", settled.database());
         settings.setProperty("user", settled.user());
         settings.setProperty("password", settled.password());

@@ -25,7 +25,7 @@ final class KeyRanges {
         MysqlType type = (MysqlType) first(table).type();
         String column = Server.quote(first(table).name());
         String from = " FROM " + Server.quote(table.name().name());
-        if (type.column().typeName().endsWith("int")) {
+        if (type.column().isInteger()) {
             return Sql.one(
                     connection,
                     "SELECT coalesce(min(" + column + "), 0), coalesce(max(" + column + "), 0)" + from,

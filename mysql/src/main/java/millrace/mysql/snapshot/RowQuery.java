@@ -23,6 +23,7 @@ import millrace.api.data.Row;
 import millrace.api.data.Slabs;
 import millrace.api.data.Table;
 import millrace.mysql.catalog.Attribute;
+import millrace.mysql.session.Failures;
 import millrace.mysql.session.Server;
 import millrace.mysql.values.Form;
 import millrace.mysql.values.Logged;
@@ -81,7 +82,15 @@ public final class RowQuery {
             throw e;
         }
         statement.close();
+        requireWhole(connection);
         return true;
+    }
+
+    /** MySQL gives an empty text for JSON that is longer than a packet, and only warns. */
+    private static void requireWhole(Connection connection) throws SQLException {
+        if (Failures.warned(connection, Set.of(Failures.RESULT_TOO_LARGE))) {
+            throw new SQLException("a value is too large for the server to print", "HY000", Failures.RESULT_TOO_LARGE);
+        }
     }
 
     private String selectAll() {
@@ -110,8 +119,9 @@ public final class RowQuery {
         Object[] key = table.key().stream()
                 .map(column -> TypeTable.bindable(requireNonNull(table.value(identity, column))))
                 .toArray();
-        return Sql.list(connection, selectAll() + where, this::read, key).stream()
-                .findFirst();
+        List<Row> found = Sql.list(connection, selectAll() + where, this::read, key);
+        requireWhole(connection);
+        return found.stream().findFirst();
     }
 
     /**
@@ -160,13 +170,21 @@ public final class RowQuery {
     /** A FLOAT is printed with too few digits, and the driver would move a time by the JVM's zone. */
     private static String cell(MysqlType type, String value) {
         return switch (type.form()) {
-            case INT, LONG, UNSIGNED_LONG, BOOLEAN -> type.column().typeName().endsWith("int") ? value : value + " + 0";
+            case INT, LONG, UNSIGNED_LONG, BOOLEAN -> integer(type.column(), value);
             case FLOAT, DOUBLE -> "CAST(" + value + " AS DOUBLE)";
             case DECIMAL, DATE, DATETIME, TIMESTAMP, TIME, JSON, UUID, INET -> "CAST(" + value + " AS BINARY)";
             // A CAST would give NULL for a value that is larger than a packet.
             case TEXT -> type.column().charset().startsWith("utf8") ? value : "CONVERT(" + value + " USING binary)";
             case BYTES -> value;
         };
+    }
+
+    /** A YEAR(2) gives only two digits of the year that the log has. */
+    private static String integer(Attribute column, String value) {
+        if (column.columnType().equals("year(2)")) {
+            return "IF(YEAR(" + value + ") = 1900, 0, YEAR(" + value + "))";
+        }
+        return column.isInteger() ? value : value + " + 0";
     }
 
     private void read(MysqlType type, ResultSet result, int column) throws SQLException {

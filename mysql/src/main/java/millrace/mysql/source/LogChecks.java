@@ -121,19 +121,17 @@ final class LogChecks {
                 .isEmpty();
     }
 
+    /** Rows are filtered by their own database, but a statement by its session's, which may be any other or none. */
     private List<Problem> filters() throws SQLException {
-        String database = server.login().database();
-        boolean filtered = Sql.one(connection, head.statusQuery(), row -> {
-            String only = row.getString("Binlog_Do_DB");
-            return only.isEmpty()
-                    ? List.of(row.getString("Binlog_Ignore_DB").split(",")).contains(database)
-                    : !List.of(only.split(",")).contains(database);
-        });
+        boolean filtered = Sql.one(
+                connection,
+                head.statusQuery(),
+                row -> !(row.getString("Binlog_Do_DB") + row.getString("Binlog_Ignore_DB")).isEmpty());
         return filtered
                 ? List.of(new Problem(
                         null,
-                        "the source leaves the database " + database + " out of its log",
-                        "change binlog_do_db or binlog_ignore_db, and restart the server"))
+                        "the source filters its log, and so leaves out a TRUNCATE or an ALTER from a session that uses another database",
+                        "remove binlog_do_db and binlog_ignore_db from its settings, and restart it"))
                 : List.of();
     }
 

@@ -5,7 +5,10 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 import millrace.api.connector.Problem;
 import millrace.api.connector.ReplicationException;
 import millrace.api.data.Bookmark;
@@ -42,6 +45,7 @@ final class MysqlLog implements Log {
     private final CodePages characters;
     private final Consumer<ChangeStream> opened;
     private final DdlHistory history;
+    private final Supplier<Set<TableName>> busy;
 
     MysqlLog(
             Server server,
@@ -49,7 +53,9 @@ final class MysqlLog implements Log {
             Unlogged rows,
             CodePages characters,
             DdlHistory history,
+            Supplier<Set<TableName>> busy,
             Consumer<ChangeStream> opened) {
+        this.busy = busy;
         this.history = history;
         this.server = server;
         this.catalog = catalog;
@@ -70,6 +76,7 @@ final class MysqlLog implements Log {
 
     @Override
     public Bookmark open(List<Table> tables, @Nullable Bookmark resume) {
+        requireFree(table -> resume == null);
         List<Problem> problems = check(resume);
         if (!problems.isEmpty()) {
             throw ReplicationException.stop(problems);
@@ -92,6 +99,8 @@ final class MysqlLog implements Log {
     @Override
     public List<Evolution> evolve(
             List<Table> tables, Map<TableName, Past> pasts, @Nullable Position applied, boolean doubt) {
+        // Any other may be in the making, by a CREATE TABLE … SELECT that takes hours.
+        requireFree(pasts::containsKey);
         return evolver().evolve(tables, pasts, (BinlogPosition) applied, doubt);
     }
 
@@ -108,6 +117,13 @@ final class MysqlLog implements Log {
     @Override
     public boolean missesColumn(Table table, String lineage) {
         return Lineage.parse(lineage).addsColumnBeyond(table);
+    }
+
+    /** A table that the survey lacks for a moment must not be taken for dropped, or miss the first load. */
+    private void requireFree(Predicate<TableName> needed) {
+        busy.get().stream().filter(needed).findAny().ifPresent(table -> {
+            throw ReplicationException.retry(table + " is locked for DDL at the source");
+        });
     }
 
     private Evolver evolver() {

@@ -33,6 +33,7 @@ import millrace.api.sync.Numbering;
 import millrace.api.sync.Peer;
 import millrace.mysql.binlog.DdlHistory;
 import millrace.mysql.binlog.Unlogged;
+import millrace.mysql.catalog.Catalog;
 import millrace.mysql.catalog.EqualTexts;
 import millrace.mysql.catalog.ForeignKey;
 import millrace.mysql.catalog.Index;
@@ -62,6 +63,9 @@ public final class MysqlSource implements Peer, Unlogged {
     private final boolean captures;
     private volatile @Nullable ChangeStream stream;
 
+    /** Of the last survey. */
+    private volatile Set<TableName> busy = Set.of();
+
     /** Unless it {@code captures}, the server needs no binary log. */
     public MysqlSource(Server server, boolean captures) {
         this.captures = captures;
@@ -85,10 +89,11 @@ public final class MysqlSource implements Peer, Unlogged {
 
     @Override
     public Survey survey(TableFilter wanted, @Nullable String id) {
-        return catalog.get(
-                "read the catalog",
-                connection ->
-                        new Surveyor(server, connection, characters, wanted, captures).survey(relations, privileges));
+        return catalog.get("read the catalog", connection -> {
+            Surveyor surveyor = new Surveyor(server, connection, characters, wanted, captures);
+            busy = surveyor.busy();
+            return surveyor.survey(relations, privileges);
+        });
     }
 
     @Override
@@ -103,7 +108,7 @@ public final class MysqlSource implements Peer, Unlogged {
 
     @Override
     public Map<TableName, Set<TableName>> parents(List<Table> tables) {
-        return catalog.get("read the foreign keys", ForeignKey::read).stream()
+        return catalog.get("read the foreign keys", connection -> ForeignKey.read(new Catalog(connection))).stream()
                 .collect(Collectors.groupingBy(
                         key -> new TableName(tables.get(0).name().schema(), key.table()),
                         Collectors.mapping(ForeignKey::parent, Collectors.toSet())));
@@ -156,6 +161,12 @@ public final class MysqlSource implements Peer, Unlogged {
         if (!captures) {
             return new MysqlSnapshot(server, catalog);
         }
+        catalog.get("check the privileges", connection -> {
+            for (Table table : tables) {
+                Privileges.requireAllColumns(connection, table);
+            }
+            return true;
+        });
         return new MysqlSnapshot(
                 server, catalog, tables, table -> relation(table).isInnoDb(), readers);
     }
@@ -234,7 +245,7 @@ public final class MysqlSource implements Peer, Unlogged {
 
     @Override
     public Log log(String id) {
-        Log log = new MysqlLog(server, catalog, this, characters, history, opened -> stream = opened);
+        Log log = new MysqlLog(server, catalog, this, characters, history, () -> busy, opened -> stream = opened);
         return captures ? log : StillLog.inPlaceOf(log);
     }
 

@@ -4,7 +4,9 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import millrace.api.connector.Problem;
+import millrace.api.connector.ReplicationException;
 import millrace.api.data.Table;
+import millrace.mysql.session.Failures;
 import millrace.mysql.session.Server;
 import millrace.sql.Sql;
 
@@ -30,6 +32,23 @@ final class Privileges {
         return tables.stream()
                 .map(table -> new Problem(table.name(), "a load has to lock it, and the source's user may not", grant))
                 .toList();
+    }
+
+    /** The catalog hides the columns that a user may not read, and the log has them, so each change would ask for a reload. */
+    static void requireAllColumns(Connection connection, Table table) throws SQLException {
+        String name = Server.quote(table.name().schema()) + "."
+                + Server.quote(table.name().name());
+        try {
+            Sql.execute(connection, "SELECT * FROM " + name + " LIMIT 0");
+        } catch (SQLException e) {
+            // Any other failure is for the load to meet.
+            if (Failures.isDenied(e)) {
+                throw ReplicationException.stop(new Problem(
+                        table.name(),
+                        "the source's user may not read all of its columns",
+                        "GRANT SELECT ON " + name + " TO " + user(connection)));
+            }
+        }
     }
 
     /** The privilege is checked before the table is looked for, so nothing gets locked. */

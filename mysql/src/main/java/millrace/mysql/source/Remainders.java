@@ -13,6 +13,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import millrace.api.data.Table;
 import millrace.api.source.Remainder;
+import millrace.mysql.catalog.Catalog;
 import millrace.mysql.catalog.ForeignKey;
 import millrace.mysql.session.Failures;
 import millrace.mysql.values.MysqlType;
@@ -21,7 +22,7 @@ import millrace.sql.Sql;
 /** Reads what a source has beside its tables' rows. */
 final class Remainders {
     private static final String COUNTERS =
-            "SELECT table_name, auto_increment FROM information_schema.tables WHERE table_schema = database() AND auto_increment IS NOT NULL";
+            "SELECT table_name, auto_increment FROM information_schema.tables WHERE table_schema = database() AND auto_increment IS NOT NULL %s";
     private static final List<String> OTHERS = List.of(
             "SELECT lower(table_type), table_name FROM information_schema.tables WHERE table_schema = database() AND table_name NOT LIKE 'millrace\\_%'",
             "SELECT lower(routine_type), routine_name FROM information_schema.routines WHERE routine_schema = database()",
@@ -53,7 +54,9 @@ final class Remainders {
                         || !requireNonNullElse(column.defaultValue(), "NULL").equals("NULL"))
                 .forEach(column ->
                         uncopied.add("default or expression of " + table.name().name() + "." + column.name())));
-        return new Remainder(foreignKeys(connection, tables, uncopied), counters(connection, tables), uncopied, null);
+        Catalog catalog = new Catalog(connection);
+        return new Remainder(
+                foreignKeys(connection, catalog, tables, uncopied), counters(catalog, tables), uncopied, null);
     }
 
     /** None if the user may not see them. */
@@ -69,9 +72,10 @@ final class Remainders {
     }
 
     private static List<Remainder.ForeignKey> foreignKeys(
-            Connection connection, Map<String, Table> tables, List<String> uncopied) throws SQLException {
+            Connection connection, Catalog catalog, Map<String, Table> tables, List<String> uncopied)
+            throws SQLException {
         List<Remainder.ForeignKey> keys = new ArrayList<>();
-        for (ForeignKey key : ForeignKey.read(connection)) {
+        for (ForeignKey key : ForeignKey.read(catalog)) {
             Table child = tables.get(key.table());
             Table parent = tables.get(key.parent().name());
             if (child != null && parent != null && parent.name().equals(key.parent())) {
@@ -98,10 +102,9 @@ final class Remainders {
         return keys;
     }
 
-    private static List<Remainder.Counter> counters(Connection connection, Map<String, Table> tables)
-            throws SQLException {
+    private static List<Remainder.Counter> counters(Catalog catalog, Map<String, Table> tables) throws SQLException {
         List<Remainder.Counter> counters = new ArrayList<>();
-        Sql.each(connection, COUNTERS, row -> {
+        catalog.each(COUNTERS, row -> {
             Table table = tables.get(row.getString(1));
             for (int index = 0; table != null && index < table.columns().size(); index++) {
                 if (((MysqlType) table.columns().get(index).type())

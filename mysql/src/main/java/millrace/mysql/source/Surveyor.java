@@ -6,12 +6,14 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import millrace.api.connector.Problem;
@@ -54,6 +56,7 @@ final class Surveyor {
     private final Map<String, Relation> relations = new LinkedHashMap<>();
     private final Map<String, List<ForeignKey>> foreignKeys;
     private final List<Problem> problems = new ArrayList<>();
+    private final Set<TableName> busy = new HashSet<>();
 
     Surveyor(Server server, Connection connection, CodePages characters, TableFilter wanted, boolean captures)
             throws SQLException {
@@ -62,16 +65,34 @@ final class Surveyor {
         this.connection = connection;
         this.characters = characters;
         this.database = Sql.one(connection, "SELECT database()", row -> row.getString(1));
-        Catalog.read(
-                        connection,
-                        (name, kind) -> (kind.equals("BASE TABLE") || kind.equals("SYSTEM VERSIONED"))
-                                && (name.startsWith(Naming.OWN + "_")
-                                        ? wanted.wantsOwn(new TableName(database, name))
-                                        : wanted.wants(new TableName(database, name), true)))
+        Catalog catalog = new Catalog(connection);
+        Predicate<String> isWanted = name -> name.startsWith(Naming.OWN + "_")
+                ? wanted.wantsOwn(new TableName(database, name))
+                : wanted.wants(new TableName(database, name), true);
+        catalog.unopened().forEach((name, reason) -> {
+            if (isWanted.test(name)) {
+                leaveOut(new TableName(database, name), reason);
+            }
+        });
+        catalog.relations((name, kind) ->
+                        (kind.equals("BASE TABLE") || kind.equals("SYSTEM VERSIONED")) && isWanted.test(name))
                 .forEach(relation -> relations.put(relation.name(), relation));
         this.foreignKeys = !captures
                 ? Map.of()
-                : ForeignKey.read(connection).stream().collect(Collectors.groupingBy(ForeignKey::table));
+                : ForeignKey.read(catalog).stream().collect(Collectors.groupingBy(ForeignKey::table));
+    }
+
+    private void leaveOut(TableName table, String reason) {
+        if (!reason.startsWith("Lock wait timeout") && !reason.startsWith("Deadlock")) {
+            throw ReplicationException.stop(
+                    new Problem(table, "the source cannot open it: " + reason, "repair or drop it" + OR_SKIP));
+        }
+        busy.add(table);
+    }
+
+    /** The wanted tables that the survey lacks, because DDL has them locked. */
+    Set<TableName> busy() {
+        return busy;
     }
 
     /** A table that is gone, from its stored shape. Empty if one of its types cannot be read. */

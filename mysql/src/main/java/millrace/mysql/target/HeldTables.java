@@ -71,7 +71,8 @@ final class HeldTables {
     }
 
     List<HeldTable> read(Connection connection, String database, Predicate<TableName> wanted) throws SQLException {
-        List<Relation> relations = Catalog.read(connection, (name, kind) -> wanted.test(new TableName(database, name)));
+        List<Relation> relations =
+                new Catalog(connection).relations((name, kind) -> wanted.test(new TableName(database, name)));
         Map<String, List<Trigger>> triggers = Sql.list(
                         connection,
                         TRIGGERS,

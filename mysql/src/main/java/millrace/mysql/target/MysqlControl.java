@@ -124,23 +124,10 @@ final class MysqlControl implements Dialect.Control {
         Sql.execute(connection, "START TRANSACTION WITH CONSISTENT SNAPSHOT");
     }
 
-    /** No session can ask for a commit that waits for the disk. A server that does not wait writes its log out by the clock. */
+    /** No session can ask for a commit that waits for the disk. */
     @Override
     public void awaitDurable(Connection connection) throws SQLException {
-        long seconds = Sql.one(
-                connection,
-                "SELECT (@@innodb_flush_log_at_trx_commit IN (0, 2)) * (@@innodb_flush_log_at_timeout + 1)",
-                row -> row.getLong(1));
-        try {
-            if (seconds > 0) {
-                Sql.execute(connection, "FLUSH NO_WRITE_TO_BINLOG ENGINE LOGS");
-            }
-        } catch (SQLException e) {
-            if (!Failures.isDenied(e)) {
-                throw e;
-            }
-            Sql.holds(connection, "SELECT sleep(?)", seconds);
-        }
+        Durability.await(connection, name("format"));
     }
 
     @Override

@@ -192,7 +192,7 @@ final class MysqlFlavor implements Flavor {
         if (own.form() == Form.TEXT && !attribute.charset().startsWith("utf8")) {
             return column.taking(
                     bytes -> bytes,
-                    "CONVERT(? USING " + attribute.charset() + ") COLLATE " + attribute.collation(),
+                    "CONVERT(? USING " + attribute.charset() + ") COLLATE " + Server.quote(attribute.collation()),
                     true);
         }
         return column.taking(TypeTable::bindable, column.parameter(), false);

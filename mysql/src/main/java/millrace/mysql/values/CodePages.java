@@ -31,9 +31,10 @@ public final class CodePages {
             "utf16", new CodePage.Standard(StandardCharsets.UTF_16BE, Character.MAX_CODE_POINT),
             "utf16le", new CodePage.Standard(StandardCharsets.UTF_16LE, Character.MAX_CODE_POINT));
 
-    /** The third plane of the Japanese EUC sets is the only place where a code has three bytes. */
+    /** The third plane of the Japanese EUC sets is the only place where a code has three bytes. A server may cut a recursion short. */
     private static final String CODES = """
-            WITH RECURSIVE byte (b) AS (SELECT 0 UNION ALL SELECT b + 1 FROM byte WHERE b < 255),
+            WITH two (n) AS (SELECT 0 UNION ALL SELECT 1 UNION ALL SELECT 2 UNION ALL SELECT 3),
+              byte (b) AS (SELECT p.n * 64 + q.n * 16 + r.n * 4 + s.n FROM two p, two q, two r, two s),
               width AS (SELECT maxlen FROM information_schema.character_sets WHERE character_set_name = '%1$s'),
               code (c) AS (SELECT b FROM byte
                 UNION ALL SELECT h.b * 256 + l.b FROM byte h, byte l, width WHERE h.b > 127 AND maxlen > 1
