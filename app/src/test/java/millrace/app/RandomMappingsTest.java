@@ -7,9 +7,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
-import millrace.app.console.Console;
 import millrace.testkit.CasePlayer;
-import millrace.testkit.InProcess;
 import millrace.testkit.Postgres;
 import millrace.testkit.TestDatabase;
 import org.junit.jupiter.api.Test;
@@ -34,8 +32,7 @@ class RandomMappingsTest {
         Random random = new Random(Long.getLong("seed", 1));
         TestDatabase source = Postgres.NEWEST.source();
         TestDatabase target = Postgres.NEWEST.target();
-        InProcess inProcess = (output, arguments) -> Main.run(new Console(output, output, false), arguments);
-        try (CasePlayer player = new CasePlayer(folder, source, target, inProcess)) {
+        try (CasePlayer player = new CasePlayer(folder, source, target, Runs.IN_PROCESS)) {
             source.sql("""
                     CREATE TABLE keyed (id int PRIMARY KEY, secret int, n int, body text);
                     CREATE TABLE whole (LIKE keyed INCLUDING ALL);

@@ -14,10 +14,8 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
-import millrace.app.console.Console;
 import millrace.sandbox.Relay;
 import millrace.testkit.Engine;
-import millrace.testkit.InProcess;
 import millrace.testkit.Product;
 import millrace.testkit.TestDatabase;
 import org.junit.jupiter.api.io.TempDir;
@@ -142,9 +140,8 @@ class SyncTest {
     }
 
     private List<String> onEach(String command, String option) {
-        InProcess inProcess = (output, arguments) -> Main.run(new Console(output, output, false), arguments);
         return files.stream()
-                .map(file -> inProcess.awaitExit(folder, new String[] {command, file, option}, 0))
+                .map(file -> Runs.IN_PROCESS.awaitExit(folder, new String[] {command, file, option}, 0))
                 .toList();
     }
 

@@ -1,7 +1,6 @@
 package millrace.sandbox;
 
-import static java.util.stream.Collectors.joining;
-
+import com.fasterxml.jackson.jr.ob.JSON;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -102,12 +101,11 @@ public final class ConnectCluster implements AutoCloseable {
 
     /** Creates a connector, or changes its settings. */
     public void configure(String connector, Map<String, String> config) {
-        request(
-                "PUT",
-                "/connectors/" + connector + "/config",
-                config.entrySet().stream()
-                        .map(setting -> quote(setting.getKey()) + ":" + quote(setting.getValue()))
-                        .collect(joining(",", "{", "}")));
+        try {
+            request("PUT", "/connectors/" + connector + "/config", JSON.std.asString(config));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     /** As JSON: its state and its tasks', with their workers and their failures. */
@@ -159,10 +157,6 @@ public final class ConnectCluster implements AutoCloseable {
             call.getOutputStream().write(body.getBytes(StandardCharsets.UTF_8));
         }
         return call;
-    }
-
-    private static String quote(String text) {
-        return '"' + text.replace("\\", "\\\\").replace("\"", "\\\"").replace("\n", "\\n") + '"';
     }
 
     @Override

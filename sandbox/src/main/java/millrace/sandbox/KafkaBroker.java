@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** A Kafka broker that is its own KRaft controller, in a temporary folder. It listens on loopback only, and ends with the JVM. */
@@ -16,13 +17,28 @@ public final class KafkaBroker implements AutoCloseable {
     private final String servers = "127.0.0.1:" + Scratch.freePort();
     private final String secureServers = "127.0.0.1:" + Scratch.freePort();
     private final List<String> command;
+    private final Quorum quorum;
+    private final Map<String, String> settings;
     private @Nullable Process process;
 
-    private KafkaBroker(Map<String, String> settings, List<String> jvmOptions) {
-        String file = KafkaProgram.settingsFile(folder.resolve("server.properties"), withDefaults(settings));
-        String id = UUID.randomUUID().toString().replace("-", "").substring(0, 22);
+    /** What a cluster's brokers share. The first is its one controller. */
+    private record Quorum(String clusterId, String controller, AtomicInteger nodes) {
+        Quorum() {
+            this(
+                    UUID.randomUUID().toString().replace("-", "").substring(0, 22),
+                    "127.0.0.1:" + Scratch.freePort(),
+                    new AtomicInteger());
+        }
+    }
+
+    private KafkaBroker(Quorum quorum, Map<String, String> settings, List<String> jvmOptions) {
+        this.quorum = quorum;
+        this.settings = settings;
+        String file = KafkaProgram.settingsFile(
+                folder.resolve("server.properties"), withDefaults(quorum.nodes().incrementAndGet()));
         Programs.run(
-                KafkaProgram.command(KafkaProgram.LIGHT, "kafka.tools.StorageTool", "format", "-t", id, "-c", file),
+                KafkaProgram.command(
+                        KafkaProgram.LIGHT, "kafka.tools.StorageTool", "format", "-t", quorum.clusterId(), "-c", file),
                 folder,
                 log);
         command = KafkaProgram.command(jvmOptions, "kafka.Kafka", file);
@@ -42,7 +58,14 @@ public final class KafkaBroker implements AutoCloseable {
     }
 
     public static KafkaBroker start(Map<String, String> settings, List<String> jvmOptions) {
-        KafkaBroker broker = new KafkaBroker(settings, jvmOptions);
+        KafkaBroker broker = new KafkaBroker(new Quorum(), settings, jvmOptions);
+        broker.start();
+        return broker;
+    }
+
+    /** Starts one more broker of its cluster, with the same settings. */
+    public KafkaBroker another() {
+        KafkaBroker broker = new KafkaBroker(quorum, settings, KafkaProgram.LIGHT);
         broker.start();
         return broker;
     }
@@ -78,21 +101,20 @@ public final class KafkaBroker implements AutoCloseable {
         Scratch.delete(folder);
     }
 
-    private Map<String, String> withDefaults(Map<String, String> settings) {
-        String controller = "127.0.0.1:" + Scratch.freePort();
+    private Map<String, String> withDefaults(int node) {
         String listeners = "PLAINTEXT://" + servers
                 + (settings.containsKey("sasl.enabled.mechanisms") ? ",SASL_SSL://" + secureServers : "");
         Map<String, String> all = new HashMap<>(Map.of(
                 "process.roles",
-                "broker,controller",
+                node == 1 ? "broker,controller" : "broker",
                 "node.id",
-                "1",
+                String.valueOf(node),
                 "controller.quorum.voters",
-                "1@" + controller,
+                "1@" + quorum.controller(),
                 "controller.listener.names",
                 "CONTROLLER",
                 "listeners",
-                listeners + ",CONTROLLER://" + controller,
+                listeners + (node == 1 ? ",CONTROLLER://" + quorum.controller() : ""),
                 "advertised.listeners",
                 listeners,
                 "listener.security.protocol.map",
@@ -103,6 +125,7 @@ public final class KafkaBroker implements AutoCloseable {
                 String.valueOf(8 << 20),
                 "group.initial.rebalance.delay.ms",
                 "0"));
+        all.put("log.cleaner.backoff.ms", "500");
         for (String single : List.of(
                 "offsets.topic.replication.factor",
                 "offsets.topic.num.partitions",

@@ -20,6 +20,7 @@ import millrace.sandbox.ConnectCluster.Worker;
 import millrace.sandbox.KafkaBroker;
 import millrace.testkit.Engine;
 import millrace.testkit.Eventually;
+import millrace.testkit.Signals;
 import millrace.testkit.TestDatabase;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
@@ -76,9 +77,9 @@ class SinkIT {
                 Worker third = connect.addWorker();
                 awaitAll(source, target, connect);
 
-                signal(second, "STOP");
+                Signals.freeze(second.process());
                 Eventually.holds(() -> assertThat(tasks(connect, third)).doesNotContain(second.id()));
-                signal(second, "CONT");
+                Signals.thaw(second.process());
                 awaitAll(source, target, connect);
 
                 second.kill();
@@ -144,15 +145,5 @@ class SinkIT {
 
     private static String tasks(ConnectCluster connect, Worker asked) {
         return connect.request(asked, "GET", "/connectors/bank/status", "").split("\"tasks\"")[1];
-    }
-
-    private static void signal(Worker worker, String signal) throws IOException, InterruptedException {
-        assertThat(new ProcessBuilder(
-                                "sh",
-                                "-c",
-                                "kill -" + signal + " " + worker.process().pid())
-                        .start()
-                        .waitFor())
-                .isZero();
     }
 }
