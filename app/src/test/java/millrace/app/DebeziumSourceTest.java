@@ -14,12 +14,10 @@ import java.util.Set;
 import java.util.UUID;
 import millrace.api.connector.Address;
 import millrace.app.Samples.Sample;
-import millrace.app.console.Console;
 import millrace.sandbox.ConnectCluster;
 import millrace.sandbox.KafkaBroker;
 import millrace.testkit.Engine;
 import millrace.testkit.Eventually;
-import millrace.testkit.InProcess;
 import millrace.testkit.TestDatabase;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -50,9 +48,6 @@ class DebeziumSourceTest {
             Map.entry("varchar(20) CHARSET sjis", List.of("'日本ｱ'")),
             Map.entry("enum('lo', 'it''s, ok', '2', 'é')", List.of("'lo'", "'é'")),
             Map.entry("uuid", List.of("'123e4567-e89b-12d3-a456-426614174001'")));
-
-    private static final InProcess COMMANDS =
-            (output, arguments) -> Main.run(new Console(output, output, false), arguments);
 
     private static ConnectCluster connect;
 
@@ -215,8 +210,8 @@ class DebeziumSourceTest {
     }
 
     private void once() {
-        String output = COMMANDS.awaitExit(folder, new String[] {"run", "r.yaml", "--once"}, 0, 1);
-        if (output.contains("error:")) {
+        String output = Runs.IN_PROCESS.awaitExit(folder, new String[] {"run", "r.yaml", "--once"}, 0, 1);
+        if (output.contains("error:") && !output.contains("has no topic")) {
             throw new UnsupportedOperationException(output);
         }
     }

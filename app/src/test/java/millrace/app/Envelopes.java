@@ -2,7 +2,9 @@ package millrace.app;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -10,14 +12,21 @@ import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import millrace.sandbox.KafkaBroker;
+import millrace.testkit.Eventually;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.AlterConfigOp;
+import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.RecordsToDelete;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.serialization.StringDeserializer;
 import org.apache.kafka.common.serialization.StringSerializer;
 
 /** Writes topics record by record as Debezium does, for what is hard to make it write. JSON is given with ' for its quotes. */
@@ -27,19 +36,22 @@ final class Envelopes implements AutoCloseable {
     private final Admin admin = Admin.create(Map.of("bootstrap.servers", broker.servers()));
     private Producer<String, String> producer = producer(Map.of());
     private long clock = 1_700_000_000_000_000_000L;
+    private long logged;
 
     /** A table's topic. Each field is its name, its type and perhaps more of its schema, and the key is the first or none. */
     final class Topic {
         final String name;
-        private final String table;
+        private final String connector;
+        private final String source;
         private final boolean keyed;
         private List<String> fields;
         private int partition;
         private String header = "";
 
-        private Topic(String table, boolean keyed, String... fields) {
-            this.name = prefix + ".public." + table;
-            this.table = table;
+        private Topic(String path, String connector, String source, boolean keyed, String... fields) {
+            this.name = prefix + "." + path;
+            this.connector = connector;
+            this.source = source;
             this.keyed = keyed;
             this.fields = List.of(fields);
         }
@@ -86,10 +98,11 @@ final class Envelopes implements AutoCloseable {
             return raw(
                     operation.equals("t") ? null : key(after == null ? before : after),
                     "{'schema':{'type':'struct','fields':[{" + row + ",'field':'before'},{" + row + ",'field':'after'},"
-                            + "{'type':'struct','name':'io.debezium.connector.postgresql.Source','field':'source'},"
+                            + "{'type':'struct','name':'io.debezium.connector." + connector
+                            + ".Source','field':'source'},"
                             + "{'type':'string','field':'op'}]},'payload':{'before':" + row(before, fields.size())
                             + ",'after':" + row(after, fields.size())
-                            + ",'source':{'db':'shop','schema':'public','table':'" + table + "','ts_ms':1},'op':'"
+                            + ",'source':{" + source.replace("#", String.valueOf(++logged)) + ",'ts_ms':1},'op':'"
                             + operation + "','ts_ns':" + ++clock + "}}");
         }
 
@@ -115,6 +128,50 @@ final class Envelopes implements AutoCloseable {
                     .all()
                     .get());
             return this;
+        }
+
+        /** It is compacted as soon as it can be, and keeps a tombstone for this long. */
+        Topic compacting(Duration tombstones) {
+            return configure(Map.of(
+                    "cleanup.policy",
+                    "compact",
+                    "segment.ms",
+                    "1",
+                    "min.cleanable.dirty.ratio",
+                    "0",
+                    "delete.retention.ms",
+                    String.valueOf(tombstones.toMillis())));
+        }
+
+        Topic configure(Map<String, String> settings) {
+            ConfigResource topic = new ConfigResource(ConfigResource.Type.TOPIC, name);
+            await(() -> admin.incrementalAlterConfigs(Map.of(
+                            topic,
+                            settings.entrySet().stream()
+                                    .map(setting -> new AlterConfigOp(
+                                            new ConfigEntry(setting.getKey(), setting.getValue()),
+                                            AlterConfigOp.OpType.SET))
+                                    .toList()))
+                    .all()
+                    .get());
+            return this;
+        }
+
+        /** Writes a row again and again, since the newest records are never compacted, until none is left between two offsets. */
+        void awaitCompaction(long from, long to, String row) {
+            TopicPartition first = new TopicPartition(name, 0);
+            try (Consumer<String, String> consumer = new KafkaConsumer<>(
+                    Map.of("bootstrap.servers", broker.servers(), "fetch.max.wait.ms", 5),
+                    new StringDeserializer(),
+                    new StringDeserializer())) {
+                consumer.assign(List.of(first));
+                Eventually.holds(() -> {
+                    update(row);
+                    consumer.seek(first, from);
+                    assertThat(consumer.poll(Eventually.LIMIT).iterator().next().offset())
+                            .isGreaterThanOrEqualTo(to);
+                });
+            }
         }
 
         void trimTo(long offset) {
@@ -160,11 +217,29 @@ final class Envelopes implements AutoCloseable {
     }
 
     Topic keyed(String table, String... fields) {
-        return new Topic(table, true, fields);
+        return ofPostgres(table, true, fields);
     }
 
     Topic keyless(String table, String... fields) {
-        return new Topic(table, false, fields);
+        return ofPostgres(table, false, fields);
+    }
+
+    /** A table with a key, from another connector. A {@code #} in the members of its {@code source} is the place in the log. */
+    Topic of(String path, String connector, String source, String... fields) {
+        return new Topic(path, connector, source, true, fields);
+    }
+
+    private Topic ofPostgres(String table, boolean keyed, String... fields) {
+        return new Topic(
+                "public." + table,
+                "postgresql",
+                "'db':'shop','schema':'public','table':'" + table + "','lsn':#",
+                keyed,
+                fields);
+    }
+
+    void setClockBack() {
+        clock -= 1_000_000_000;
     }
 
     /** All that is written meanwhile is aborted. */

@@ -14,26 +14,29 @@ import millrace.sandbox.KafkaBroker;
 import millrace.testkit.Engine;
 import millrace.testkit.Eventually;
 import millrace.testkit.Product;
+import millrace.testkit.Signals;
+import millrace.testkit.TestDatabase;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Kafka as a target through kills, a second process, a crash of the broker, a time-out and a login. */
+/** Kafka as a target through kills, a second process, crashes of brokers and a time-out. */
 @EnabledIfSystemProperty(named = "all", matches = "true")
 class KafkaFaultsTest {
     private static final long SEED = Long.getLong("seed", 1);
     private static final int FAULTS = Integer.getInteger("faults", 6);
 
+    private static final String WHOLE_ROWS = "ALTER TABLE accounts REPLICA IDENTITY FULL;";
+
     @TempDir
     Path folder;
 
-    /** The ledger has no key and is never updated, so one record more or less shows in its counts. */
     @Test
     void noChangeIsLostOrRepeated() {
         Random random = new Random(SEED);
         try (KafkaBroker broker = KafkaBroker.start(Map.of());
                 Published out = new Published(folder, Engine.POSTGRESQL, broker);
-                Bank bank = new Bank(out.source, SEED, 20_000, "ALTER TABLE accounts REPLICA IDENTITY FULL;")) {
+                Bank bank = new Bank(out.source, SEED, 20_000, WHOLE_ROWS)) {
             out.describe("?partitions=3", "");
             Product.Running loading = out.product.start("run", "r.yaml");
             loading.awaitOutput("Loading");
@@ -57,26 +60,68 @@ class KafkaFaultsTest {
             out.once();
             owner.stop();
 
-            Map<Object, List<Integer>> ledger = new TreeMap<>();
-            for (Published.Event event : out.events("ledger")) {
-                assertThat(event.op()).isIn("r", "c");
-                ledger.computeIfAbsent(event.part("after").get("account"), account -> new ArrayList<>())
-                        .add((Integer) event.part("after").get("amount"));
+            assertEachChangeOnce(out);
+        }
+    }
+
+    @Test
+    void aFrozenWriterIsFencedOff() {
+        try (Published out = new Published(folder, Engine.POSTGRESQL);
+                Bank bank = new Bank(out.source, SEED, 1_000, WHOLE_ROWS)) {
+            Product.Running frozen = out.product.start("run", "r.yaml");
+            frozen.awaitOutput("Following");
+            Product.Running standby = out.product.start("run", "r.yaml");
+            standby.awaitOutput("Standing by");
+
+            Signals.freeze(frozen.process());
+            // It has taken over, and waits for the slot.
+            standby.awaitOutput("is active for PID");
+            Signals.thaw(frozen.process());
+            frozen.awaitOutput("Standing by");
+            standby.awaitOutput("Following");
+
+            bank.stop();
+            out.once();
+            frozen.stop();
+            standby.stop();
+            assertEachChangeOnce(out);
+        }
+    }
+
+    @Test
+    void aWriterAndAReaderOutliveOneOfThreeBrokers() {
+        try (KafkaBroker first = KafkaBroker.start(Map.of(
+                        "default.replication.factor", "3",
+                        "min.insync.replicas", "2",
+                        "transaction.state.log.replication.factor", "3",
+                        "transaction.state.log.min.isr", "2",
+                        "broker.heartbeat.interval.ms", "500",
+                        "broker.session.timeout.ms", "4000"));
+                KafkaBroker second = first.another();
+                KafkaBroker third = first.another();
+                Published out = new Published(folder, Engine.POSTGRESQL, first);
+                TestDatabase copy = Engine.POSTGRESQL.target();
+                Bank bank = new Bank(out.source, SEED, 1_000, WHOLE_ROWS)) {
+            out.describe("?partitions=3", "");
+            out.product.write("copy.yaml", "source: " + first.address(out.prefix) + "\ntarget: " + copy.address());
+            Product.Running reader = out.product.start("run", "copy.yaml");
+            reader.awaitOutput("has no topic");
+            Product.Running writer = out.product.start("run", "r.yaml");
+            reader.awaitOutput("Following 3 tables");
+
+            for (KafkaBroker victim : List.of(second, third)) {
+                victim.crash();
+                out.once();
+                victim.start();
             }
-            assertThat(ledger.entrySet().stream()
-                            .map(each -> each.getKey() + "|" + each.getValue().size() + "|"
-                                    + each.getValue().stream()
-                                            .mapToLong(amount -> amount)
-                                            .sum()))
-                    .containsExactlyElementsOf(
-                            out.source.sql("SELECT account, count(*), sum(amount) FROM ledger GROUP BY 1 ORDER BY 1"));
-            Map<Object, Map<?, ?>> accounts = new TreeMap<>();
-            for (Published.Event event : out.events("accounts")) {
-                assertThat(accounts.put(event.part("after").get("id"), event.part("after")))
-                        .isEqualTo(event.part("before"));
-            }
-            assertThat(accounts.values().stream().map(row -> row.get("id") + "|" + row.get("balance")))
-                    .containsExactlyElementsOf(out.source.sql("SELECT id, balance FROM accounts ORDER BY id"));
+
+            bank.stop();
+            out.once();
+            writer.stop();
+            out.must("run", "copy.yaml", "--once");
+            assertThat(reader.stop()).doesNotContain("Compensated");
+            assertEachChangeOnce(out);
+            bank.assertCopiedTo(copy);
         }
     }
 
@@ -96,6 +141,19 @@ class KafkaFaultsTest {
                     () -> assertThat(out.events("t")).map(Published.Event::op).containsExactly("r", "t", "r", "c"));
             out.must("drop", "r.yaml");
             assertThat(running.awaitExit(1)).contains("dropped");
+        }
+    }
+
+    @Test
+    void aDeletedControlTopicStopsTheRun() {
+        try (Published out = new Published(folder, Engine.POSTGRESQL)) {
+            out.source.sql("CREATE TABLE t (id int PRIMARY KEY)");
+            Product.Running running = out.product.start("run", "r.yaml");
+            running.awaitOutput("Following");
+
+            out.deleteTopic("__millrace." + out.prefix + ".r");
+
+            assertThat(running.awaitExit(1)).contains("keeps the replication's state, and was deleted");
         }
     }
 
@@ -123,38 +181,27 @@ class KafkaFaultsTest {
         }
     }
 
-    @Test
-    void itLogsInBySaslOverTls() throws Exception {
-        Certificates own = Certificates.create(folder, "broker");
-        try (KafkaBroker broker = KafkaBroker.start(Map.of(
-                        "sasl.enabled.mechanisms", "PLAIN",
-                        "listener.name.sasl_ssl.plain.sasl.jaas.config",
-                                "org.apache.kafka.common.security.plain.PlainLoginModule required user_ann=\"tulip\";",
-                        "ssl.keystore.type", "PEM",
-                        "ssl.keystore.key", own.key(),
-                        "ssl.keystore.certificate.chain", own.certificate()));
-                Published out = new Published(folder, Engine.POSTGRESQL, broker)) {
-            out.source.sql("CREATE TABLE t (id int PRIMARY KEY); INSERT INTO t VALUES (1)");
-            out.product.write("ca.pem", own.certificate());
-            String file = "source: " + out.source.address() + "\ntarget: kafka://ann:%s@" + broker.secureServers() + "/"
-                    + out.prefix + "%s";
-            String trust = "?ssl.truststore.type=PEM&ssl.truststore.location=ca.pem";
-
-            out.product.write("r.yaml", file.formatted("tulip", ""));
-            assertThat(out.fails()).contains("SSL handshake failed").doesNotContain("tulip");
-            out.product.write("r.yaml", file.formatted("tulips", trust));
-            assertThat(out.product
-                            .start("run", "r.yaml", "--once", "--verbose")
-                            .process()
-                            .waitFor())
-                    .isOne();
-            assertThat(folder.resolve("output-0.log"))
-                    .content()
-                    .contains("Invalid username or password")
-                    .doesNotContain("tulip");
-            out.product.write("r.yaml", file.formatted("tulip", trust));
-            assertThat(out.once()).doesNotContain("tulip");
-            assertThat(out.story("t")).containsExactly("r {id=1} null {id=1}");
+    /** The ledger has no key and is never updated, so one record more or less shows in its counts. */
+    private static void assertEachChangeOnce(Published out) {
+        Map<Object, List<Integer>> ledger = new TreeMap<>();
+        for (Published.Event event : out.events("ledger")) {
+            assertThat(event.op()).isIn("r", "c");
+            ledger.computeIfAbsent(event.part("after").get("account"), account -> new ArrayList<>())
+                    .add((Integer) event.part("after").get("amount"));
         }
+        assertThat(ledger.entrySet().stream()
+                        .map(each -> each.getKey() + "|" + each.getValue().size() + "|"
+                                + each.getValue().stream()
+                                        .mapToLong(amount -> amount)
+                                        .sum()))
+                .containsExactlyElementsOf(
+                        out.source.sql("SELECT account, count(*), sum(amount) FROM ledger GROUP BY 1 ORDER BY 1"));
+        Map<Object, Map<?, ?>> accounts = new TreeMap<>();
+        for (Published.Event event : out.events("accounts")) {
+            assertThat(accounts.put(event.part("after").get("id"), event.part("after")))
+                    .isEqualTo(event.part("before"));
+        }
+        assertThat(accounts.values().stream().map(row -> row.get("id") + "|" + row.get("balance")))
+                .containsExactlyElementsOf(out.source.sql("SELECT id, balance FROM accounts ORDER BY id"));
     }
 }

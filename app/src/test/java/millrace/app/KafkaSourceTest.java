@@ -4,47 +4,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.List;
-import millrace.app.console.Console;
 import millrace.testkit.Engine;
 import millrace.testkit.Eventually;
-import millrace.testkit.InProcess;
 import millrace.testkit.Product;
 import millrace.testkit.TestDatabase;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Topics as a source, by the commands, on a real broker. */
-class KafkaSourceTest {
-    private static final String UNSENT = "'__debezium_unavailable_value'";
-    private static final InProcess COMMANDS =
-            (output, arguments) -> Main.run(new Console(output, output, false), arguments);
-
-    private final Envelopes kafka = new Envelopes();
-    private final Envelopes.Topic orders = kafka.keyed("orders", "id int32", "note string");
-    private TestDatabase target = Engine.POSTGRESQL.target();
-
-    @TempDir
-    Path folder;
-
-    @BeforeEach
-    void describe() {
-        file("", "");
-    }
-
-    @AfterEach
-    void close() {
-        kafka.close();
-        target.close();
-    }
+class KafkaSourceTest extends FromTopics {
 
     @Test
     void everyKindOfRecordIsAppliedOnce() {
@@ -96,13 +67,39 @@ class KafkaSourceTest {
         assertThat(orders()).containsExactly("3|c");
     }
 
+    @Test
+    void theLogOrdersATruncationWhereTheClockWentBack() {
+        orders.create(2).in(0).insert("1|'gone'").in(1).insert("2|'gone'");
+        kafka.setClockBack();
+        orders.in(0).truncate();
+        kafka.setClockBack();
+        orders.in(1).insert("3|'a'").in(0).insert("4|'b'");
+        once();
+        assertThat(orders()).containsExactly("3|a", "4|b");
+
+        kafka.setClockBack();
+        orders.in(1).insert("5|'c'");
+        once();
+        assertThat(orders()).containsExactly("3|a", "4|b", "5|c");
+    }
+
+    @Test
+    void aPrefixWithNoTopicIsRefusedAndLeavesNoTrace() {
+        orders.insert("1|'a'");
+        file("s", "");
+        assertThat(fails("check", "r.yaml")).contains("no topic");
+        assertThat(fails("run", "r.yaml", "--once")).contains("no topic", "correct the prefix");
+
+        file("", "");
+        once();
+        assertThat(orders()).containsExactly("1|a");
+    }
+
     @ParameterizedTest
     @EnumSource(names = {"POSTGRESQL", "MARIADB", "SQLITE", "DUCKDB"})
     void schemaChangesAreFollowedWhereTheTopicExplainsThem(Engine engine) {
         assumeTrue(Breadth.ALL_ROUTES || engine == Engine.POSTGRESQL);
-        target.close();
-        target = engine.target();
-        file("", "");
+        into(engine);
         orders.insert("1|'a'")
                 .alter("id int64", "note string", "n int32 'default':7")
                 .insert("5000000000|'b'|8");
@@ -218,31 +215,5 @@ class KafkaSourceTest {
 
             assertThat(other.sql("SELECT * FROM orders")).isEqualTo(orders()).containsExactly("1|a");
         }
-    }
-
-    private List<String> orders() {
-        return target.sql("SELECT * FROM orders ORDER BY 1");
-    }
-
-    private void file(String options, String more) {
-        try {
-            Files.writeString(
-                    folder.resolve("r.yaml"),
-                    "source: " + kafka.address() + options + "\ntarget: " + target.address() + "\n" + more);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-    }
-
-    private String once() {
-        return must("run", "r.yaml", "--once");
-    }
-
-    private String must(String... arguments) {
-        return COMMANDS.awaitExit(folder, arguments, 0);
-    }
-
-    private String fails(String... arguments) {
-        return COMMANDS.awaitExit(folder, arguments, 1);
     }
 }

@@ -128,6 +128,41 @@ class KafkaTargetTest {
     }
 
     @Test
+    void aTopicHasOneReplicationEvenWhileItIsEmpty() {
+        try (Published out = new Published(folder, Engine.POSTGRESQL)) {
+            out.source.sql("CREATE TABLE t (id int PRIMARY KEY)");
+            out.describe("", "name: first");
+            out.once();
+
+            out.describe("", "name: second");
+            assertThat(out.fails()).contains("public.t", "belongs to the replication", ".first");
+
+            out.describe("", "name: first");
+            out.must("drop", "r.yaml");
+            out.describe("", "name: second");
+            out.once();
+        }
+    }
+
+    @Test
+    @EnabledIfSystemProperty(named = "all", matches = "true")
+    void eachRefreshSendsATruncationAndAllRows() {
+        try (Published out = new Published(folder, Engine.POSTGRESQL)) {
+            out.source.sql(
+                    "CREATE TABLE t (id int PRIMARY KEY); CREATE TABLE bag (n int); INSERT INTO t VALUES (1); INSERT INTO bag VALUES (1)");
+            out.describe("", "mode: refresh");
+            out.once();
+            out.source.sql("UPDATE t SET id = 2; DELETE FROM bag");
+
+            out.once();
+
+            assertThat(out.story("t"))
+                    .containsExactly("r {id=1} null {id=1}", "t null null null", "r {id=2} null {id=2}");
+            assertThat(out.story("bag")).containsExactly("r null null {n=1}", "t null null null");
+        }
+    }
+
+    @Test
     void aSchemaChangeIsInTheNextRecordOrSendsTheTableAgain() {
         try (Published out = new Published(folder, Engine.POSTGRESQL)) {
             out.source.sql("CREATE TABLE t (id int PRIMARY KEY, a int); INSERT INTO t VALUES (1, 1)");

@@ -12,11 +12,9 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import millrace.app.console.Console;
 import millrace.sandbox.KafkaBroker;
 import millrace.testkit.Engine;
 import millrace.testkit.Eventually;
-import millrace.testkit.InProcess;
 import millrace.testkit.Product;
 import millrace.testkit.TestDatabase;
 import org.apache.kafka.clients.admin.Admin;
@@ -30,8 +28,6 @@ import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 
 /** A replication from a new database to topics of its own, and those topics as a consumer sees them. */
 final class Published implements AutoCloseable {
-    private static final InProcess COMMANDS =
-            (output, arguments) -> Main.run(new Console(output, output, false), arguments);
 
     final TestDatabase source;
     final String prefix;
@@ -96,11 +92,11 @@ final class Published implements AutoCloseable {
     }
 
     String must(String... arguments) {
-        return COMMANDS.awaitExit(folder, arguments, 0);
+        return Runs.IN_PROCESS.awaitExit(folder, arguments, 0);
     }
 
     String fails(String... arguments) {
-        return COMMANDS.awaitExit(
+        return Runs.IN_PROCESS.awaitExit(
                 folder, arguments.length == 0 ? new String[] {"run", "r.yaml", "--once"} : arguments, 1, 2);
     }
 
@@ -119,7 +115,11 @@ final class Published implements AutoCloseable {
     }
 
     void delete(String table) {
-        admin.deleteTopics(List.of(topicOf(table)))
+        deleteTopic(topicOf(table));
+    }
+
+    void deleteTopic(String topic) {
+        admin.deleteTopics(List.of(topic))
                 .all()
                 .toCompletionStage()
                 .toCompletableFuture()

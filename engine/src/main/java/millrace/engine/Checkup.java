@@ -13,6 +13,7 @@ import millrace.api.target.Progress;
 import millrace.api.target.Target;
 import millrace.engine.setup.Agenda;
 import millrace.engine.setup.Settings;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All that would stop a run, or keep a table out of it.
@@ -37,9 +38,15 @@ public record Checkup(List<Table> tables, List<Problem> problems, String retenti
             return new Checkup(List.of(), problems, log.backlog(null).retention());
         }
         Agenda agenda = Agenda.draw(settings, source, target, progress);
+        awaited(log, progress).ifPresent(problems::add);
         problems.addAll(agenda.problems());
         problems.addAll(agenda.blockedProblems());
         return new Checkup(agenda.tables(), problems, log.backlog(null).retention());
+    }
+
+    /** Once there are tables, a log that has gone is a gap. */
+    static Optional<Problem> awaited(Log log, @Nullable Progress progress) {
+        return progress == null || progress.tables().isEmpty() ? log.awaited() : Optional.empty();
     }
 
     public Checkup and(List<Problem> more) {

@@ -59,9 +59,13 @@ final class Session {
                                 && target.pace().writers() > 1
                                 && !source.isReplayed()
                                 && !run.settings.scripts().watchesLoads())) {
-            if (!agreesOnGlobalScript(ownership)) {
+            Progress progress = ownership.progress();
+            if (!agreesOnGlobalScript(ownership, progress)) {
                 return false;
             }
+            Checkup.awaited(source.log(progress.id()), progress).ifPresent(problem -> {
+                throw run.lasts() ? ReplicationException.retry(problem.toString()) : ReplicationException.stop(problem);
+            });
             if (both == null) {
                 SyncCheck.confirmOneWay(target, ownership.term().id());
             } else {
@@ -89,9 +93,8 @@ final class Session {
     }
 
     /** Returns false if the run has only now learned of its global script, and has to connect again. */
-    private boolean agreesOnGlobalScript(Ownership ownership) {
+    private boolean agreesOnGlobalScript(Ownership ownership, Progress progress) {
         GlobalScript global = run.settings.conduct().global();
-        Progress progress = ownership.progress();
         if (global.recall(progress, run.reporter)) {
             run.scripting.replace(run.settings.scripts());
             return false;

@@ -21,6 +21,7 @@ import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
@@ -34,12 +35,11 @@ public final class Cluster {
     private static final Pattern WITH_PORT = Pattern.compile(".*:\\d+");
     private static final Map<String, String> OF_PRODUCER = Map.of("acks", "all", "enable.idempotence", "true");
     private static final Map<String, String> OF_CONSUMER = Map.of(
-            "isolation.level", "read_committed",
             "enable.auto.commit", "false",
             "auto.offset.reset", "none",
             "allow.auto.create.topics", "false");
     private static final Pattern RESERVED = Pattern.compile(
-            "bootstrap\\.(servers|controllers)|retries|transactional\\.id"
+            "bootstrap\\.(servers|controllers)|retries|isolation\\.level|transactional\\.id"
                     + "|transaction\\.two\\.phase\\..*|partitioner\\.(class|ignore\\.keys)|(key|value)\\.(de)?serializer");
 
     private final Address address;
@@ -94,8 +94,14 @@ public final class Cluster {
 
     /** It reads only what is committed, and commits no offset by itself. */
     public Consumer<byte[], byte[]> consumer(Map<String, String> defaults) {
+        return consumer(defaults, IsolationLevel.READ_COMMITTED);
+    }
+
+    public Consumer<byte[], byte[]> consumer(Map<String, String> defaults, IsolationLevel of) {
+        Map<String, String> fixed = new HashMap<>(OF_CONSUMER);
+        fixed.put("isolation.level", of.toString());
         return open(() -> new KafkaConsumer<>(
-                settings(defaults, OF_CONSUMER), new ByteArrayDeserializer(), new ByteArrayDeserializer()));
+                settings(defaults, fixed), new ByteArrayDeserializer(), new ByteArrayDeserializer()));
     }
 
     /** It is transactional if the defaults hold a {@code transactional.id}. */

@@ -15,14 +15,33 @@ import org.apache.kafka.common.errors.AuthenticationException;
 import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.errors.RetriableException;
+import org.apache.kafka.common.errors.TopicAuthorizationException;
+import org.apache.kafka.common.errors.TransactionalIdAuthorizationException;
 import org.apache.kafka.common.errors.WakeupException;
 
 /** Words the failures of Kafka's clients. Their own exceptions may quote a secret, so none is kept as a cause. */
 public final class Failures {
+
     private final Address address;
 
+    /** The right that a refusal means, which the brokers do not name. */
+    private final String operation;
+
+    private final String topics;
+
     Failures(Address address) {
+        this(address, "Describe", "its topics");
+    }
+
+    private Failures(Address address, String operation, String topics) {
         this.address = address;
+        this.operation = operation;
+        this.topics = topics;
+    }
+
+    /** For requests that need a right on these topics, or on those that a refusal names. */
+    public Failures needing(String right, Object onTopics) {
+        return new Failures(address, right, onTopics.toString());
     }
 
     /** One that may pass by itself is transient. */
@@ -39,8 +58,15 @@ public final class Failures {
                         null,
                         address + ": cannot read the file " + unread.getFile(),
                         "correct its path in the address's options, or let this user read it"));
+            } else if (cause instanceof TransactionalIdAuthorizationException) {
+                return lacking("Write on the transactional id __millrace." + address.path() + ".NAME");
+            } else if (cause instanceof TopicAuthorizationException refusal) {
+                return lacking(operation + " on "
+                        + (refusal.unauthorizedTopics().isEmpty()
+                                ? topics
+                                : String.join(", ", refusal.unauthorizedTopics())));
             } else if (cause instanceof AuthorizationException) {
-                return stop(cause, "grant the user the rights that docs/kafka.md lists");
+                return lacking("a right: " + cause.getMessage());
             } else if (cause instanceof RetriableException
                     || cause instanceof InterruptException
                     || cause instanceof WakeupException
@@ -61,6 +87,14 @@ public final class Failures {
             Thread.currentThread().interrupt();
             throw ReplicationException.retry("interrupted while waiting for " + address);
         }
+    }
+
+    /** The stop for a user who lacks a right. */
+    public ReplicationException lacking(String right) {
+        return ReplicationException.stop(new Problem(
+                null,
+                address + ": the user lacks " + right,
+                "grant it. docs/kafka.md lists all the rights that are needed"));
     }
 
     /** Names the cluster, and holds no secret. */

@@ -36,6 +36,11 @@ public interface Log {
     /** What {@link #open} would fail on, beyond the survey's problems. Changes nothing. */
     List<Problem> check(@Nullable Bookmark resume);
 
+    /** Why there is nothing to read, where the address may be wrong or the log's producer may be yet to begin. */
+    default Optional<Problem> awaited() {
+        return Optional.empty();
+    }
+
     /**
      * Says what has become of each table that has a past. One that is gone, and whose last changes cannot be read, is left out.
      *
@@ -156,6 +161,11 @@ public interface Log {
         @Override
         default List<Problem> check(@Nullable Bookmark resume) {
             return inner().check(resume);
+        }
+
+        @Override
+        default Optional<Problem> awaited() {
+            return inner().awaited();
         }
 
         @Override

@@ -15,6 +15,9 @@ import java.util.concurrent.locks.LockSupport;
 import millrace.api.connector.Problem;
 import millrace.api.connector.ReplicationException;
 import millrace.kafka.Cluster;
+import millrace.kafka.Failures;
+import millrace.kafka.Topics;
+import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -29,6 +32,7 @@ import org.jspecify.annotations.Nullable;
  * which an open transaction would hide from their readers if they shared one.
  */
 final class ControlTopic implements AutoCloseable {
+    static final String START = "__millrace.";
     static final int STATE = 0;
     private static final int NOTES = 1;
 
@@ -45,32 +49,45 @@ final class ControlTopic implements AutoCloseable {
 
     private final Cluster cluster;
     private final Topics topics;
+    private final OwnTopics ownTopics;
     private final TopicReader reader;
     private final String name;
     private final Mirror state = new Mirror(STATE);
     private final Mirror notes = new Mirror(NOTES);
     private @Nullable Producer<byte[], byte[]> producer;
+    private @Nullable String id;
     private boolean exists;
     private boolean closed;
 
-    ControlTopic(Cluster cluster, Topics topics, TopicReader reader, String replication) {
+    ControlTopic(Cluster cluster, Topics topics, OwnTopics ownTopics, TopicReader reader, String name) {
+        this.ownTopics = ownTopics;
         this.cluster = cluster;
         this.topics = topics;
         this.reader = reader;
-        this.name = nameOf(cluster.topicPrefix(), replication);
+        this.name = name;
     }
 
     /** No pattern for the tables' topics matches it. */
-    private static String nameOf(String topicPrefix, String replication) {
+    static String nameOf(String topicPrefix, String replication) {
         String readable = replication.replaceAll("[^A-Za-z0-9_-]", "-");
         readable = readable.substring(0, Math.min(readable.length(), MOST_READABLE));
-        return "__millrace." + topicPrefix + "."
+        return START + topicPrefix + "."
                 + (readable.equals(replication)
                         ? readable
                         : readable + "-"
                                 + UUID.nameUUIDFromBytes(replication.getBytes(UTF_8))
                                         .toString()
                                         .substring(0, 8));
+    }
+
+    /** Whether a table's topic is under the prefix of a control topic's replication. */
+    static boolean mayHave(String name, String tableTopic) {
+        String prefix = name.substring(START.length(), name.lastIndexOf('.') + 1);
+        return !prefix.isEmpty() && tableTopic.startsWith(prefix);
+    }
+
+    static boolean hasItsPartitions(TopicDescription topic) {
+        return topic.partitions().size() > NOTES;
     }
 
     String name() {
@@ -111,7 +128,7 @@ final class ControlTopic implements AutoCloseable {
         setUp();
         List<Future<RecordMetadata>> sent = new ArrayList<>();
         changes.forEach((key, value) -> sent.add(post(key, value)));
-        sent.forEach(cluster.failures()::await);
+        sent.forEach(writing()::await);
     }
 
     /** Does not wait for the broker. Any thread may call this, once the topic is set up. */
@@ -119,7 +136,7 @@ final class ControlTopic implements AutoCloseable {
         try {
             return producer().send(record(NOTES, key, value));
         } catch (KafkaException | IllegalStateException e) {
-            throw cluster.failures().of(e);
+            throw writing().of(e);
         }
     }
 
@@ -129,16 +146,33 @@ final class ControlTopic implements AutoCloseable {
 
     void setUp() {
         if (!exists()) {
-            topics.create(name, 2, SETTINGS);
+            ownTopics.create(name, 2, SETTINGS);
             exists = true;
         }
     }
 
     /** A topic that is not only compacted would lose the position in time. */
     void confirmCompacted() {
-        if (!topics.isNew(name) && !topics.setting(name, "cleanup.policy").equals("compact")) {
+        if (ownTopics.isNew(name)) {
+            return;
+        }
+        Config settings =
+                topics.settings(name).orElseThrow(() -> cluster.failures().lacking("DescribeConfigs on " + name));
+        if (!settings.get("cleanup.policy").value().equals("compact")) {
             throw unfit();
         }
+    }
+
+    /** A broker creates a deleted topic anew for the next record. That would get only the entries that change. */
+    void confirmSame() {
+        String now = ownTopics.ids(Set.of(name)).get(name);
+        if (id != null && !id.equals(now)) {
+            // Any further note would wait for its partition.
+            close();
+            throw ReplicationException.stop(
+                    Outlet.lostState("the topic " + name + " keeps the replication's state, and was deleted"));
+        }
+        id = now;
     }
 
     @Override
@@ -149,10 +183,14 @@ final class ControlTopic implements AutoCloseable {
         }
     }
 
+    private Failures writing() {
+        return cluster.failures().needing("Write", name);
+    }
+
     private boolean exists() {
         if (!exists) {
             for (TopicDescription topic : topics.describe(Set.of(name))) {
-                if (topic.partitions().size() <= NOTES) {
+                if (!hasItsPartitions(topic)) {
                     throw unfit();
                 }
                 exists = true;
@@ -166,7 +204,7 @@ final class ControlTopic implements AutoCloseable {
                 null,
                 "the topic " + name
                         + " keeps the replication's state, and needs 2 partitions and cleanup.policy=compact",
-                "alter it so, or if it is empty, delete it"));
+                "alter it so. If it is empty, or a broker created it after it was deleted, delete it"));
     }
 
     private synchronized Producer<byte[], byte[]> producer() {

@@ -2,6 +2,7 @@ package millrace.kafka.outlet;
 
 import java.util.Map;
 import java.util.Set;
+import millrace.api.connector.Problem;
 import millrace.kafka.envelope.Message;
 import org.jspecify.annotations.Nullable;
 
@@ -14,11 +15,23 @@ public interface Outlet extends AutoCloseable {
         changes.forEach((key, value) -> state.compute(key, (same, former) -> value));
     }
 
+    static Problem lostState(String cause) {
+        return new Problem(
+                null,
+                cause,
+                "delete the topic if a broker has created it anew, and run with `load: replace`. At a PostgreSQL source, drop the former replication's slot and publication, which hold its log");
+    }
+
     /** Names the cluster. */
     String identity();
 
     /** What was committed together with records. */
     Map<String, String> state();
+
+    /** The states of the other replications that may write to these topics, by where each is kept, as far as it can see. */
+    default Map<String, Map<String, String>> neighbours(Set<String> topics) {
+        return Map.of();
+    }
 
     /** What any process may write, outside transactions. For a writer, fails if it has been replaced. */
     Map<String, String> notes();

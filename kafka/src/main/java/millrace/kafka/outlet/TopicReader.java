@@ -49,7 +49,7 @@ final class TopicReader implements AutoCloseable {
             }
             return true;
         } catch (KafkaException e) {
-            throw cluster.failures().of(e);
+            throw cluster.failures().needing("Read", partition.topic()).of(e);
         }
     }
 

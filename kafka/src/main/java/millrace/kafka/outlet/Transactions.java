@@ -75,7 +75,7 @@ final class Transactions implements Outlet.Sender, AutoCloseable {
     Transactions(Cluster cluster, ControlTopic control) {
         Map<String, String> settings = new HashMap<>(DEFAULTS);
         settings.put("transactional.id", control.name());
-        this.failures = cluster.failures();
+        this.failures = cluster.failures().needing("Write", "a topic that starts with " + cluster.topicPrefix() + ".");
         this.control = control;
         this.producer = cluster.producer(settings);
         this.timeOut = Duration.ofMillis(

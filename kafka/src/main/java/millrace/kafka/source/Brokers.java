@@ -11,13 +11,9 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import millrace.api.connector.ReplicationException;
 import millrace.kafka.Cluster;
-import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.admin.ListOffsetsOptions;
-import org.apache.kafka.clients.admin.OffsetSpec;
+import millrace.kafka.Topics;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.IsolationLevel;
@@ -29,69 +25,40 @@ final class Brokers implements AutoCloseable {
     private static final Duration LONGEST_SILENCE = Duration.ofSeconds(30);
 
     private final Cluster cluster;
-    private final Admin admin;
-    private final String identity;
+    private final Topics topics;
     private final Set<Records> open = ConcurrentHashMap.newKeySet();
 
     Brokers(Cluster cluster) {
         this.cluster = cluster;
-        this.admin = cluster.admin(Map.of("default.api.timeout.ms", "10000", "request.timeout.ms", "10000"));
-        try {
-            this.identity = cluster.identity(
-                    cluster.failures().await(admin.describeCluster().clusterId()));
-        } catch (ReplicationException e) {
-            close();
-            throw e;
-        }
+        this.topics = new Topics(cluster, Map.of("default.api.timeout.ms", "10000", "request.timeout.ms", "10000"));
     }
 
-    /** Names the cluster and the prefix. */
-    String identity() {
-        return identity;
+    Topics topics() {
+        return topics;
     }
 
     /** Those under the prefix. */
     List<String> names() {
-        return cluster.failures().await(admin.listTopics().names()).stream()
-                .filter(name -> name.startsWith(cluster.topicPrefix() + "."))
-                .sorted()
-                .toList();
+        return topics.startingWith(cluster.topicPrefix() + ".");
     }
 
-    /** A topic that is gone is a failure that may pass. */
+    /** Those that exist. */
     Map<String, Topic> describe(Collection<String> names) {
-        Map<String, TopicDescription> found = descriptions(names);
-        List<TopicPartition> all = found.values().stream()
-                .flatMap(topic ->
-                        topic.partitions().stream().map(each -> new TopicPartition(topic.name(), each.partition())))
+        List<TopicDescription> found = topics.describe(names);
+        List<TopicPartition> all = found.stream()
+                .flatMap(topic -> Topics.partitionsOf(topic).stream())
                 .toList();
-        Map<TopicPartition, Long> starts = starts(all);
-        Map<TopicPartition, Long> ends = ends(all);
-        Map<String, Topic> topics = new TreeMap<>();
-        found.forEach((name, topic) ->
-                topics.put(name, new Topic(name, topic.topicId().toString(), of(topic, starts), of(topic, ends))));
-        return topics;
-    }
-
-    /** Each one's id. */
-    Map<String, String> identify(Collection<String> names) {
-        return descriptions(names).values().stream()
-                .collect(Collectors.toMap(
-                        TopicDescription::name, topic -> topic.topicId().toString()));
-    }
-
-    Map<TopicPartition, Long> starts(Collection<TopicPartition> partitions) {
-        return offsets(partitions, OffsetSpec.earliest(), IsolationLevel.READ_UNCOMMITTED);
-    }
-
-    /** They count the records of open transactions. */
-    Map<TopicPartition, Long> ends(Collection<TopicPartition> partitions) {
-        return offsets(partitions, OffsetSpec.latest(), IsolationLevel.READ_UNCOMMITTED);
+        Map<TopicPartition, Long> starts = topics.starts(all);
+        Map<TopicPartition, Long> ends = topics.ends(all, IsolationLevel.READ_UNCOMMITTED);
+        Map<String, Topic> described = new TreeMap<>();
+        found.forEach(topic -> described.put(
+                topic.name(), new Topic(topic.name(), topic.topicId().toString(), of(topic, starts), of(topic, ends))));
+        return described;
     }
 
     /** Its source's end closes it too. */
-    Records consume(Map<TopicPartition, Long> from) {
-        Records records = new ConsumedRecords(cluster, from);
+    Records consume(Map<TopicPartition, Long> from, IsolationLevel of) {
+        Records records = new ConsumedRecords(cluster, from, of);
         open.add(records);
         return records;
     }
@@ -107,13 +74,18 @@ final class Brokers implements AutoCloseable {
      * @return for each, that record's offset, or else its end
      */
     Map<TopicPartition, Long> browse(Map<TopicPartition, Long> from, Predicate<ConsumerRecord<byte[], byte[]>> enough) {
-        Map<TopicPartition, Long> ends = offsets(from.keySet(), OffsetSpec.latest(), IsolationLevel.READ_COMMITTED);
+        return browse(from, IsolationLevel.READ_COMMITTED, enough);
+    }
+
+    Map<TopicPartition, Long> browse(
+            Map<TopicPartition, Long> from, IsolationLevel of, Predicate<ConsumerRecord<byte[], byte[]>> enough) {
+        Map<TopicPartition, Long> ends = topics.ends(from.keySet(), of);
         Map<TopicPartition, Long> reached = new HashMap<>(from);
         reached.entrySet().removeIf(start -> start.getValue() < requireNonNull(ends.get(start.getKey())));
         if (reached.size() == from.size()) {
             return reached;
         }
-        Records records = consume(from);
+        Records records = consume(from, of);
         try {
             for (long heard = System.nanoTime(); reached.size() < from.size(); records.hold(reached.keySet())) {
                 for (ConsumerRecord<byte[], byte[]> record : records.poll(PATIENCE)) {
@@ -138,33 +110,15 @@ final class Brokers implements AutoCloseable {
         }
     }
 
-    private Map<String, TopicDescription> descriptions(Collection<String> names) {
-        return cluster.failures().await(admin.describeTopics(names).allTopicNames());
-    }
-
-    private Map<TopicPartition, Long> offsets(
-            Collection<TopicPartition> partitions, OffsetSpec which, IsolationLevel level) {
-        Map<TopicPartition, Long> offsets = new HashMap<>();
-        if (!partitions.isEmpty()) {
-            cluster.failures()
-                    .await(admin.listOffsets(
-                                    partitions.stream().collect(Collectors.toMap(each -> each, each -> which)),
-                                    new ListOffsetsOptions(level))
-                            .all())
-                    .forEach((partition, found) -> offsets.put(partition, found.offset()));
-        }
-        return offsets;
-    }
-
     private static List<Long> of(TopicDescription topic, Map<TopicPartition, Long> offsets) {
-        return IntStream.range(0, topic.partitions().size())
-                .mapToObj(partition -> requireNonNull(offsets.get(new TopicPartition(topic.name(), partition))))
+        return Topics.partitionsOf(topic).stream()
+                .map(partition -> requireNonNull(offsets.get(partition)))
                 .toList();
     }
 
     @Override
     public void close() {
         open.forEach(this::release);
-        admin.close(Duration.ZERO);
+        topics.close();
     }
 }

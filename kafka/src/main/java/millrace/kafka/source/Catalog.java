@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -142,9 +143,10 @@ final class Catalog {
                 survey.captureProblems().add(requireNonNull(finding.problem()));
             }
         });
+        Set<TableName> taken = new HashSet<>();
         all.forEach((topic, shape) -> {
             if (wanted.wants(shape.subject().table(), shape.subject().inDefaultSchema())) {
-                add(survey, shape, present.get(topic), places.getOrDefault(topic, Optional.empty()));
+                add(survey, taken, shape, present.get(topic), places.getOrDefault(topic, Optional.empty()));
             }
         });
         // A first load would leave such a table out without a word.
@@ -162,13 +164,13 @@ final class Catalog {
     }
 
     /** A problem that names no table stops the run, where one that does would only set its table aside. */
-    private void add(Survey survey, Shape shape, @Nullable Topic topic, Optional<Place> place) {
+    private void add(Survey survey, Set<TableName> taken, Shape shape, @Nullable Topic topic, Optional<Place> place) {
         TableName name = shape.subject().table();
         if (topic == null) {
             survey.captureProblems().add(Topic.replaced(shape.subject().topic()));
             return;
         }
-        if (survey.tables().stream().anyMatch(other -> other.name().equals(name))) {
+        if (!taken.add(name)) {
             survey.captureProblems()
                     .add(new Problem(
                             null,

@@ -15,6 +15,7 @@ import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
+import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 
@@ -41,9 +42,9 @@ final class ConsumedRecords implements Records {
     private Set<TopicPartition> held = Set.of();
     private volatile boolean closed;
 
-    ConsumedRecords(Cluster cluster, Map<TopicPartition, Long> from) {
+    ConsumedRecords(Cluster cluster, Map<TopicPartition, Long> from, IsolationLevel of) {
         this.cluster = cluster;
-        this.consumer = cluster.consumer(DEFAULTS);
+        this.consumer = cluster.consumer(DEFAULTS, of);
         this.partitions = Set.copyOf(from.keySet());
         consumer.assign(partitions);
         from.forEach(consumer::seek);
@@ -106,7 +107,7 @@ final class ConsumedRecords implements Records {
                     .map(lost -> Topic.lost(lost.getKey(), lost.getValue()))
                     .toList());
         } catch (KafkaException e) {
-            throw cluster.failures().of(e);
+            throw cluster.failures().needing("Read", "its topics").of(e);
         }
     }
 

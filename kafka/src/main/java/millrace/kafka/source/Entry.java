@@ -48,6 +48,17 @@ record Entry(
         return OVERHEAD_BYTES + Math.max(record.serializedKeySize(), 0) + Math.max(record.serializedValueSize(), 0);
     }
 
+    Moment moment() {
+        Envelope.Origin origin = content == null ? null : content.origin();
+        return origin == null || origin.logged() == 0
+                ? Moment.at(nanos)
+                : new Moment(nanos, origin.logged(), origin.epochMicros());
+    }
+
+    boolean beginsRekeying() {
+        return rekeyed && content != null && content.kind() == Envelope.Kind.DELETE;
+    }
+
     Envelope envelope() {
         if (content == null) {
             throw requireNonNull(failure);

@@ -8,6 +8,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import millrace.api.connector.Problem;
 import millrace.api.connector.ReplicationException;
@@ -39,12 +40,24 @@ record KafkaLog(Scope scope, Brokers brokers, Catalog catalog, Records.Opener op
     /** A survey finds the gaps, since only those of wanted tables count. */
     @Override
     public List<Problem> check(@Nullable Bookmark resume) {
-        return resume == null || resume.origin().equals(brokers.identity())
+        return resume == null || resume.origin().equals(brokers.topics().identity())
                 ? List.of()
                 : List.of(new Problem(
                         null,
                         "this is not the Kafka cluster and the topic prefix that the copy was made from",
                         "correct the source's address, or " + Problem.RELOAD_ALL));
+    }
+
+    @Override
+    public Optional<Problem> awaited() {
+        return brokers.names().isEmpty()
+                ? Optional.of(
+                        new Problem(
+                                null,
+                                scope.cluster() + " has no topic whose name starts with `"
+                                        + scope.cluster().topicPrefix() + ".`",
+                                "correct the prefix in the address, start the topics' producer, or grant the user Describe on them"))
+                : Optional.empty();
     }
 
     /** The places that it gives new topics hold for tables that are not loaded: now at first, and later a topic's start. */
@@ -64,10 +77,11 @@ record KafkaLog(Scope scope, Brokers brokers, Catalog catalog, Records.Opener op
                     : scope.startOf(topic);
             places.put(
                     topic.name(),
-                    before.getOrDefault(topic.name(), new Place(topic.id(), 0, offsets, Place.SOME_TIME, 0)));
+                    before.getOrDefault(
+                            topic.name(), Place.begun(topic.id(), 0, offsets, Moment.SOME_TIME, Moment.NEVER)));
         }
         catalog.followOnly(places.keySet());
-        return new Bookmark(brokers.identity(), new Offsets(places).toString());
+        return new Bookmark(brokers.topics().identity(), new Offsets(places).toString());
     }
 
     @Override
@@ -123,7 +137,9 @@ record KafkaLog(Scope scope, Brokers brokers, Catalog catalog, Records.Opener op
             for (TopicPartition partition : scope.partitionsOf(topic)) {
                 ends.set(partition.partition(), topic.ends().get(partition.partition()));
             }
-            places.put(topic.name(), new Place(topic.id(), catalog.replayOf(topic.name()), ends, 0, 0));
+            places.put(
+                    topic.name(),
+                    new Place(topic.id(), catalog.replayOf(topic.name()), ends, Moment.NEVER, Moment.NEVER, 0, 0));
         }
         return new Offsets(places);
     }

@@ -20,6 +20,7 @@ import millrace.api.source.Source;
 import millrace.api.source.Survey;
 import millrace.api.source.TableFilter;
 import millrace.kafka.Cluster;
+import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
@@ -35,7 +36,7 @@ public final class KafkaSource implements Source {
         brokers = new Brokers(scope.cluster());
         catalog = new Catalog(scope, brokers);
         opener = from -> relay == null || from.isEmpty()
-                ? brokers.consume(from)
+                ? brokers.consume(from, IsolationLevel.READ_COMMITTED)
                 : relayed(relay, from.entrySet().iterator().next());
     }
 
@@ -63,7 +64,7 @@ public final class KafkaSource implements Source {
 
     @Override
     public String identity() {
-        return brokers.identity();
+        return brokers.topics().identity();
     }
 
     @Override

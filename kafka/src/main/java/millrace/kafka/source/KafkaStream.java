@@ -111,7 +111,7 @@ final class KafkaStream implements ChangeStream {
     /** A consumer goes on in a new topic of the same name, if that has reached its offset. */
     private void confirmIdentity(Set<String> heard) {
         if (!heard.isEmpty() && System.nanoTime() - identifiedNanos > IDENTIFY_EVERY.toNanos()) {
-            brokers.identify(heard).forEach((name, id) -> {
+            brokers.topics().ids(heard).forEach((name, id) -> {
                 if (!id.equals(requireNonNull(topics.get(name)).topicId())) {
                     throw ReplicationException.stop(Topic.replaced(name));
                 }

@@ -12,12 +12,23 @@ import java.util.stream.Stream;
  * @param id the topic's, which a new one of its name does not have
  * @param replay how often a load has had it read from its start
  * @param offsets the next to read, by partition
- * @param latestNanos when its newest row was produced, or 0 if none has come since it was loaded or truncated
- * @param truncatedNanos when its last truncation was produced, or 0
+ * @param latest that of its newest row, or never if none has come since it was loaded or truncated
+ * @param truncated that of its last truncation
+ * @param begunNanos when this reading of it began, or 0 if that is not known
+ * @param thinnedNanos when the reading last found records removed by {@link Compaction}, or 0
  */
-record Place(String id, int replay, List<Long> offsets, long latestNanos, long truncatedNanos) {
-    /** For a copy that may hold rows, of which nothing is known. */
-    static final long SOME_TIME = 1;
+record Place(
+        String id,
+        int replay,
+        List<Long> offsets,
+        Moment latest,
+        Moment truncated,
+        long begunNanos,
+        long thinnedNanos) {
+    /** For a reading that begins now. */
+    static Place begun(String id, int replay, List<Long> offsets, Moment latest, Moment truncated) {
+        return new Place(id, replay, offsets, latest, truncated, Moment.nowNanos(), 0);
+    }
 
     static Place parse(String text) {
         String[] parts = text.split("/", -1);
@@ -25,8 +36,10 @@ record Place(String id, int replay, List<Long> offsets, long latestNanos, long t
                 parts[1],
                 Integer.parseInt(parts[2]),
                 Stream.of(parts[0].split(",")).map(Long::valueOf).toList(),
-                Long.parseLong(parts[3]),
-                Long.parseLong(parts[4]));
+                Moment.parse(parts[3]),
+                Moment.parse(parts[4]),
+                parts.length > 5 ? Long.parseLong(parts[5]) : 0,
+                parts.length > 6 ? Long.parseLong(parts[6]) : 0);
     }
 
     /** A partition that is new is read from its start. */
@@ -40,6 +53,11 @@ record Place(String id, int replay, List<Long> offsets, long latestNanos, long t
                 : IntStream.range(0, other.offsets.size()).allMatch(each -> offset(each) >= other.offset(each));
     }
 
+    /** The same reading, further on. */
+    Place at(List<Long> next, Moment newest, Moment lastTruncation, long lastThinnedNanos) {
+        return new Place(id, replay, next, newest, lastTruncation, begunNanos, lastThinnedNanos);
+    }
+
     /** Where to go on, for a table that was loaded at {@code since}. */
     Place orReplayOf(Place since) {
         return since.replay > replay ? since : this;
@@ -47,7 +65,7 @@ record Place(String id, int replay, List<Long> offsets, long latestNanos, long t
 
     @Override
     public String toString() {
-        return offsets.stream().map(String::valueOf).collect(joining(",")) + "/" + id + "/" + replay + "/" + latestNanos
-                + "/" + truncatedNanos;
+        return offsets.stream().map(String::valueOf).collect(joining(",")) + "/" + id + "/" + replay + "/" + latest
+                + "/" + truncated + (begunNanos == 0 && thinnedNanos == 0 ? "" : "/" + begunNanos + "/" + thinnedNanos);
     }
 }

@@ -70,7 +70,7 @@ final class RelayedRecords implements Records {
     }
 
     private void confirmKept() {
-        if (position < requireNonNull(brokers.starts(List.of(partition)).get(partition))) {
+        if (position < brokers.topics().start(partition)) {
             throw ReplicationException.stop(Topic.lost(partition, position));
         }
     }

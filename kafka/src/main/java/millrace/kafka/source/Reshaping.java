@@ -62,7 +62,7 @@ record Reshaping(Scope scope, Shape former, Layout layout, Spot spot, Place befo
 
     /** Nothing can be wrong with the rows of a copy that has none. */
     private boolean isEmpty() {
-        return before.latestNanos() == 0;
+        return before.latest().equals(Moment.NEVER);
     }
 
     private Member add(Layout.Field field, Shape.Era era) {

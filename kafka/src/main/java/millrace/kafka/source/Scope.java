@@ -60,8 +60,8 @@ record Scope(Cluster cluster, @Nullable Part part) {
     Place replayOf(Topic topic, Shape shape, int replay) {
         Place empty = shape.emptyAt();
         return empty != null && topic.gapAt(empty, topic.partitions()).isEmpty()
-                ? new Place(topic.id(), replay, empty.offsets(), 0, empty.truncatedNanos())
-                : new Place(topic.id(), replay, startOf(topic), 0, 0);
+                ? Place.begun(topic.id(), replay, empty.offsets(), Moment.NEVER, empty.truncated())
+                : Place.begun(topic.id(), replay, startOf(topic), Moment.NEVER, Moment.NEVER);
     }
 
     /** Whether the user has named a record in {@code accept} or {@code rename}. */

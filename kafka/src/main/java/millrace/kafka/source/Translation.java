@@ -45,8 +45,8 @@ final class Translation {
     private final IdentityHashMap<Layout, Fitting> present = new IdentityHashMap<>();
 
     private final IdentityHashMap<Layout, Fitting> older = new IdentityHashMap<>();
-    private long latestNanos;
-    private long truncatedNanos;
+    private Moment latest;
+    private Moment truncated;
     private Transaction transaction = Transaction.NONE;
 
     /** A delete that begins a change of key, and the place before it. The insert that ends it may lack values. */
@@ -71,8 +71,8 @@ final class Translation {
         this.merge = merge;
         this.outgrown = outgrown;
         this.events = events;
-        this.latestNanos = from.latestNanos();
-        this.truncatedNanos = from.truncatedNanos();
+        this.latest = from.latest();
+        this.truncated = from.truncated();
     }
 
     /** Takes all records whose turn has come. One that it fails at stays ahead of the place. */
@@ -94,7 +94,7 @@ final class Translation {
     Place place() {
         return moving != null
                 ? requireNonNull(beforeMove)
-                : new Place(from.id(), from.replay(), merge.offsets(), latestNanos, truncatedNanos);
+                : from.at(merge.offsets(), latest, truncated, merge.compaction.thinnedNanos());
     }
 
     private void take(Entry entry, Envelope envelope) {
@@ -106,13 +106,14 @@ final class Translation {
         if (origin != null) {
             enter(origin);
         }
+        Moment moment = partitions == 1 ? Moment.at(entry.nanos()) : entry.moment();
         if (envelope.kind() == Kind.TRUNCATE) {
-            truncate(entry);
+            truncate(entry, moment);
         } else if (envelope.kind() == Kind.TOMBSTONE) {
             bury(envelope);
-        } else if (partitions == 1 || entry.nanos() >= truncatedNanos) {
+        } else if (partitions == 1 || !moment.isUndoneBy(truncated)) {
             change(entry, envelope, fittingFor(entry, envelope.layout()));
-            latestNanos = Math.max(latestNanos, entry.nanos());
+            latest = latest.isBefore(moment) ? moment : latest;
         }
     }
 
@@ -127,7 +128,7 @@ final class Translation {
         }
     }
 
-    private void truncate(Entry entry) {
+    private void truncate(Entry entry, Moment moment) {
         if (partitions > 1 && scope.isShared()) {
             if (scope.names("accept", entry.spot())) {
                 return;
@@ -137,16 +138,16 @@ final class Translation {
                     "apply this topic with `millrace run`, or give it one partition. To pass over the truncation, add accept="
                             + entry.spot() + " to the source's address");
         }
-        // One that is no newer than the last is covered by that.
-        if (partitions > 1 && entry.nanos() <= truncatedNanos) {
+        // One that is older than the last is covered by that. After one that is sent again, so are the newer rows.
+        if (partitions > 1 && (moment.equals(truncated) || moment.isUndoneBy(truncated))) {
             return;
         }
-        if (partitions > 1 && entry.nanos() < latestNanos) {
+        if (partitions > 1 && moment.isBefore(latest) && !moment.repeats(truncated)) {
             throw new Unreadable("it truncates the table, and came after newer rows in another partition", START_ANEW);
         }
         events.accept(new Truncation(Truncation.Emptied.whole(List.of(table)), transaction));
-        truncatedNanos = entry.nanos();
-        latestNanos = 0;
+        truncated = moment;
+        latest = Moment.NEVER;
     }
 
     private void bury(Envelope tombstone) {
@@ -179,6 +180,14 @@ final class Translation {
             return;
         }
         Row row = fitting.whole(requireNonNull(envelope.after()));
+        if (entry.nanos() <= merge.compaction.thinnedNanos()
+                && row.hasAbsentCell()
+                && !scope.names("accept", entry.spot())) {
+            throw new Unreadable(
+                    "it has the marker of an unsent value, and compaction may have removed the record that had that value",
+                    LOG_WHOLE_ROWS + ". To keep the copy's value, add accept=" + entry.spot()
+                            + " to the source's address");
+        }
         if (moving != null) {
             events.accept(new RowChange(table, Operation.UPDATE, moving.before(), row, transaction));
             moving = null;

@@ -32,7 +32,7 @@ import millrace.api.target.Target;
 import millrace.api.target.Term;
 import millrace.kafka.Cluster;
 import millrace.kafka.envelope.Provenance;
-import millrace.kafka.outlet.Brokers;
+import millrace.kafka.outlet.BrokerOutlet;
 import millrace.kafka.outlet.Outlet;
 import org.jspecify.annotations.Nullable;
 
@@ -51,9 +51,9 @@ public final class KafkaTarget implements Target {
     }
 
     public static Target open(Address address, String replication, Address source) {
-        Cluster cluster = new Cluster(address, Brokers.OPTIONS);
+        Cluster cluster = new Cluster(address, BrokerOutlet.OPTIONS);
         return new KafkaTarget(
-                new Brokers(cluster, replication), replication, Provenance.of(cluster.topicPrefix(), source));
+                new BrokerOutlet(cluster, replication), replication, Provenance.of(cluster.topicPrefix(), source));
     }
 
     static ReplicationException noCopies() {

@@ -29,6 +29,11 @@ final class Placement {
                 .map(mapping -> provenance.topicOf(mapping).dotted())
                 .filter(topic -> topic.length() <= LONGEST_TOPIC)
                 .collect(Collectors.toSet()));
+        Map<String, String> holders = holdersOf(
+                new State(outlet.state())
+                        .newAmong(mappings.stream()
+                                .map(mapping -> provenance.topicOf(mapping).dotted())),
+                outlet);
         List<Destination> destinations = new ArrayList<>();
         List<Problem> problems = new ArrayList<>();
         Map<String, Table> taken = new HashMap<>();
@@ -41,6 +46,11 @@ final class Placement {
             Table other = taken.putIfAbsent(topic.dotted().replace('.', '_'), table);
             if (other != null) {
                 refuse.accept("its topic " + topic + " would also be that of " + other, "name another with `as`");
+            } else if (holders.containsKey(topic.dotted())) {
+                refuse.accept(
+                        "its topic " + topic + " belongs to the replication whose state is in "
+                                + holders.get(topic.dotted()),
+                        "use another prefix, name another topic with `as`, or `millrace drop` that replication");
             } else if (topic.dotted().length() > LONGEST_TOPIC) {
                 refuse.accept(
                         "its topic's name would have more than " + LONGEST_TOPIC + " characters",
@@ -57,6 +67,17 @@ final class Placement {
                     Set.of()));
         }
         return new Inspection(destinations, problems);
+    }
+
+    /** For those of the topics that another replication has, where its state is. Each one's reloads would truncate the other's rows. */
+    static Map<String, String> holdersOf(Set<String> topics, Outlet outlet) {
+        Map<String, String> holders = new HashMap<>();
+        if (!topics.isEmpty()) {
+            outlet.neighbours(topics)
+                    .forEach((place, entries) -> new State(entries)
+                            .topics().stream().filter(topics::contains).forEach(topic -> holders.put(topic, place)));
+        }
+        return holders;
     }
 
     private static void checkOptions(Mapping mapping, BiConsumer<String, String> refuse) {

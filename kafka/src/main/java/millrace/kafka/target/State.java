@@ -10,6 +10,8 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import millrace.api.connector.Problem;
 import millrace.api.connector.ReplicationException;
 import millrace.api.data.Bookmark;
@@ -54,6 +56,10 @@ final class State {
                             + FORMAT,
                     "use the newer Millrace that wrote it"));
         }
+        if (stored.containsKey(STAMP) && !stored.containsKey(REPLICATION)) {
+            throw ReplicationException.stop(Outlet.lostState(
+                    "the replication's topic, whose name starts with __millrace, has only a part of its state"));
+        }
     }
 
     /** Null if it has never been claimed. */
@@ -78,6 +84,20 @@ final class State {
 
     boolean has(TableName table) {
         return entries.containsKey(Entries.key(TABLE, table));
+    }
+
+    /** Those of its tables. */
+    Set<String> topics() {
+        return tables().values().stream()
+                .filter(TableProgress::hasCopy)
+                .map(TableProgress::copy)
+                .collect(Collectors.toSet());
+    }
+
+    /** Those of these that none of its tables has. */
+    Set<String> newAmong(Stream<String> topics) {
+        Set<String> own = topics();
+        return topics.filter(topic -> !own.contains(topic)).collect(Collectors.toSet());
     }
 
     Map<String, String> defaults(TableName table) {

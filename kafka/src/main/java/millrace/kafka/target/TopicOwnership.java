@@ -1,9 +1,13 @@
 package millrace.kafka.target;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
+import millrace.api.connector.ReplicationException;
 import millrace.api.data.Bookmark;
 import millrace.api.data.TableName;
 import millrace.api.target.Alterer;
@@ -48,10 +52,23 @@ final class TopicOwnership implements Ownership {
         publisher.commit(changes -> changes.bookmark(bookmark));
     }
 
-    /** The starts only say what compensation is to be expected. */
+    /**
+     * The starts only say what compensation is to be expected. Of two replications that take one topic at the same time, at least one
+     * sees the other once it has stored that, and steps back.
+     */
     @Override
     public void save(Map<TableName, TableProgress> tables, Map<TableName, History.Start> starts) {
+        Set<String> taken = publisher.state.newAmong(
+                tables.values().stream().filter(TableProgress::hasCopy).map(TableProgress::copy));
         publisher.commit(changes -> tables.forEach(changes::table));
+        Set<String> contested = Placement.holdersOf(taken, outlet).keySet();
+        if (!contested.isEmpty()) {
+            forget(tables.keySet().stream()
+                    .filter(table ->
+                            contested.contains(requireNonNull(tables.get(table)).copy()))
+                    .collect(Collectors.toSet()));
+            throw ReplicationException.retry("another replication is setting up " + String.join(", ", contested));
+        }
     }
 
     @Override

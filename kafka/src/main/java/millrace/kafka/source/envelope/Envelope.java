@@ -38,6 +38,7 @@ public record Envelope(
      * Where and when the change was made.
      *
      * @param transaction 0 unless the source numbers them
+     * @param logged its position in the source's log as one number, or 0
      */
-    public record Origin(TableName table, long transaction, long epochMicros) {}
+    public record Origin(TableName table, long transaction, long epochMicros, long logged) {}
 }

@@ -18,6 +18,7 @@ public final class EnvelopeReader {
             "io\\.debezium\\.connector\\..*\\.(Heartbeat|TransactionMetadataValue|SchemaChangeValue|MessageValue|Notification)");
     private static final Pattern CONNECTOR = Pattern.compile("io\\.debezium\\.connector\\.(\\w+)\\.Source");
     private static final Layout NO_FIELDS = new Layout(List.of(), List.of());
+    private static final int LONG_DIGITS = 18;
 
     private final Framing<RowReader> values = new Framing<>(EnvelopeReader::rowsOf);
     private final Framing<Schema> keys = new Framing<>(schema -> schema);
@@ -190,12 +191,17 @@ public final class EnvelopeReader {
         String name = "";
         long transaction = 0;
         long micros = 0;
+        long logged = 0;
         while (Json.nextMember(json)) {
             switch (json.currentName()) {
                 case "db" -> database = json.getValueAsString("");
                 case "schema" -> schema = json.getValueAsString("");
                 case "table" -> name = json.getValueAsString("");
                 case "txId" -> transaction = number(json);
+                // PostgreSQL's, Oracle's, and MySQL's within a numbered file. No other connector sends truncations.
+                case "lsn", "pos" -> logged += number(json);
+                case "scn" -> logged += lastDigits(json);
+                case "file" -> logged += lastDigits(json) << Integer.SIZE;
                 case "ts_ms" -> micros = Math.max(micros, number(json) * 1_000);
                 case "ts_us" -> micros = Math.max(micros, number(json));
                 default -> {}
@@ -209,7 +215,17 @@ public final class EnvelopeReader {
         if (!table.name().equals(name) || !table.schema().equals(within)) {
             table = new TableName(within, name);
         }
-        return new Origin(table, transaction, micros);
+        return new Origin(table, transaction, micros, Math.max(logged, 0));
+    }
+
+    /** The number that a text ends in, or 0. */
+    private static long lastDigits(JsonParser json) throws IOException {
+        String text = json.getValueAsString("");
+        int start = text.length();
+        while (start > 0 && text.length() - start < LONG_DIGITS && Character.isDigit(text.charAt(start - 1))) {
+            start--;
+        }
+        return start == text.length() ? 0 : Long.parseLong(text, start, text.length(), 10);
     }
 
     /** 0 for anything else, which each of these may be. */

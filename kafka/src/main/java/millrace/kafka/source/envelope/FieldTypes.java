@@ -37,8 +37,16 @@ record FieldTypes(String connector) {
             "tstzrange");
 
     private static final Set<String> SIZED_TEXTS = Set.of("varchar", "char", "bpchar", "nvarchar", "nchar");
-    private static final Set<String> EXACT_NUMBERS =
-            Set.of("numeric", "decimal", "decimal unsigned", "number", "money");
+    private static final Set<String> EXACT_NUMBERS = Set.of(
+            "numeric",
+            "numeric identity",
+            "decimal",
+            "decimal identity",
+            "decimal unsigned",
+            "decfloat",
+            "number",
+            "money",
+            "smallmoney");
     private static final int LONGEST_SIZED = 10 << 20;
     private static final int MOST_DECLARED_DIGITS = 1000;
 
@@ -88,7 +96,7 @@ record FieldTypes(String connector) {
                         : new FieldType(ValueType.integer(64), Json::whole);
             case "float" -> new FieldType(ValueType.of(Kind.FLOAT), json -> Float.valueOf(Json.floating(json)));
             case "double" -> {
-                if (EXACT_NUMBERS.contains(schema.sourceType())) {
+                if (isExactNumber(schema)) {
                     throw Unreadable.inexact("a decimal was rounded to a double", "decimal.handling.mode=precise");
                 }
                 yield new FieldType(ValueType.of(Kind.DOUBLE), json -> Double.valueOf(Json.floating(json)));
@@ -103,7 +111,7 @@ record FieldTypes(String connector) {
     }
 
     private FieldType string(Schema schema) {
-        if (EXACT_NUMBERS.contains(schema.sourceType())) {
+        if (isExactNumber(schema)) {
             return new FieldType(ValueType.of(Kind.DECIMAL), FieldTypes::printedDecimal);
         }
         int length = schema.sourceLength();
@@ -276,6 +284,12 @@ record FieldTypes(String connector) {
                 .putInt(srid)
                 .put(shape)
                 .array();
+    }
+
+    /** Oracle's {@code float} is a decimal. */
+    private boolean isExactNumber(Schema schema) {
+        return EXACT_NUMBERS.contains(schema.sourceType())
+                || (connector.equals("oracle") && schema.sourceType().equals("float"));
     }
 
     private boolean isPostgres() {

@@ -2,17 +2,20 @@ package millrace.kafka.outlet;
 
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import millrace.api.connector.ReplicationException;
 import millrace.kafka.Cluster;
+import millrace.kafka.Topics;
+import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.IsolationLevel;
-import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
 /** A cluster's own topics, as an outlet. */
-public final class Brokers implements Outlet {
+public final class BrokerOutlet implements Outlet {
     /** The address's options that are no settings of a client. */
     public static final Set<String> OPTIONS = Set.of("partitions", "replicas");
 
@@ -20,10 +23,10 @@ public final class Brokers implements Outlet {
 
     private final Cluster cluster;
     private final Topics topics;
+    private final OwnTopics ownTopics;
     private final TopicReader reader;
     private final ControlTopic control;
     private final Lease lease;
-    private final String identity;
 
     /** The id of each table's topic, as the engine was last told it. */
     private final Map<String, String> inspected = new HashMap<>();
@@ -32,23 +35,19 @@ public final class Brokers implements Outlet {
     private volatile @Nullable Transactions transactions;
 
     /** Connects. */
-    public Brokers(Cluster cluster, String replication) {
+    public BrokerOutlet(Cluster cluster, String replication) {
         this.cluster = cluster;
-        this.topics = new Topics(cluster);
-        try {
-            this.identity = cluster.identity(topics.clusterId());
-        } catch (ReplicationException e) {
-            topics.close();
-            throw e;
-        }
+        OwnTopics.Options options = OwnTopics.Options.of(cluster);
+        this.topics = new Topics(cluster, Map.of("retry.backoff.ms", "10"));
+        this.ownTopics = new OwnTopics(topics, options);
         this.reader = new TopicReader(cluster);
-        this.control = new ControlTopic(cluster, topics, reader, replication);
+        this.control = controlTopic(ControlTopic.nameOf(cluster.topicPrefix(), replication));
         this.lease = new Lease(control);
     }
 
     @Override
     public String identity() {
-        return identity;
+        return topics.identity();
     }
 
     @Override
@@ -57,7 +56,29 @@ public final class Brokers implements Outlet {
     }
 
     @Override
+    public Map<String, Map<String, String>> neighbours(Set<String> tableTopics) {
+        List<String> names = topics.startingWith(ControlTopic.START).stream()
+                .filter(name -> !name.equals(control.name())
+                        && tableTopics.stream().anyMatch(topic -> ControlTopic.mayHave(name, topic)))
+                .toList();
+        return topics.describe(names).stream()
+                .filter(ControlTopic::hasItsPartitions)
+                .collect(Collectors.toMap(TopicDescription::name, found -> {
+                    try (ControlTopic other = controlTopic(found.name())) {
+                        return other.state(false);
+                    }
+                }));
+    }
+
+    private ControlTopic controlTopic(String name) {
+        return new ControlTopic(cluster, topics, ownTopics, reader, name);
+    }
+
+    @Override
     public Map<String, String> notes() {
+        if (transactions != null) {
+            control.confirmSame();
+        }
         Map<String, String> notes = lease.confirmedNotes();
         if (transactions != null && System.nanoTime() - identifiedNanos > IDENTIFY_EVERY.toNanos()) {
             confirmSameTopics();
@@ -68,7 +89,7 @@ public final class Brokers implements Outlet {
     /** A broker creates a deleted topic anew for the next record, and the producer goes on in that without a word. */
     private void confirmSameTopics() {
         identifiedNanos = System.nanoTime();
-        topics.ids(Set.copyOf(inspected.keySet())).forEach((topic, id) -> {
+        ownTopics.ids(Set.copyOf(inspected.keySet())).forEach((topic, id) -> {
             if (!id.equals(inspected.get(topic))) {
                 throw ReplicationException.retry("the topic " + topic + " was deleted and created again");
             }
@@ -94,6 +115,7 @@ public final class Brokers implements Outlet {
     public Sender seize() {
         control.setUp();
         control.confirmCompacted();
+        control.confirmSame();
         lease.displaceOthers();
         Transactions own = new Transactions(cluster, control);
         transactions = own;
@@ -103,21 +125,20 @@ public final class Brokers implements Outlet {
 
     @Override
     public Map<String, String> incarnations(Set<String> names) {
-        Map<String, String> ids = topics.ids(names);
+        Map<String, String> ids = ownTopics.ids(names);
         inspected.putAll(ids);
         return ids;
     }
 
     @Override
     public void create(String topic) {
-        topics.create(topic, topics.number("partitions").orElse(1), Map.of());
+        ownTopics.create(topic);
     }
 
     @Override
     public boolean holdsRecords(String topic) {
         return topics.describe(Set.of(topic)).stream()
-                .flatMap(found -> found.partitions().stream())
-                .map(partition -> new TopicPartition(topic, partition.partition()))
+                .flatMap(found -> Topics.partitionsOf(found).stream())
                 .anyMatch(partition -> topics.start(partition) > 0
                         || !reader.read(
                                 partition, 0, topics.end(partition, IsolationLevel.READ_COMMITTED), record -> false));
