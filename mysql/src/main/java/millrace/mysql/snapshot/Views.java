@@ -81,6 +81,8 @@ record Views(List<Connection> connections, BinlogPosition position) {
                 control,
                 "SELECT true FROM information_schema.processlist WHERE command IN ('Query', 'Execute') AND time > 0");
         try {
+            // This fails without PROCESS, which it takes to see the queries of other users.
+            Sql.execute(control, "SELECT count(*) FROM information_schema.innodb_trx");
             Sql.execute(control, quiet ? "FLUSH TABLES WITH READ LOCK" : lock(tables));
         } catch (SQLException e) {
             if (!Failures.isDenied(e) && !"28000".equals(e.getSQLState())) {

@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 final class LogChecks {
     private static final String VARIABLES = """
             SHOW GLOBAL VARIABLES WHERE variable_name IN ('log_bin', 'binlog_format', 'binlog_row_metadata',
-              'binlog_row_value_options', 'log_slave_updates', 'log_replica_updates', 'wsrep_on')
+              'binlog_row_value_options', 'log_slave_updates', 'log_replica_updates', 'wsrep_on', 'binlog_storage_engine')
             """;
 
     private final Server server;
@@ -84,6 +84,12 @@ final class LogChecks {
         if (!"ON".equals(variables.get("log_bin"))) {
             problems.add(new Problem(
                     null, "the source keeps no binary log", "add log_bin to the server's settings, and restart it"));
+        }
+        if ("innodb".equalsIgnoreCase(variables.get("binlog_storage_engine"))) {
+            problems.add(new Problem(
+                    null,
+                    "the source keeps its binary log inside InnoDB, which Millrace cannot read",
+                    "remove binlog_storage_engine from its settings, and restart it"));
         }
         for (List<String> need : List.of(
                 List.of("binlog_format", "ROW"),

@@ -51,6 +51,7 @@ final class Surveyor {
     private final Server server;
     private final Connection connection;
     private final CodePages characters;
+    private final Catalog catalog;
     private final String database;
     private final boolean captures;
     private final Map<String, Relation> relations = new LinkedHashMap<>();
@@ -65,7 +66,7 @@ final class Surveyor {
         this.connection = connection;
         this.characters = characters;
         this.database = Sql.one(connection, "SELECT database()", row -> row.getString(1));
-        Catalog catalog = new Catalog(connection);
+        this.catalog = new Catalog(connection);
         Predicate<String> isWanted = name -> name.startsWith(Naming.OWN + "_")
                 ? wanted.wantsOwn(new TableName(database, name))
                 : wanted.wants(new TableName(database, name), true);
@@ -149,6 +150,12 @@ final class Surveyor {
                     name,
                     "the rows of its engine, " + relation.engine() + ", can change with no trace in the log",
                     "make it InnoDB" + OR_SKIP));
+        } else if (captures && relation.engine().equalsIgnoreCase("MyISAM")) {
+            catalog.mergeOver(relation.name())
+                    .ifPresent(merge -> problems.add(new Problem(
+                            name,
+                            "the log has writes through the MERGE table " + merge + " under that name alone",
+                            "drop " + merge + OR_SKIP)));
         }
         List<Column> columns = new ArrayList<>();
 
