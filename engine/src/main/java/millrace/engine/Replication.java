@@ -104,9 +104,7 @@ public final class Replication {
         problems = problems.isEmpty()
                 ? Agenda.draw(settings, source, target, progress.with(requests)).problems()
                 : problems;
-        if (!problems.isEmpty()) {
-            throw ReplicationException.stop(problems);
-        }
+        Problem.stopAtAny(problems);
     }
 
     private boolean within(Goal goal, Predicate<Run> work) {
@@ -137,9 +135,7 @@ public final class Replication {
             List<Problem> problems = endpoints
                     .withBoth((source, target) -> Checkup.of(source, target, settings))
                     .problems();
-            if (!problems.isEmpty()) {
-                throw ReplicationException.stop(problems);
-            }
+            Problem.stopAtAny(problems);
         }
         run.repeat(refreshes());
         while (awaitTime(run, due)) {

@@ -69,9 +69,8 @@ final class Sideline {
         this.run = run;
         this.term = term;
         this.tables = tables;
-        this.outcome = CompletableFuture.supplyAsync(
-                () -> run.endpoints.withBoth(this::work),
-                work -> Daemons.named("sideline").newThread(work).start());
+        this.outcome =
+                CompletableFuture.supplyAsync(() -> run.endpoints.withBoth(this::work), Daemons.onePerTask("sideline"));
     }
 
     Set<TableName> tables() {

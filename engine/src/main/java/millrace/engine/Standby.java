@@ -117,9 +117,7 @@ final class Standby {
         if (later == null || !later.tables().equals(progress.tables())) {
             return false;
         }
-        if (!problems.isEmpty()) {
-            throw ReplicationException.stop(problems);
-        }
+        Problem.stopAtAny(problems);
         return agenda.fresh().isEmpty() && agenda.revisions().isEmpty();
     }
 }

@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import millrace.api.connector.Problem;
-import millrace.api.connector.ReplicationException;
 import millrace.api.data.TableName;
 import millrace.api.source.Source;
 import millrace.api.target.Ownership;
@@ -56,9 +55,7 @@ final class WithoutLog {
                     "the source has no log to follow, and its tables have been loaded before",
                     "write `mode: refresh`, or " + Problem.RELOAD_ALL));
         }
-        if (!problems.isEmpty()) {
-            throw ReplicationException.stop(problems);
-        }
+        Problem.stopAtAny(problems);
         run.reporter.info(
                 mirrors
                         ? "The source has no log, so later changes to it are not copied."

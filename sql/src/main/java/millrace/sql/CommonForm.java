@@ -73,7 +73,7 @@ final class CommonForm implements CopyReader.Sink {
                 write(form, form.column().type().read(source.bytes(), cell + Row.HEADER, length));
             }
         }
-        return new Row(cells.array(), 0, cells.size());
+        return cells.asRow();
     }
 
     /** A value that is not verbatim comes back as its text or its bytes. */
@@ -115,7 +115,7 @@ final class CommonForm implements CopyReader.Sink {
     @Override
     public void endRow() {
         skipUnwritten();
-        whole(new Row(cells.array(), 0, cells.size()));
+        whole(cells.asRow());
         cells.clear();
         next = 0;
     }

@@ -65,6 +65,6 @@ final class StoredKeys {
                 row.writeCell(key, key.cell(place));
             }
         }
-        return new Row(row.array(), 0, row.size());
+        return row.asRow();
     }
 }

@@ -106,6 +106,6 @@ final class UnfitNulls {
             return row;
         }
         fit.write(row.bytes(), copied, row.end() - copied);
-        return new Row(fit.array(), 0, fit.size());
+        return fit.asRow();
     }
 }

@@ -207,7 +207,7 @@ final class FeedReader {
             }
             cell = data.next(cell);
         }
-        return new Row(cells.array(), 0, cells.size());
+        return cells.asRow();
     }
 
     private ReplicationException malformed(Row row, String fault) {

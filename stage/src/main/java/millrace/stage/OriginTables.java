@@ -145,7 +145,7 @@ final class OriginTables {
                 key.writeInt(Row.ABSENT);
             }
         }
-        Row row = source().fetch(own, new Row(key.array(), 0, key.size()));
+        Row row = source().fetch(own, key.asRow());
         return row == null ? null : portable(own, row, new Bytes(row.size()), new Slabs());
     }
 

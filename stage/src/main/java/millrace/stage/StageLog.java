@@ -14,7 +14,6 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import millrace.api.connector.Problem;
-import millrace.api.connector.ReplicationException;
 import millrace.api.data.Bookmark;
 import millrace.api.data.Edit;
 import millrace.api.data.Position;
@@ -70,9 +69,7 @@ record StageLog(Link link, String name, String id, AtomicBoolean opened) impleme
     public Bookmark open(List<Table> tables, @Nullable Bookmark resume) {
         Listing listing = Listing.read(link, id);
         List<Problem> problems = problems(listing, resume);
-        if (!problems.isEmpty()) {
-            throw ReplicationException.stop(problems);
-        }
+        Problem.stopAtAny(problems);
         Synchpoints from = resume == null ? listing.heads() : Synchpoints.parse(resume.position());
         List<Feed> feeds = tables.stream()
                 .flatMap(table -> Stream.ofNullable(listing.feed(Shape.of(table).feed())))

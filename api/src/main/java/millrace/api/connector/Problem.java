@@ -1,5 +1,6 @@
 package millrace.api.connector;
 
+import java.util.List;
 import millrace.api.data.Table;
 import millrace.api.data.TableName;
 import org.jspecify.annotations.Nullable;
@@ -39,6 +40,13 @@ public record Problem(
                 "a change in the log lacks the column "
                         + table.columns().get(column).name() + ", which the target needs",
                 "have the source log whole rows, then " + RELOAD);
+    }
+
+    /** Stops the run if there are any. */
+    public static void stopAtAny(List<Problem> problems) {
+        if (!problems.isEmpty()) {
+            throw ReplicationException.stop(problems);
+        }
     }
 
     /** The same, for another name of its table. */

@@ -106,6 +106,11 @@ public final class Bytes {
         return size;
     }
 
+    /** The cells that were written, as a row that shares the buffer. */
+    public Row asRow() {
+        return new Row(array, 0, size);
+    }
+
     /** The content in an array of its exact length, which may be the buffer itself. */
     public byte[] toArray() {
         return size == array.length ? array : Arrays.copyOf(array, size);

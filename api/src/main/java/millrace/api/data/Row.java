@@ -41,7 +41,7 @@ public final class Row {
                 cells.writeCell(value);
             }
         }
-        return new Row(cells.array(), 0, cells.size());
+        return cells.asRow();
     }
 
     public byte[] bytes() {

@@ -181,6 +181,10 @@ public final class Table {
         return shape;
     }
 
+    public List<String> columnNames() {
+        return columns.stream().map(Column::name).toList();
+    }
+
     public List<String> namesOf(List<Integer> indexes) {
         return indexes.stream().map(index -> columns.get(index).name()).toList();
     }
@@ -193,9 +197,7 @@ public final class Table {
 
     /** Fails for a name that it does not have, which a later look at the catalog has found. */
     public List<Integer> indexesOf(List<String> names) {
-        List<Integer> indexes = names.stream()
-                .map(columns.stream().map(Column::name).toList()::indexOf)
-                .toList();
+        List<Integer> indexes = names.stream().map(columnNames()::indexOf).toList();
         if (indexes.contains(-1)) {
             throw new IllegalArgumentException(name + " was altered while its catalog was read");
         }

@@ -43,10 +43,7 @@ public record StillLog(BiFunction<List<Table>, Map<TableName, Past>, List<Evolut
 
     @Override
     public Bookmark open(List<Table> tables, @Nullable Bookmark resume) {
-        List<Problem> problems = check(resume);
-        if (!problems.isEmpty()) {
-            throw ReplicationException.stop(problems);
-        }
+        Problem.stopAtAny(check(resume));
         if (resume == null) {
             release();
         }

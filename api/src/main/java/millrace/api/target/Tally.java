@@ -1,6 +1,8 @@
 package millrace.api.target;
 
+import java.util.Map;
 import millrace.api.data.Operation;
+import millrace.api.data.Table;
 
 /** A number for each operation. */
 public record Tally(long inserts, long updates, long deletes) {
@@ -28,5 +30,10 @@ public record Tally(long inserts, long updates, long deletes) {
 
     public long total() {
         return inserts + updates + deletes;
+    }
+
+    /** Adds each table's tally in {@code more} to its sum. */
+    public static void addAll(Map<Table, Tally> sums, Map<Table, Tally> more) {
+        more.forEach((table, tally) -> sums.merge(table, tally, Tally::plus));
     }
 }

@@ -72,7 +72,7 @@ record ForeignKeyRows(Row from, @Nullable Row to) {
                     cascade.cause().table().columns().get(index));
             cells.writeCell(parent, parent.cell(index));
         }
-        return new Row(cells.array(), 0, cells.size());
+        return cells.asRow();
     }
 
     /** The parent's cell is taken for one of the child's. */

@@ -215,6 +215,6 @@ final class HistoryForm extends Form {
             cells.write(current.bytes(), current.start(), current.size());
         }
         cells.write(own.bytes(), end, own.end() - end);
-        return new Row(cells.array(), 0, cells.size());
+        return cells.asRow();
     }
 }

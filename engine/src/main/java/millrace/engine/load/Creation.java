@@ -2,6 +2,7 @@ package millrace.engine.load;
 
 import java.util.List;
 import java.util.Map;
+import millrace.api.connector.Problem;
 import millrace.api.connector.ReplicationException;
 import millrace.api.data.Table;
 import millrace.api.source.Definition;
@@ -69,9 +70,7 @@ public final class Creation {
     public List<Destination> inspect(List<Destination> planned) {
         Inspection inspection =
                 target.inspect(planned.stream().map(Destination::mapping).toList());
-        if (!inspection.problems().isEmpty()) {
-            throw ReplicationException.stop(inspection.problems());
-        }
+        Problem.stopAtAny(inspection.problems());
         return inspection.destinations();
     }
 }

@@ -44,10 +44,7 @@ public record Reload(
                 && mend(first, reader)) {
             return;
         }
-        List<Problem> problems = LoadOrder.problems(group);
-        if (!problems.isEmpty()) {
-            throw ReplicationException.stop(problems);
-        }
+        Problem.stopAtAny(LoadOrder.problems(group));
         loader.clear(group.stream()
                 .filter(destination -> !refreshing.keeps(destination))
                 .toList());

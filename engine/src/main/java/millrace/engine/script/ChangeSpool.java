@@ -43,7 +43,7 @@ final class ChangeSpool<L> implements Iterable<ChangeSpool.Item<L>>, AutoCloseab
             write(change.before(), bytes);
             write(change.after(), bytes);
         }
-        spool.add(new Row(bytes.array(), 0, bytes.size()));
+        spool.add(bytes.asRow());
     }
 
     boolean isEmpty() {

@@ -238,7 +238,7 @@ public final class Draft implements Change {
         cells.writeInt(length);
         cells.write(value, offset, Math.max(length, 0));
         cells.write(row.bytes(), rest, row.end() - rest);
-        return new Row(cells.array(), 0, cells.size());
+        return cells.asRow();
     }
 
     @Override

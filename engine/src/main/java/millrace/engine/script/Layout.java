@@ -70,7 +70,7 @@ public final class Layout {
                 cells.writeInt(Row.ABSENT);
             }
         }
-        return new Row(cells.array(), 0, cells.size());
+        return cells.asRow();
     }
 
     /** Names a change in a message. */

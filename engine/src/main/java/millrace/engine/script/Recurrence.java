@@ -123,7 +123,7 @@ final class Recurrence {
                 cells.writeCell(now, now.cell(column));
             }
         }
-        return new Row(cells.array(), 0, cells.size());
+        return cells.asRow();
     }
 
     private static boolean isAbsent(Row row, int column) {

@@ -118,7 +118,7 @@ public final class ScriptedApplier extends Applier.Filter {
             Execution.Pending change = items.get(0).change();
             if (change == null || !change.settle(refusal, again -> attempt(stepsOf(items), made))) {
                 List<Step> refused = stepsOf(items);
-                add(applier.applyOrExplain(refused), made);
+                Tally.addAll(made, applier.applyOrExplain(refused));
                 keep(refused);
             }
         }
@@ -126,7 +126,7 @@ public final class ScriptedApplier extends Applier.Filter {
 
     private @Nullable ReplicationException attempt(List<Step> steps, Map<Table, Tally> made) {
         try {
-            add(applier.apply(steps), made);
+            Tally.addAll(made, applier.apply(steps));
             keep(steps);
             return null;
         } catch (ReplicationException e) {
@@ -148,10 +148,6 @@ public final class ScriptedApplier extends Applier.Filter {
         if (keeps) {
             steps.forEach(kept::add);
         }
-    }
-
-    private static void add(Map<Table, Tally> more, Map<Table, Tally> made) {
-        more.forEach((table, tally) -> made.merge(table, tally, Tally::plus));
     }
 
     /** Neighbours that came in one batch go in one again. */

@@ -9,7 +9,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import millrace.api.connector.Problem;
-import millrace.api.data.Column;
 import millrace.api.data.Ibmsnap;
 import millrace.api.data.Operation;
 import millrace.api.data.Table;
@@ -80,21 +79,17 @@ public final class Mappings {
 
     private static Map<String, String> ofColumns(Table table, Map<String, String> byColumn) {
         Map<String, String> kept = new HashMap<>(byColumn);
-        kept.keySet().retainAll(columnsOf(table));
+        kept.keySet().retainAll(table.columnNames());
         return kept;
-    }
-
-    private static List<String> columnsOf(Table table) {
-        return table.columns().stream().map(Column::name).toList();
     }
 
     public static boolean hasColumns(Table table, String option, Collection<String> names, Consumer<Problem> problems) {
         for (String name : names) {
-            if (!columnsOf(table).contains(name)) {
+            if (!table.columnNames().contains(name)) {
                 problems.accept(new Problem(
                         table.name(),
                         "its `" + option + "` names " + name + ", and the source's table has no such column",
-                        "choose from " + String.join(", ", columnsOf(table))));
+                        "choose from " + String.join(", ", table.columnNames())));
                 return false;
             }
         }
@@ -107,7 +102,7 @@ public final class Mappings {
             return List.of();
         }
         List<Integer> key = names.stream()
-                .map(columnsOf(table)::indexOf)
+                .map(table.columnNames()::indexOf)
                 .distinct()
                 .sorted()
                 .toList();

@@ -188,9 +188,7 @@ public final class Preparation {
             withdraw(agenda, log, progress);
         }
         problems.addAll(agenda.problems());
-        if (!problems.isEmpty()) {
-            throw ReplicationException.stop(problems);
-        }
+        Problem.stopAtAny(problems);
         return agenda;
     }
 

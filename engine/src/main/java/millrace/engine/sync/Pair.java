@@ -171,7 +171,7 @@ final class Pair {
             cells.writeCell(row, row.cell(place));
         }
         late.fill(cells, operation);
-        return new Row(cells.array(), 0, cells.size());
+        return cells.asRow();
     }
 
     /** Whether one row's key can be spelled in several ways. */

@@ -127,9 +127,7 @@ public final class Sync implements AutoCloseable {
     public void begin() {
         Progress progress = ownership.progress();
         List<Problem> problems = SyncCheck.ofSetUp(target, settings, progress);
-        if (!problems.isEmpty()) {
-            throw ReplicationException.stop(problems);
-        }
+        Problem.stopAtAny(problems);
         reversing(() -> uplink().claim());
         target.sync().join(id, false);
         source.whenLogMoves(() -> {
@@ -188,9 +186,7 @@ public final class Sync implements AutoCloseable {
                 .filter(copy -> !ready.agenda().departed().contains(copy.table()))
                 .toList();
         Pairs paired = Pairs.reading(copies, logged, source.peer(), link.hub, settings);
-        if (!paired.problems().isEmpty()) {
-            throw ReplicationException.stop(paired.problems());
-        }
+        Problem.stopAtAny(paired.problems());
         warnOfNumbers(paired, link);
         pairs = paired.all().stream().collect(Collectors.toMap(pair -> pair.hub, pair -> pair));
         evictions.beginRound();

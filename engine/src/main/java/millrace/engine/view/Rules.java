@@ -42,7 +42,7 @@ record Rules(
         Recipe recipe) {
     /** What is wrong goes to {@code problems}, and is left out. */
     static Rules of(Table origin, RowOptions options, Consumer<Problem> problems) {
-        List<String> names = origin.columns().stream().map(Column::name).toList();
+        List<String> names = origin.columnNames();
         Set<String> hidden = new HashSet<>(options.excluded());
         hidden.addAll(options.formulas().keySet());
         hidden.retainAll(names);
@@ -177,7 +177,7 @@ record Rules(
                 cells.writeInt(Row.ABSENT);
             }
         }
-        return new Row(cells.array(), 0, cells.size());
+        return cells.asRow();
     }
 
     /** One of the view's rows in the origin's columns, with those that it lacks absent. */
@@ -191,6 +191,6 @@ record Rules(
                 cells.writeInt(Row.ABSENT);
             }
         }
-        return new Row(cells.array(), 0, cells.size());
+        return cells.asRow();
     }
 }

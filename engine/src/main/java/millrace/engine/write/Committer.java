@@ -62,8 +62,8 @@ final class Committer {
 
     /** Takes a slice that this connection has applied, and commits if it ends at a commit. */
     void add(Applier holder, Slice slice, Map<Table, Tally> made) {
-        slice.changes().forEach((table, tally) -> changes.merge(table, tally, Tally::plus));
-        made.forEach((table, tally) -> compensations.merge(table, tally, Tally::plus));
+        Tally.addAll(changes, slice.changes());
+        Tally.addAll(compensations, made);
         Commit end = slice.end();
         if (end != null) {
             Ledger ledger = new Ledger(

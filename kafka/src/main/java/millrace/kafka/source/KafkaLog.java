@@ -63,10 +63,7 @@ record KafkaLog(Scope scope, Brokers brokers, Catalog catalog, Records.Opener op
     /** The places that it gives new topics hold for tables that are not loaded: now at first, and later a topic's start. */
     @Override
     public Bookmark open(List<Table> tables, @Nullable Bookmark resume) {
-        List<Problem> problems = check(resume);
-        if (!problems.isEmpty()) {
-            throw ReplicationException.stop(problems);
-        }
+        Problem.stopAtAny(check(resume));
         Map<String, Place> before =
                 resume == null ? Map.of() : Offsets.parse(resume.position()).topics();
         Map<String, Place> places = new TreeMap<>();

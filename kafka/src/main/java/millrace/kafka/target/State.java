@@ -1,7 +1,5 @@
 package millrace.kafka.target;
 
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -16,6 +14,7 @@ import millrace.api.connector.Problem;
 import millrace.api.connector.ReplicationException;
 import millrace.api.data.Bookmark;
 import millrace.api.data.Commit;
+import millrace.api.data.Micros;
 import millrace.api.data.TableName;
 import millrace.api.target.Counts;
 import millrace.api.target.History;
@@ -139,7 +138,7 @@ final class State {
                 null,
                 running,
                 wishes.pause(),
-                position.isEmpty() ? null : Instant.EPOCH.plus(number(position, "micros"), ChronoUnit.MICROS),
+                position.isEmpty() ? null : Micros.toInstant(number(position, "micros")),
                 wishes.error(),
                 tables,
                 counts,

@@ -2,12 +2,11 @@ package millrace.mysql.binlog;
 
 import static java.util.Objects.requireNonNull;
 
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.Map;
 import java.util.function.IntFunction;
 import millrace.api.connector.Problem;
 import millrace.api.data.Event;
+import millrace.api.data.Micros;
 import millrace.api.data.Position;
 import millrace.api.data.Table;
 import millrace.api.source.ChangeStream;
@@ -63,7 +62,7 @@ public final class BinlogStream implements ChangeStream {
             decoder.take(event);
             idle = Events.type(event) == Events.HEARTBEAT;
             if (idle) {
-                return decoder.progress(ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now()));
+                return decoder.progress(Micros.now());
             }
         }
         // Lets the caller look up during a long transaction.

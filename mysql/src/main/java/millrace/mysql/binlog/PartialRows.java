@@ -48,7 +48,7 @@ final class PartialRows {
             given = after.next(given);
             cell = known.next(cell);
         }
-        return fetched ? new Row(cells.array(), 0, cells.size()) : known;
+        return fetched ? cells.asRow() : known;
     }
 
     private Optional<Row> fetch(Table table, Row row, int needed) {
@@ -76,6 +76,6 @@ final class PartialRows {
                 cells.writeCell(row, cell);
             }
         }
-        return new Row(cells.array(), 0, cells.size());
+        return cells.asRow();
     }
 }

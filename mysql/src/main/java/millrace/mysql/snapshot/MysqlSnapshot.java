@@ -14,7 +14,6 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import millrace.api.connector.ReplicationException;
-import millrace.api.data.Column;
 import millrace.api.data.Position;
 import millrace.api.data.Row;
 import millrace.api.data.Table;
@@ -193,9 +192,7 @@ public final class MysqlSnapshot implements Snapshot {
         String name = range.table().name().name();
         return new RowQuery(range.table()).scan(connection, range.condition(), rows)
                 && Sql.list(connection, COLUMNS, row -> row.getString(1), name, name)
-                        .equals(range.table().columns().stream()
-                                .map(Column::name)
-                                .toList());
+                        .equals(range.table().columnNames());
     }
 
     @Override

@@ -77,10 +77,7 @@ final class MysqlLog implements Log {
     @Override
     public Bookmark open(List<Table> tables, @Nullable Bookmark resume) {
         requireFree(table -> resume == null);
-        List<Problem> problems = check(resume);
-        if (!problems.isEmpty()) {
-            throw ReplicationException.stop(problems);
-        }
+        Problem.stopAtAny(check(resume));
         BinlogPosition position = catalog.get(
                 "find the end of the log",
                 connection -> resume == null

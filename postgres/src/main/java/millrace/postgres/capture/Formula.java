@@ -42,7 +42,7 @@ record Formula(int column, List<Integer> inputs, String query) {
     }
 
     static List<Formula> of(Connection connection, Table table, long oid) throws SQLException {
-        List<String> names = table.columns().stream().map(Column::name).toList();
+        List<String> names = table.columnNames();
         List<Formula> all = Sql.list(
                 connection,
                 DEFINITIONS,
@@ -99,7 +99,7 @@ record Formula(int column, List<Integer> inputs, String query) {
             cells.writeCell(value.getBytes(UTF_8));
         }
         cells.write(row.bytes(), row.next(cell), row.end() - row.next(cell));
-        return new Row(cells.array(), 0, cells.size());
+        return cells.asRow();
     }
 
     private static @Nullable String text(Row row, int cell) {

@@ -83,7 +83,7 @@ record LiveCatalog(SharedConnection catalog) {
     boolean isDecoding(String slot) {
         return CompletableFuture.supplyAsync(
                         () -> catalog.get("look at the slot", connection -> Sql.holds(connection, DECODING, slot)),
-                        work -> Daemons.named("slot").newThread(work).start())
+                        Daemons.onePerTask("slot"))
                 .orTimeout(ANSWER_WITHIN.toMillis(), TimeUnit.MILLISECONDS)
                 .exceptionally(failure -> false)
                 .join();

@@ -212,8 +212,6 @@ public final class PostgresLog implements Log {
     }
 
     private static void stopAtAny(List<Problem> problems) {
-        if (!problems.isEmpty()) {
-            throw ReplicationException.stop(problems);
-        }
+        Problem.stopAtAny(problems);
     }
 }

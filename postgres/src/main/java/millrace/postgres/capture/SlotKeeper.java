@@ -46,10 +46,7 @@ public final class SlotKeeper implements AutoCloseable {
     }
 
     private void lookAfter(long millis) {
-        CompletableFuture.delayedExecutor(
-                        millis,
-                        TimeUnit.MILLISECONDS,
-                        work -> Daemons.named("slot").newThread(work).start())
+        CompletableFuture.delayedExecutor(millis, TimeUnit.MILLISECONDS, Daemons.onePerTask("slot"))
                 .execute(() -> {
                     if (!closed) {
                         lookAfter(look());

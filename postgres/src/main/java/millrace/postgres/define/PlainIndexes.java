@@ -9,7 +9,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import millrace.api.data.Column;
 import millrace.api.data.Table;
 import millrace.api.source.Definition;
 import millrace.postgres.catalog.Catalog;
@@ -38,8 +37,7 @@ public final class PlainIndexes {
                 QUERY,
                 row -> {
                     Table table = requireNonNull(tables.get(row.getLong(1)));
-                    List<String> names =
-                            table.columns().stream().map(Column::name).toList();
+                    List<String> names = table.columnNames();
                     List<Integer> columns = Stream.of((String[]) row.getArray(4).getArray())
                             .map(names::indexOf)
                             .distinct()

@@ -35,7 +35,7 @@ public final class RowQuery {
             byte[] record = result.getBytes(column);
             row.write(record, RECORD_HEADER_BYTES, record.length - RECORD_HEADER_BYTES);
         }
-        return new Row(row.array(), 0, row.size());
+        return row.asRow();
     }
 
     /** A value's one cell, from its text. */

@@ -13,7 +13,6 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import millrace.api.data.Column;
 import millrace.api.data.ColumnType;
 import millrace.api.data.Edit;
 import millrace.api.data.Table;
@@ -57,7 +56,7 @@ public final class AlterScript {
         this.mapping = rework.destination().mapping();
         this.created = rework.created();
         this.keepsRows = keepsRows;
-        this.names = mapping.table().columns().stream().map(Column::name).toList();
+        this.names = mapping.table().columnNames();
         this.types = types;
         this.shared = rework.edits().contains(new Edit.Shared());
         this.indexes = new LinkedHashSet<>(copy.held().indexes());
