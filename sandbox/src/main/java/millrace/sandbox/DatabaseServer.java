@@ -4,6 +4,9 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.UUID;
 
 /** A throwaway server that can be made to fail. */
@@ -12,6 +15,20 @@ public interface DatabaseServer extends AutoCloseable {
 
     /** The folder that holds all of its state. */
     Path data();
+
+    /** As the superuser. */
+    Connection connect(String database) throws SQLException;
+
+    /** Runs SQL as the superuser. */
+    default void execute(String database, String sql) {
+        try (Connection connection = connect(database);
+                Statement statement = connection.createStatement()) {
+            statement.setEscapeProcessing(false);
+            statement.execute(sql);
+        } catch (SQLException e) {
+            throw new IllegalStateException(e.getMessage(), e);
+        }
+    }
 
     /** Starts it again after it has ended. */
     void start();

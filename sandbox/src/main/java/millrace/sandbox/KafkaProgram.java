@@ -9,19 +9,15 @@ import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
-import java.util.concurrent.locks.LockSupport;
 
 /** Runs one of Kafka's programs in a JVM of its own, from the jars that the module {@code kafka-servers} lists. */
 final class KafkaProgram {
     /** For a server that lives for seconds, and shares the processors with tests. */
     static final List<String> LIGHT = List.of("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-Xmx768m");
-
-    private static final Duration START_LIMIT = Duration.ofMinutes(5);
 
     private KafkaProgram() {}
 
@@ -42,13 +38,7 @@ final class KafkaProgram {
                     .redirectOutput(log.toFile())
                     .start();
             Scratch.atExit(() -> process.destroyForcibly().onExit().join());
-            for (long began = System.nanoTime();
-                    !new String(Files.readAllBytes(log), UTF_8).contains(ready);
-                    LockSupport.parkNanos(Duration.ofMillis(100).toNanos())) {
-                if (!process.isAlive() || System.nanoTime() - began > START_LIMIT.toNanos()) {
-                    throw new IOException("the server did not start: " + Programs.endOf(log));
-                }
-            }
+            Programs.awaitStart(process, log, () -> new String(Files.readAllBytes(log), UTF_8).contains(ready));
             return process;
         } catch (IOException e) {
             throw new UncheckedIOException(e);

@@ -10,14 +10,11 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
-import java.sql.Statement;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.UUID;
-import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,8 +23,6 @@ public final class MysqlServer implements DatabaseServer {
     /** The settings that make it a source. */
     public static final Map<String, String> LOGGING =
             Map.of("log_bin", "binlog", "binlog_format", "ROW", "binlog_row_metadata", "FULL");
-
-    private static final Duration START_LIMIT = Duration.ofMinutes(5);
 
     private final Path folder = Scratch.folder();
     private final Path log = folder.resolve("server.log");
@@ -65,13 +60,7 @@ public final class MysqlServer implements DatabaseServer {
                     .redirectOutput(ProcessBuilder.Redirect.appendTo(log.toFile()))
                     .start();
             process = started;
-            for (long began = System.nanoTime();
-                    !answers();
-                    LockSupport.parkNanos(Duration.ofMillis(50).toNanos())) {
-                if (!started.isAlive() || System.nanoTime() - began > START_LIMIT.toNanos()) {
-                    throw new IOException("the server did not start: " + Programs.endOf(log));
-                }
-            }
+            Programs.awaitStart(started, log, this::answers);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -141,22 +130,13 @@ public final class MysqlServer implements DatabaseServer {
     }
 
     /** As the superuser. A statement on it may be several. */
+    @Override
     public Connection connect(String database) throws SQLException {
         return DriverManager.getConnection(
                 "jdbc:mariadb://127.0.0.1:" + port + "/" + database
                         + "?allowMultiQueries=true&allowPublicKeyRetrieval=true&tinyInt1isBit=false",
                 "root",
                 password);
-    }
-
-    public void execute(String database, String sql) {
-        try (Connection connection = connect(database);
-                Statement statement = connection.createStatement()) {
-            statement.setEscapeProcessing(false);
-            statement.execute(sql);
-        } catch (SQLException e) {
-            throw new IllegalStateException(e.getMessage(), e);
-        }
     }
 
     @Override

@@ -8,13 +8,24 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 
 /** Finds and runs the programs of the servers. */
 final class Programs {
     static final boolean ROOT = "root".equals(System.getProperty("user.name"));
+
+    private static final Duration START_LIMIT = Duration.ofMinutes(5);
+    private static final Duration ASK_EVERY = Duration.ofMillis(50);
+
+    /** Tells whether a server is ready. */
+    @FunctionalInterface
+    interface Probe {
+        boolean isReady() throws IOException;
+    }
 
     private Programs() {}
 
@@ -49,6 +60,15 @@ final class Programs {
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new IllegalStateException("interrupted while " + command.get(0) + " ran", e);
+        }
+    }
+
+    /** A failure quotes the end of the log. */
+    static void awaitStart(Process server, Path log, Probe probe) throws IOException {
+        for (long began = System.nanoTime(); !probe.isReady(); LockSupport.parkNanos(ASK_EVERY.toNanos())) {
+            if (!server.isAlive() || System.nanoTime() - began > START_LIMIT.toNanos()) {
+                throw new IOException("the server did not start: " + endOf(log));
+            }
         }
     }
 

@@ -7,16 +7,17 @@ import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
 import java.util.Deque;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
-import org.apache.commons.io.file.PathUtils;
 
 /** Temporary folders and ports, and things to undo when the JVM exits, newest first. */
 public final class Scratch {
     private static final int LAST_WORK_SECONDS = 5;
+    private static final Duration EXIT_PATIENCE = Duration.ofSeconds(2);
     private static final Deque<Runnable> CLEANUPS = new ConcurrentLinkedDeque<>();
 
     static {
@@ -29,7 +30,9 @@ public final class Scratch {
     public static Path folder() {
         try {
             Path folder = share(Files.createTempDirectory("millrace-"));
-            atExit(() -> deleteWithoutDelay(folder));
+            // The files of a server with hundreds of databases take half a minute, which the JVM's exit need not wait
+            // for.
+            atExit(() -> delete(folder, EXIT_PATIENCE));
             return folder;
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -74,23 +77,20 @@ public final class Scratch {
         CLEANUPS.push(cleanup);
     }
 
-    /** The files of a server with hundreds of databases take half a minute, which the JVM's exit need not wait for. */
-    private static void deleteWithoutDelay(Path folder) {
-        try {
-            if (Files.exists(folder)) {
-                new ProcessBuilder("rm", "-rf", folder.toString()).start().waitFor(2, TimeUnit.SECONDS);
-            }
-        } catch (IOException | InterruptedException e) {
-            System.err.println("Could not remove " + folder + ": " + e);
-        }
+    static void delete(Path folder) {
+        delete(folder, Duration.ofDays(1));
     }
 
-    static void delete(Path folder) {
+    /** By a process, which goes on if it is not waited for. */
+    private static void delete(Path folder, Duration patience) {
         try {
             if (Files.exists(folder)) {
-                PathUtils.deleteDirectory(folder);
+                new ProcessBuilder("rm", "-rf", folder.toString())
+                        .redirectError(ProcessBuilder.Redirect.INHERIT)
+                        .start()
+                        .waitFor(patience.toSeconds(), TimeUnit.SECONDS);
             }
-        } catch (IOException e) {
+        } catch (IOException | InterruptedException e) {
             System.err.println("Could not remove " + folder + ": " + e);
         }
     }
