@@ -91,6 +91,7 @@ final class Alterations {
         TableProgress done =
                 revision.stored().withShape(table.shape(), revision.evolution().lineage());
         String obstacle = "the target cannot give its rows the same values";
+        boolean mayHaveChanged = !altered.isEmpty() && untouched.containsKey(table.name());
         try {
             Alterer.Rework rework = rework(revision);
             if (alterer().canKeepRows(rework)) {
@@ -98,6 +99,14 @@ final class Alterations {
                 return true;
             }
         } catch (ReplicationException e) {
+            if (e.kind() != ReplicationException.Kind.TRANSIENT
+                    && mayHaveChanged
+                    && alterer().undoesDdl()) {
+                // Altering a table alters those that inherit from it too.
+                undo();
+                untouched.remove(table.name());
+                return alterInPlace(revision);
+            }
             if (e.kind() == ReplicationException.Kind.TRANSIENT || !revision.mayReload()) {
                 throw e;
             }
