@@ -24,6 +24,11 @@ public interface FileControl extends Dialect.Control {
     }
 
     @Override
+    default boolean isRestoredInPlace() {
+        return true;
+    }
+
+    @Override
     default boolean undoesDdl() {
         return true;
     }

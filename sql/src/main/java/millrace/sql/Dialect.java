@@ -98,6 +98,11 @@ public interface Dialect extends AutoCloseable {
                     : "'" + Texts.print(value).replace("'", "''") + "'";
         }
 
+        /** Whether a backup can take the database's place without ending its connections. */
+        default boolean isRestoredInPlace() {
+            return false;
+        }
+
         /** Whether DDL is part of a transaction. */
         default boolean undoesDdl() {
             return false;

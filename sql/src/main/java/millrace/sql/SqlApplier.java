@@ -48,7 +48,11 @@ final class SqlApplier implements Applier {
     private boolean transactionHoldsSteps;
     private boolean knownToSiblings;
 
-    SqlApplier(Link link, ControlTables control, Term epoch, Siblings siblings) {
+    /** The position that each commit has to find stored, where nothing else would show that the target was restored. */
+    private @Nullable String expected;
+
+    SqlApplier(Link link, ControlTables control, Term epoch, Siblings siblings, @Nullable String expected) {
+        this.expected = expected;
         this.link = link;
         this.control = control;
         this.epoch = epoch;
@@ -256,10 +260,12 @@ final class SqlApplier implements Applier {
         if (durable) {
             link.run("commit changes", () -> link.dialect.control().makeDurable(link.connection));
         }
+        Update guard = siblings.assist ? control.owner(epoch) : control.position(epoch, reached);
         commit(
-                siblings.assist ? control.owner(epoch) : control.position(epoch, reached),
+                expected == null ? guard : guard.onlyIf("log_position = ?", expected),
                 ledger,
                 siblings.marked.getAndSet(false) ? control.tables.unmark() : Update.NONE);
+        expected = expected == null ? null : reached.position().stored();
         if (durable) {
             link.run("commit changes", () -> link.dialect.control().awaitDurable(link.connection));
         }
@@ -297,7 +303,7 @@ final class SqlApplier implements Applier {
     public Applier sibling() {
         Link other = new Link(link.dialect);
         siblings.connections.add(other.connection);
-        return new SqlApplier(other, control, epoch, siblings);
+        return new SqlApplier(other, control, epoch, siblings, null);
     }
 
     @Override

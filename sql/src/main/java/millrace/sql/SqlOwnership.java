@@ -170,11 +170,15 @@ final class SqlOwnership implements Ownership {
         if (!assists && destinations.stream().anyMatch(destination -> control.lists(destination.table()))) {
             store(() -> feeds.putAll(control.registrar(link).publish(destinations, progress)));
         }
+        Bookmark bookmark = progress.bookmark();
         return new SqlApplier(
                 link,
                 control,
                 epoch,
-                new Siblings(destinations, source, imageBuilders, assists, !assists && progress.mark() != null, feeds));
+                new Siblings(destinations, source, imageBuilders, assists, !assists && progress.mark() != null, feeds),
+                !assists && bookmark != null && link.dialect.control().isRestoredInPlace()
+                        ? bookmark.position()
+                        : null);
     }
 
     private void store(Sql.Action action) {
