@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import millrace.api.connector.Address;
 import millrace.api.connector.Needs;
 import millrace.api.connector.Problem;
@@ -65,7 +66,8 @@ public final class DatabaseFile implements AutoCloseable {
     }
 
     /** The file as a source, which only a refresh can read. {@code url} gives its driver's address for reading it. */
-    public static Source source(Address address, Needs needs, Function<Path, String> url) {
+    public static Source source(
+            Address address, Needs needs, Function<Path, String> url, Predicate<SQLException> busy) {
         if (needs.log()) {
             throw ReplicationException.stop(new Problem(
                     null,
@@ -77,7 +79,7 @@ public final class DatabaseFile implements AutoCloseable {
                     new Problem(null, "the source " + address + " is not a file", "correct its path"));
         }
         Path file = new DatabaseFile(address).path();
-        return JdbcConnector.source(address, url.apply(file), file.toString());
+        return JdbcConnector.source(address, url.apply(file), file.toString(), busy);
     }
 
     public synchronized boolean tryLock(String replication) throws SQLException {

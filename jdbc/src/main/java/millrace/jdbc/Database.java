@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.ServiceLoader;
 import java.util.UUID;
+import java.util.function.Predicate;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import millrace.api.connector.Address;
@@ -36,6 +37,10 @@ public final class Database implements AutoCloseable {
     private final String url;
     private final Properties settings = new Properties();
     private final @Nullable String identity;
+
+    /** Knows the failures that pass, where the driver does not mark them so. */
+    private final Predicate<SQLException> busy;
+
     private final OpenConnections open = new OpenConnections();
 
     Database(Address address, String role) {
@@ -44,10 +49,17 @@ public final class Database implements AutoCloseable {
 
     /** The role, such as {@code target}, is what messages call it. The URL and the settings are the driver's. */
     public Database(Address address, String role, String url, Map<String, String> settings) {
-        this(address, role, url, settings, null);
+        this(address, role, url, settings, null, failure -> false);
     }
 
-    Database(Address address, String role, String url, Map<String, String> settings, @Nullable String identity) {
+    Database(
+            Address address,
+            String role,
+            String url,
+            Map<String, String> settings,
+            @Nullable String identity,
+            Predicate<SQLException> busy) {
+        this.busy = busy;
         this.address = address;
         this.role = role;
         this.url = url;
@@ -86,12 +98,13 @@ public final class Database implements AutoCloseable {
                 words = words.replace(settings.getProperty(name), "***");
             }
         }
-        Policy policy = cause instanceof SQLTransientException || cause instanceof SQLRecoverableException
-                ? Policy.PASSING
-                : cause instanceof SQLNonTransientConnectionException
-                                && !String.valueOf(cause.getSQLState()).startsWith("28")
-                        ? Policy.UNREACHABLE
-                        : Policy.of(cause, Map.of());
+        Policy policy =
+                busy.test(cause) || cause instanceof SQLTransientException || cause instanceof SQLRecoverableException
+                        ? Policy.PASSING
+                        : cause instanceof SQLNonTransientConnectionException
+                                        && !String.valueOf(cause.getSQLState()).startsWith("28")
+                                ? Policy.UNREACHABLE
+                                : Policy.of(cause, Map.of());
         return policy.explain(doing, role, address, words, null);
     }
 

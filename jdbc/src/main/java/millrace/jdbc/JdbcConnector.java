@@ -1,7 +1,9 @@
 package millrace.jdbc;
 
+import java.sql.SQLException;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import millrace.api.connector.Address;
 import millrace.api.connector.Connector;
 import millrace.api.connector.Drivers;
@@ -27,8 +29,9 @@ public final class JdbcConnector implements Connector {
         return new SqlTarget(new JdbcDialect(new Database(address, "target"), JdbcFlavor::new), replication);
     }
 
-    /** A source that another connector reads through its driver. Messages show the address, and a target of it has the identity. */
-    public static Source source(Address address, String url, String identity) {
-        return new JdbcSource(new Database(address, "source", url, Map.of(), identity));
+    /** A source that another connector reads through its driver. Messages show the address, and a target of it has the identity.
+     * A failure that is {@code busy} is worth another try. */
+    public static Source source(Address address, String url, String identity, Predicate<SQLException> busy) {
+        return new JdbcSource(new Database(address, "source", url, Map.of(), identity, busy));
     }
 }

@@ -111,7 +111,7 @@ public class JdbcDialect implements Dialect, Dialect.Control {
     public boolean exists(Connection connection, String table) throws SQLException {
         Naming naming = flavor.naming();
         TableName wanted = naming.fold(new TableName(naming.defaultSchema(), name(table)));
-        return new Metadata(connection).tables().stream().map(naming::fold).anyMatch(wanted::equals);
+        return Metadata.of(connection).tables().stream().map(naming::fold).anyMatch(wanted::equals);
     }
 
     @Override

@@ -38,11 +38,13 @@ import org.jspecify.annotations.Nullable;
 public class JdbcFlavor implements Flavor {
     private final Naming naming;
     private final JdbcTypes types;
+    private final CellReader values;
     private final Map<TableName, Map<String, JdbcType>> typesByTable = new ConcurrentHashMap<>();
 
     protected JdbcFlavor(Connection connection) throws SQLException {
-        Metadata metadata = new Metadata(connection);
+        Metadata metadata = Metadata.of(connection);
         this.naming = metadata.naming();
+        this.values = CellReader.of(connection);
         this.types = new JdbcTypes(metadata.types(), JdbcTimes.of(connection));
     }
 
@@ -57,7 +59,7 @@ public class JdbcFlavor implements Flavor {
 
     @Override
     public List<HeldTable> read(Connection connection, Predicate<TableName> wanted) throws SQLException {
-        Metadata metadata = new Metadata(connection);
+        Metadata metadata = Metadata.of(connection);
         List<HeldTable> tables = new ArrayList<>();
         for (TableName name : metadata.tables()) {
             if (wanted.test(name)) {
@@ -131,7 +133,7 @@ public class JdbcFlavor implements Flavor {
     @Override
     public void create(Connection connection, Blueprint blueprint, List<String> declared) throws SQLException {
         String schema = naming.place(blueprint.mapping()).schema();
-        if (naming.hasSchemas() && !new Metadata(connection).hasSchema(schema)) {
+        if (naming.hasSchemas() && !Metadata.of(connection).hasSchema(schema)) {
             Sql.execute(connection, "CREATE SCHEMA " + naming.quote(schema));
         }
         Sql.execute(connection, blueprint.createTable(declared, true));
@@ -151,11 +153,15 @@ public class JdbcFlavor implements Flavor {
         for (Written written : copy.columns()) {
             JdbcType type = requireNonNull(ofTable.get(written.column().name()));
             cells.add((row, column) -> {
-                byte[] cell = type.cell(row, column, types.times());
+                byte[] cell = values.cell(type, written.column().name(), row, column);
                 return cell == null ? null : type.read(cell, 0, cell.length);
             });
         }
-        return CopyReader.of(connection, copy.selectAll(Written::name), cells);
+        return CopyReader.of(
+                connection,
+                copy.selectAll(written -> values.expression(
+                        requireNonNull(ofTable.get(written.column().name())), written.name())),
+                cells);
     }
 
     @Override

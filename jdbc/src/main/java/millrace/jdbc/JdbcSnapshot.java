@@ -11,6 +11,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import millrace.api.connector.ReplicationException;
 import millrace.api.data.Bytes;
+import millrace.api.data.Column;
 import millrace.api.data.Position;
 import millrace.api.data.Row;
 import millrace.api.data.Slabs;
@@ -27,7 +28,7 @@ final class JdbcSnapshot implements Snapshot {
     private final Database database;
     private final Naming naming;
     private final Connection connection;
-    private final JdbcTimes times;
+    private final CellReader values;
     private final AtomicBoolean taken = new AtomicBoolean();
 
     private record Whole(Table table, long estimatedRows) implements Part {}
@@ -36,7 +37,7 @@ final class JdbcSnapshot implements Snapshot {
         this.database = database;
         this.naming = naming;
         this.connection = database.connect();
-        this.times = JdbcTimes.of(connection);
+        this.values = CellReader.of(connection);
         if (connection.getMetaData().supportsTransactionIsolationLevel(Connection.TRANSACTION_SERIALIZABLE)) {
             connection.setTransactionIsolation(Connection.TRANSACTION_SERIALIZABLE);
         }
@@ -77,9 +78,10 @@ final class JdbcSnapshot implements Snapshot {
     }
 
     private void readAll(Table table, Consumer<Row> rows) throws SQLException {
+        // SQLite takes a name that stands alone for a text, if the column has been dropped meanwhile.
         String query = table.columns().stream()
-                .map(column -> naming.quote(column.name()))
-                .collect(joining(", ", "SELECT ", " FROM " + naming.quote(table.name())));
+                .map(column -> values.expression((JdbcType) column.type(), "t." + naming.quote(column.name())))
+                .collect(joining(", ", "SELECT ", " FROM " + naming.quote(table.name()) + " t"));
         Bytes cells = new Bytes(1024);
         Slabs slabs = new Slabs();
         try (Statement statement = connection.createStatement()) {
@@ -87,7 +89,8 @@ final class JdbcSnapshot implements Snapshot {
             try (ResultSet result = statement.executeQuery(query)) {
                 while (result.next()) {
                     for (int column = 0; column < table.columns().size(); column++) {
-                        byte[] value = ((JdbcType) table.columns().get(column).type()).cell(result, column + 1, times);
+                        Column read = table.columns().get(column);
+                        byte[] value = values.cell((JdbcType) read.type(), read.name(), result, column + 1);
                         if (value == null) {
                             cells.writeInt(Row.NULL);
                         } else {

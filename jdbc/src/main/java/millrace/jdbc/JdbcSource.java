@@ -35,7 +35,8 @@ final class JdbcSource implements Source {
     JdbcSource(Database database) {
         this.database = database;
         this.catalog = new SourceLink(database::connect, database::translate).connected();
-        this.naming = catalog.get("read the catalog", connection -> new Metadata(connection).naming());
+        this.naming = catalog.get(
+                "read the catalog", connection -> Metadata.of(connection).naming());
     }
 
     @Override
@@ -46,7 +47,7 @@ final class JdbcSource implements Source {
     @Override
     public Survey survey(TableFilter wanted, @Nullable String id) {
         return catalog.get("read the catalog", connection -> {
-            Metadata metadata = new Metadata(connection);
+            Metadata metadata = Metadata.of(connection);
             List<Table> tables = new ArrayList<>();
             for (TableName name : metadata.tables()) {
                 boolean inDefaultSchema = name.schema().equals(naming.defaultSchema());
@@ -93,7 +94,7 @@ final class JdbcSource implements Source {
     public Map<TableName, Set<TableName>> parents(List<Table> tables) {
         return catalog.get("read the foreign keys", connection -> {
             Map<TableName, Set<TableName>> parents = new HashMap<>();
-            Metadata metadata = new Metadata(connection);
+            Metadata metadata = Metadata.of(connection);
             for (Table table : tables) {
                 parents.put(
                         table.name(),
@@ -129,14 +130,13 @@ final class JdbcSource implements Source {
         return catalog.get("read the tables' indexes", connection -> {
             Map<Table, Definition> definitions = new HashMap<>();
             for (Table table : tables) {
-                List<Definition.Index> indexes = new Metadata(connection)
-                        .indexes(table.name()).stream()
-                                .filter(index -> !index.partial())
-                                .map(index -> new Definition.Index(
-                                        index.name(), indexes(table.columns(), index.columns()), index.unique()))
-                                .filter(index -> !index.columns().contains(-1)
-                                        && !index.columns().equals(table.keyInOrder()))
-                                .toList();
+                List<Definition.Index> indexes = Metadata.of(connection).indexes(table.name()).stream()
+                        .filter(index -> !index.partial())
+                        .map(index -> new Definition.Index(
+                                index.name(), indexes(table.columns(), index.columns()), index.unique()))
+                        .filter(index -> !index.columns().contains(-1)
+                                && !index.columns().equals(table.keyInOrder()))
+                        .toList();
                 definitions.put(table, new Definition(indexes, null));
             }
             return definitions;

@@ -4,8 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import java.math.BigDecimal;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.sql.Types;
 import java.time.Duration;
 import java.time.LocalDate;
@@ -17,14 +15,11 @@ import java.util.Arrays;
 import java.util.Locale;
 import java.util.Set;
 import java.util.UUID;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import millrace.api.data.ColumnType;
-import millrace.api.data.Table;
+import millrace.api.data.Irregular;
 import millrace.api.data.ValueType;
 import millrace.api.data.ValueType.Kind;
 import millrace.sql.values.Holder;
-import millrace.sql.values.Texts;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,6 +32,7 @@ record JdbcType(int code, String name, long size, int scale, boolean lax) implem
     private static final int FLOAT_BITS = 24;
     private static final int MOST_DIGITS = 1000;
     private static final int NANO_DIGITS = 9;
+    private static final Set<Kind> DATED = Set.of(Kind.DATE, Kind.TIMESTAMP, Kind.INSTANT);
     private static final Set<Integer> TEXTS = Set.of(
             Types.CHAR,
             Types.VARCHAR,
@@ -46,7 +42,6 @@ record JdbcType(int code, String name, long size, int scale, boolean lax) implem
             Types.LONGNVARCHAR,
             Types.CLOB,
             Types.NCLOB);
-    private static final Pattern TRUTH = Pattern.compile("(?i)(1|t|true)|0|f|false");
 
     JdbcType(int code, String name, long size, int scale) {
         this(code, name, size, scale, false);
@@ -137,67 +132,6 @@ record JdbcType(int code, String name, long size, int scale, boolean lax) implem
         return code == Types.CHAR || code == Types.NCHAR;
     }
 
-    /** The cell for a column of a result, or null for NULL. A value that the driver would have to change is a failure. */
-    byte @Nullable [] cell(ResultSet row, int column, JdbcTimes times) throws SQLException {
-        Object value = switch (portable().kind()) {
-            case BINARY -> row.getBytes(column);
-            case BOOLEAN -> truth(row, column);
-            case INTEGER, DECIMAL, FLOAT, DOUBLE -> number(row, column);
-            case DATE, TIME, DURATION, TIMESTAMP, INSTANT -> time(row, column, times);
-            case TEXT, JSON, UUID -> text(row, column);
-        };
-        if (value == null) {
-            return null;
-        }
-        return value instanceof byte[] bytes
-                ? bytes
-                : (isPadded() ? Texts.unpadded(value.toString()) : value.toString()).getBytes(UTF_8);
-    }
-
-    private @Nullable Object truth(ResultSet row, int column) throws SQLException {
-        String text = row.getString(column);
-        Matcher truth = TRUTH.matcher(requireNonNullElse(text, "0"));
-        if (!truth.matches()) {
-            throw unreadable(row, column);
-        }
-        return text == null ? null : truth.group(1) != null;
-    }
-
-    private @Nullable Object number(ResultSet row, int column) throws SQLException {
-        Object value = row.getObject(column);
-        if (value != null
-                && (!(value instanceof Number)
-                        || Holder.of(portable().kind() == Kind.INTEGER ? ValueType.of(Kind.DECIMAL) : portable())
-                                        .hold(value)
-                                == null)) {
-            throw unreadable(row, column);
-        }
-        return value;
-    }
-
-    /** A driver may give NULL for a date that is none. */
-    private @Nullable Object time(ResultSet row, int column, JdbcTimes times) throws SQLException {
-        Object value = times.read(row, column, portable().kind());
-        if (value == null && row.getString(column) != null) {
-            throw unreadable(row, column);
-        }
-        return value;
-    }
-
-    /** Only SQLite's texts have no size, and any of them may be a blob. */
-    private @Nullable Object text(ResultSet row, int column) throws SQLException {
-        Object value = code == Types.CLOB && size == 0 ? row.getObject(column) : null;
-        if (value instanceof byte[]) {
-            throw unreadable(row, column);
-        }
-        return value instanceof Number ? value : row.getString(column);
-    }
-
-    private SQLException unreadable(ResultSet row, int column) throws SQLException {
-        return new SQLException("the column " + row.getMetaData().getColumnName(column) + " has a value that is no "
-                + name + ": " + Table.show(row.getString(column)));
-    }
-
     @Override
     public byte @Nullable [] spell(Object value) {
         Object held = Holder.ofCell(portable())
@@ -213,6 +147,9 @@ record JdbcType(int code, String name, long size, int scale, boolean lax) implem
     @Override
     public Object read(byte[] bytes, int offset, int length) {
         String text = new String(bytes, offset, length, UTF_8);
+        if (text.endsWith("infinity") && DATED.contains(portable().kind())) {
+            return new Irregular(text);
+        }
         return switch (portable().kind()) {
             case BINARY -> Arrays.copyOfRange(bytes, offset, offset + length);
             case BOOLEAN -> Boolean.valueOf(text);
@@ -223,7 +160,10 @@ record JdbcType(int code, String name, long size, int scale, boolean lax) implem
             case FLOAT -> Float.valueOf(text);
             case DOUBLE -> Double.valueOf(text);
             case DATE -> LocalDate.parse(text);
-            case TIME, DURATION -> Duration.ofNanos(LocalTime.parse(text).toNanoOfDay());
+            case TIME, DURATION ->
+                text.equals("24:00:00")
+                        ? Duration.ofDays(1)
+                        : Duration.ofNanos(LocalTime.parse(text).toNanoOfDay());
             case TIMESTAMP -> LocalDateTime.parse(text);
             case INSTANT -> OffsetDateTime.parse(text).withOffsetSameInstant(ZoneOffset.UTC);
             case UUID -> UUID.fromString(text);

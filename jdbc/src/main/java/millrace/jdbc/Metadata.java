@@ -23,9 +23,9 @@ import millrace.sql.Sql;
 import millrace.sql.match.Naming;
 import org.jspecify.annotations.Nullable;
 
-/** What a driver says of its database's tables. */
-final class Metadata {
-    private final Connection connection;
+/** What a driver says of its database's tables. Subclasses stand in where a driver is known to be wrong. */
+class Metadata {
+    final Connection connection;
     private final DatabaseMetaData facts;
 
     /** A column. */
@@ -37,6 +37,14 @@ final class Metadata {
     Metadata(Connection connection) throws SQLException {
         this.connection = connection;
         this.facts = connection.getMetaData();
+    }
+
+    static Metadata of(Connection connection) throws SQLException {
+        return switch (connection.getMetaData().getDatabaseProductName()) {
+            case "SQLite" -> new SqliteMetadata(connection);
+            case DuckCells.PRODUCT -> new DuckMetadata(connection);
+            default -> new Metadata(connection);
+        };
     }
 
     /** A database with no schemas has the empty one. Names that are written in lower case become as unquoted SQL makes them. */
@@ -84,13 +92,11 @@ final class Metadata {
         each(facts.getColumns(connection.getCatalog(), pattern(schemaOf(table)), pattern(table.name()), "%"), row -> {
             if (nameOf(row, "TABLE").equals(table)) {
                 String name = row.getString("COLUMN_NAME");
-                JdbcType type = facts.getDatabaseProductName().equals("SQLite")
-                        ? JdbcType.ofSqlite(row.getString("TYPE_NAME"))
-                        : new JdbcType(
-                                row.getInt("DATA_TYPE"),
-                                row.getString("TYPE_NAME"),
-                                row.getLong("COLUMN_SIZE"),
-                                row.getInt("DECIMAL_DIGITS"));
+                JdbcType type = new JdbcType(
+                        row.getInt("DATA_TYPE"),
+                        row.getString("TYPE_NAME"),
+                        row.getLong("COLUMN_SIZE"),
+                        row.getInt("DECIMAL_DIGITS"));
                 boolean nullable = row.getInt("NULLABLE") != DatabaseMetaData.columnNoNulls;
                 boolean hasDefault =
                         row.getString("COLUMN_DEF") != null || "YES".equals(row.getString("IS_AUTOINCREMENT"));

@@ -1,5 +1,7 @@
 package millrace.embedded.duckdb;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.Set;
 import millrace.api.connector.Address;
 import millrace.api.connector.Connector;
@@ -18,7 +20,14 @@ public final class DuckConnector implements Connector {
 
     @Override
     public Source source(Address address, Needs needs) {
-        return DatabaseFile.source(address, needs, file -> "jdbc:duckdb:" + file + ";access_mode=READ_ONLY");
+        return DatabaseFile.source(
+                address,
+                needs,
+                file -> "jdbc:duckdb:" + file + ";access_mode=READ_ONLY"
+                        + DuckDialect.settings().entrySet().stream()
+                                .map(setting -> ";" + setting)
+                                .collect(joining()),
+                failure -> String.valueOf(failure.getMessage()).contains(PassingConnection.LOCKED));
     }
 
     @Override

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import millrace.api.connector.Address;
+import millrace.api.connector.Problem;
 import millrace.api.connector.ReplicationException;
 import millrace.api.data.ValueType;
 import millrace.api.target.Pace;
@@ -52,8 +53,7 @@ final class DuckDialect implements Dialect, FileControl {
         this.file = new DatabaseFile(address);
         try {
             Connection connection = connect();
-            DuckFlavor flavor =
-                    new DuckFlavor(Sql.one(connection, "SELECT current_database()", row -> row.getString(1)), memory);
+            DuckFlavor flavor = new DuckFlavor(databaseName(connection), memory);
             // Left to close by itself, so that the next connection finds the database open.
             connection.commit();
             this.tables = new PlainTables(flavor, this::translate);
@@ -64,14 +64,33 @@ final class DuckDialect implements Dialect, FileControl {
         }
     }
 
-    @Override
-    public Connection connect() throws SQLException {
+    /** DuckDB opens a CSV, JSON or Parquet file as a database in memory, which would take every row and keep none. */
+    private String databaseName(Connection connection) throws SQLException {
+        List<String> names = Sql.list(
+                connection,
+                "SELECT database_name FROM duckdb_databases() WHERE database_name = current_database() AND path IS NOT NULL AND type = 'duckdb'",
+                row -> row.getString(1));
+        if (names.isEmpty()) {
+            open.close();
+            throw ReplicationException.stop(new Problem(
+                    null, "the target " + address + " is not a DuckDB database", "name a file like copy.duckdb"));
+        }
+        return names.get(0);
+    }
+
+    /** They bound its memory, and keep it off the network. */
+    static Properties settings() {
         Properties settings = new Properties();
         settings.setProperty("memory_limit", DuckMemory.atOpening());
         settings.setProperty("autoinstall_known_extensions", "false");
         settings.setProperty(DuckDBDriver.JDBC_STREAM_RESULTS, "true");
+        return settings;
+    }
+
+    @Override
+    public Connection connect() throws SQLException {
         return open.add(PassingConnection.to(() -> {
-            Connection connection = new DuckDBDriver().connect("jdbc:duckdb:" + file.path(), settings);
+            Connection connection = new DuckDBDriver().connect("jdbc:duckdb:" + file.path(), settings());
             memory.raise(connection);
             return connection;
         }));

@@ -1,12 +1,9 @@
 package millrace.embedded.duckdb;
 
 import java.sql.ResultSet;
-import java.time.LocalDate;
-import java.time.temporal.ChronoUnit;
 import java.util.Set;
-import millrace.api.data.Irregular;
+import millrace.jdbc.DuckCells;
 import millrace.sql.CopyReader;
-import org.jspecify.annotations.Nullable;
 
 /** Reads DuckDB's values back, in ways that go through neither the JVM's zone nor the driver's calendar. */
 final class DuckValues {
@@ -18,25 +15,16 @@ final class DuckValues {
 
     /** What to select for a column of this type. */
     static String expression(String column, String type) {
-        String text = "CAST(" + column + " AS VARCHAR)";
         if (DATED.contains(type)) {
-            return "CASE WHEN isfinite(" + column + ") THEN CAST(epoch_us(" + column + ") AS VARCHAR) ELSE " + text
-                    + " END";
+            return DuckCells.asMicros(column);
         }
-        return (AS_THEY_ARE.contains(type) || type.startsWith("DECIMAL")) ? column : text;
+        return (AS_THEY_ARE.contains(type) || type.startsWith("DECIMAL")) ? column : DuckCells.asText(column);
     }
 
     static CopyReader.Cell cell(String type) {
         if (type.equals("BLOB")) {
             return ResultSet::getBytes;
         }
-        return !DATED.contains(type) ? ResultSet::getObject : (row, column) -> time(row.getString(column));
-    }
-
-    private static @Nullable Object time(@Nullable String micros) {
-        if (micros == null || micros.endsWith("infinity")) {
-            return micros == null ? null : new Irregular(micros);
-        }
-        return LocalDate.EPOCH.atStartOfDay().plus(Long.parseLong(micros), ChronoUnit.MICROS);
+        return DATED.contains(type) ? DuckCells::dated : ResultSet::getObject;
     }
 }

@@ -13,6 +13,7 @@ import millrace.jdbc.Affinity;
 import millrace.sql.Dialect;
 import millrace.sql.Sql;
 import millrace.sql.StageEngine;
+import org.sqlite.SQLiteErrorCode;
 
 /** Serves {@code sqlite:PATH}. */
 public final class SqliteConnector implements StageEngine {
@@ -24,7 +25,10 @@ public final class SqliteConnector implements StageEngine {
     @Override
     public Source source(Address address, Needs needs) {
         return DatabaseFile.source(
-                address, needs, file -> "jdbc:sqlite:" + file.toUri() + "?open_mode=1&busy_timeout=30000");
+                address,
+                needs,
+                file -> "jdbc:sqlite:" + file.toUri() + "?open_mode=1&busy_timeout=30000",
+                failure -> failure.getErrorCode() == SQLiteErrorCode.SQLITE_BUSY.code);
     }
 
     @Override

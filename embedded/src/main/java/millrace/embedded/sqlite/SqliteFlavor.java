@@ -21,6 +21,7 @@ import millrace.api.data.Table;
 import millrace.api.data.TableName;
 import millrace.api.data.ValueType;
 import millrace.api.target.Destination;
+import millrace.jdbc.SqlitePragmas;
 import millrace.sql.CopyReader;
 import millrace.sql.Sql;
 import millrace.sql.match.Blueprint;
@@ -87,22 +88,31 @@ final class SqliteFlavor implements Flavor {
     private static HeldTable table(Connection connection, Entry table, List<Entry> triggers) throws SQLException {
         // No pragma tells a column's collation, so one anywhere makes every text suspect.
         String collation = COLLATION.matcher(table.sql()).find() ? "declared" : "";
+        List<HeldIndex> indexes = indexes(connection, table.name());
+        boolean singleKey = indexes.stream()
+                .anyMatch(index -> index.primary() && index.columns().size() == 1);
         List<HeldColumn> columns = Sql.list(
                 connection,
-                "SELECT name, type, hidden > 0, \"notnull\" AND dflt_value IS NULL AND NOT (pk AND type LIKE 'integer') FROM pragma_table_xinfo(?)",
-                row -> new HeldColumn(
-                        row.getString(1),
-                        row.getString(2),
-                        row.getBoolean(3),
-                        row.getBoolean(4),
-                        row.getString(2).toUpperCase(Locale.ROOT).contains("INT") ? "" : collation,
-                        SqliteTypes.holder(row.getString(2))),
+                "SELECT name, type, hidden > 0, \"notnull\" AND dflt_value IS NULL, pk AND type LIKE 'integer' FROM pragma_table_xinfo(?)",
+                row -> {
+                    boolean isRowNumber = singleKey && row.getBoolean(5);
+                    return new HeldColumn(
+                            row.getString(1),
+                            row.getString(2),
+                            row.getBoolean(3),
+                            row.getBoolean(4) && !isRowNumber,
+                            row.getString(2).toUpperCase(Locale.ROOT).contains("INT") ? "" : collation,
+                            SqliteTypes.holder(row.getString(2)),
+                            "?",
+                            false,
+                            isRowNumber ? Set.of(HeldColumn.Quirk.FILLS_NULL) : Set.of());
+                },
                 table.name());
         return new HeldTable(
                 new TableName("main", table.name()),
                 HeldTable.incarnationOf(table.sql()),
                 columns,
-                indexes(connection, table.name()),
+                indexes,
                 Set.of(),
                 triggers.isEmpty() ? Set.of(Destination.Trait.REPLACEABLE) : Set.of(),
                 objections(table, triggers));
@@ -111,31 +121,11 @@ final class SqliteFlavor implements Flavor {
     /** A primary key that is the row's number has no index of its own. */
     private static List<HeldIndex> indexes(Connection connection, String table) throws SQLException {
         List<HeldIndex> indexes = new ArrayList<>();
-        List<String> key = Sql.list(
-                connection,
-                "SELECT name FROM pragma_table_xinfo(?) WHERE pk ORDER BY pk",
-                row -> row.getString(1),
-                table);
+        List<String> key = SqlitePragmas.primaryKey(connection, table);
         if (!key.isEmpty()) {
             indexes.add(new HeldIndex("", key, true, true, true));
         }
-        Sql.each(
-                connection,
-                "SELECT name, \"unique\", NOT partial FROM pragma_index_list(?) WHERE origin <> 'pk'",
-                index -> {
-                    List<String> columns = Sql.list(
-                            connection,
-                            "SELECT coalesce(name, '') FROM pragma_index_info(?) ORDER BY seqno",
-                            row -> row.getString(1),
-                            index.getString(1));
-                    indexes.add(new HeldIndex(
-                            index.getString(1),
-                            columns,
-                            false,
-                            index.getBoolean(2),
-                            index.getBoolean(3) && !columns.contains("")));
-                },
-                table);
+        indexes.addAll(SqlitePragmas.otherIndexes(connection, table));
         return indexes;
     }
 

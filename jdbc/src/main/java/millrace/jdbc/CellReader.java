@@ -1,0 +1,98 @@
+package millrace.jdbc;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Types;
+import java.util.Arrays;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import millrace.api.data.Table;
+import millrace.api.data.ValueType;
+import millrace.api.data.ValueType.Kind;
+import millrace.sql.values.Holder;
+import millrace.sql.values.Texts;
+import org.jspecify.annotations.Nullable;
+
+/** Makes cells of a driver's values. One that the driver would have to change is a failure. */
+class CellReader {
+    private static final Pattern TRUTH = Pattern.compile("(?i)(1|t|true)|0|f|false");
+
+    /** What a driver puts in place of bytes that are no text. */
+    private static final char REPLACEMENT = 0xFFFD;
+
+    private final JdbcTimes times;
+
+    CellReader(JdbcTimes times) {
+        this.times = times;
+    }
+
+    static CellReader of(Connection connection) throws SQLException {
+        return connection.getMetaData().getDatabaseProductName().equals(DuckCells.PRODUCT)
+                ? new DuckCells()
+                : new CellReader(JdbcTimes.of(connection));
+    }
+
+    /** What to select for a column. */
+    String expression(JdbcType type, String column) {
+        return column;
+    }
+
+    /** The cell for what was selected, or null for NULL. The name is the column's. */
+    byte @Nullable [] cell(JdbcType type, String name, ResultSet row, int column) throws SQLException {
+        Kind kind = type.portable().kind();
+        boolean isTime = kind == Kind.DATE || kind == Kind.TIME || kind == Kind.TIMESTAMP || kind == Kind.INSTANT;
+        Object value = switch (kind) {
+            case BINARY -> row.getBytes(column);
+            case BOOLEAN -> truth(row, column);
+            case INTEGER, DECIMAL, FLOAT, DOUBLE -> number(type, row, column);
+            case DATE, TIME, DURATION, TIMESTAMP, INSTANT -> time(row, column, kind);
+            case TEXT, JSON, UUID -> text(type, row, column);
+        };
+        if (value == null) {
+            // A driver may give NULL for a date that is none.
+            String shown = row.wasNull() && !isTime ? null : row.getString(column);
+            if (shown == null) {
+                return null;
+            }
+            throw new SQLException(
+                    "the column " + name + " has a value that is no " + type.name() + ": " + Table.show(shown));
+        }
+        return value instanceof byte[] bytes
+                ? bytes
+                : (type.isPadded() ? Texts.unpadded(value.toString()) : value.toString()).getBytes(UTF_8);
+    }
+
+    /** Like those below, it gives null for a value that it cannot take too. */
+    @Nullable
+    Object time(ResultSet row, int column, Kind kind) throws SQLException {
+        return times.read(row, column, kind);
+    }
+
+    private static @Nullable Object truth(ResultSet row, int column) throws SQLException {
+        Matcher truth = TRUTH.matcher(requireNonNullElse(row.getString(column), ""));
+        return truth.matches() ? truth.group(1) != null : null;
+    }
+
+    private static @Nullable Object number(JdbcType type, ResultSet row, int column) throws SQLException {
+        ValueType held = type.portable().kind() == Kind.INTEGER ? ValueType.of(Kind.DECIMAL) : type.portable();
+        return row.getObject(column) instanceof Number number && Holder.of(held).hold(number) != null ? number : null;
+    }
+
+    /** Only SQLite's texts have no size. Any of them may be a blob, or bytes that are not UTF-8. */
+    private static @Nullable Object text(JdbcType type, ResultSet row, int column) throws SQLException {
+        Object value = type.code() == Types.CLOB && type.size() == 0 ? row.getObject(column) : null;
+        if (value instanceof Number || value instanceof byte[]) {
+            return value instanceof Number ? value : null;
+        }
+        String text = row.getString(column);
+        boolean damaged = type.lax()
+                && text != null
+                && text.indexOf(REPLACEMENT) >= 0
+                && !Arrays.equals(row.getBytes(column), text.getBytes(UTF_8));
+        return damaged ? null : text;
+    }
+}
