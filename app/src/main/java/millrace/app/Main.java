@@ -51,7 +51,6 @@ import picocli.CommandLine.ScopeType;
             "Exit status: 0 done, 1 stopped or a problem found, 2 a wrong call or file."
         })
 public final class Main {
-
     private final Console console;
 
     @Option(names = "--verbose", scope = ScopeType.INHERIT, description = "Print a stack trace with an error.")

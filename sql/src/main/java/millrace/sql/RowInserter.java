@@ -20,7 +20,6 @@ import millrace.sql.values.UnfitValueException;
 
 /** Inserts a snapshot's rows on one connection, and names or sets aside those that the target refuses. */
 final class RowInserter {
-
     /** A refused row is looked for among this many at a time. */
     private static final int SEARCH_ROWS = 200;
 

@@ -20,7 +20,6 @@ import picocli.CommandLine.Option;
         description = "Lists all that would stop a run, each with the statement or setting that mends it.",
         footer = {"  millrace check shop.yaml", "  millrace check shop.yaml --fix"})
 public final class CheckCommand extends ReplicationCommand {
-
     @Option(
             names = "--fix",
             description =

@@ -19,7 +19,6 @@ import picocli.CommandLine.Option;
                 "Lists the conflicts that `mode: sync` has settled, each with both rows, the rule and the winner.",
         footer = {"  millrace conflicts shop.yaml", "  millrace conflicts shop.yaml --json --last 100000"})
 public final class ConflictsCommand extends ReplicationCommand {
-
     @Option(names = "--last", paramLabel = "N", description = "List the newest so many. Default: 1000.")
     int last = 1_000;
 

@@ -19,7 +19,6 @@ import picocli.CommandLine.Option;
         description = "Drains the log, adds foreign keys and sets the counters, so that the target can take over.",
         footer = {"  millrace cutover shop.yaml --prepare", "  millrace cutover shop.yaml"})
 public final class CutoverCommand extends ReplicationCommand {
-
     @Option(
             names = "--prepare",
             description = "Do the slow work while the source is still written, and list what is not copied.")

@@ -18,7 +18,6 @@ import picocli.CommandLine.Option;
         description = "Ranks tables by lasting compensation, and says why it happens and what to do.",
         footer = "  millrace diagnose shop.yaml")
 public final class DiagnoseCommand extends ReplicationCommand {
-
     @Option(names = "--json", description = "Print one JSON object.")
     boolean json;
 

@@ -20,7 +20,6 @@ import picocli.CommandLine.Option;
                 "Removes the replication's control rows, and its slot and publication if it has them. The copied tables stay.",
         footer = "  millrace drop shop.yaml")
 public final class DropCommand extends ReplicationCommand {
-
     @Option(
             names = "--force",
             description = "With mode: sync, drops it though the source lacks some of the target's changes.")

@@ -11,10 +11,9 @@ import picocli.CommandLine.Command;
 /** {@code millrace pause}. */
 @Command(
         name = "pause",
-        description = "Holds apply at a commit boundary while changes wait. Returns once nothing more is applied.",
+        description = "Stops applying changes after a whole transaction, and returns then. The changes wait at the source.",
         footer = "  millrace pause shop.yaml")
 public final class PauseCommand extends ReplicationCommand {
-
     public PauseCommand(Console console) {
         super(console);
     }

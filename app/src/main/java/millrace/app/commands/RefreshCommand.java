@@ -28,7 +28,6 @@ import picocli.CommandLine.Option;
         customSynopsis = "millrace refresh FILE (TABLE... | --all)",
         footer = {"  millrace refresh shop.yaml orders sales.lines", "  millrace refresh shop.yaml --all"})
 public final class RefreshCommand extends ReplicationCommand {
-
     @Option(
             names = "--all",
             description = "Load every table again. Mends a gap in the source's log, by going on from its end.")

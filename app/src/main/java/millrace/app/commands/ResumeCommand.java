@@ -12,7 +12,6 @@ import picocli.CommandLine.Command;
         description = "Lets a paused replication go on. Compensation counts as catch-up until it has caught up.",
         footer = "  millrace resume shop.yaml")
 public final class ResumeCommand extends ReplicationCommand {
-
     public ResumeCommand(Console console) {
         super(console);
     }

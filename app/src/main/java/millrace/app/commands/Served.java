@@ -99,14 +99,12 @@ final class Served implements Subject {
 
     private int refresh(Console console, List<String> tables) throws IOException {
         RefreshCommand refresh = new RefreshCommand(console);
-
         refresh.all = tables.isEmpty();
         return refresh.callFor(withOwnScripts(), tables);
     }
 
     private int verify(Console console, boolean repair) throws IOException {
         VerifyCommand verify = new VerifyCommand(console);
-
         verify.repair = repair;
         verify.json = true;
         return verify.callFor(withOwnScripts(), List.of());
@@ -114,14 +112,12 @@ final class Served implements Subject {
 
     private int diagnose(Console console) throws IOException {
         DiagnoseCommand diagnose = new DiagnoseCommand(console);
-
         diagnose.json = true;
         return diagnose.callFor(withOwnScripts(), List.of());
     }
 
     private int errors(Console console, boolean retry) throws IOException {
         ErrorsCommand errors = new ErrorsCommand(console);
-
         errors.retry = retry;
         errors.json = true;
         return errors.callFor(retry ? withOwnScripts() : spec, List.of());
@@ -129,7 +125,6 @@ final class Served implements Subject {
 
     private int conflicts(Console console) throws IOException {
         ConflictsCommand conflicts = new ConflictsCommand(console);
-
         conflicts.json = true;
         return conflicts.callFor(spec, List.of());
     }

@@ -30,7 +30,6 @@ import picocli.CommandLine.Option;
             "  millrace status stage:sqlite:shop.stage.db"
         })
 public final class StatusCommand extends ReplicationCommand {
-
     @Option(names = "--json", description = "Print one JSON object.")
     boolean json;
 

@@ -22,7 +22,6 @@ import picocli.CommandLine.Option;
         description = "Compares source and target while both change, and lists or mends the rows that differ.",
         footer = {"  millrace verify shop.yaml", "  millrace verify shop.yaml --repair"})
 public final class VerifyCommand extends ReplicationCommand {
-
     @Option(names = "--repair", description = "Make the rows that differ equal to the source's, and compare again.")
     boolean repair;
 

@@ -38,7 +38,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A server's binary log. It holds nothing for a replication, so there is nothing to create or to release. */
 final class MysqlLog implements Log {
-
     private final Server server;
     private final SourceLink catalog;
     private final Unlogged rows;

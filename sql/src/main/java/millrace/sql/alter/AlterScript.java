@@ -27,7 +27,6 @@ import millrace.sql.match.Naming;
 
 /** The statements that take a copy through some edits. What the copy has taken already is passed over. */
 public final class AlterScript {
-
     private final Grammar grammar;
     private final Naming naming;
     private final Copy copy;
