@@ -136,7 +136,7 @@ final class SqlApplier implements Applier {
                         changes -> {
                             Map<Table, Tally> converted = new HashMap<>();
                             compensator.apply(batch.with(changes), converted);
-                            converted.forEach((table, tally) -> made.merge(table, tally, Tally::plus));
+                            Tally.addAll(made, converted);
                         },
                         (change, refusal) -> siblings.source.beforeSettingAside(
                                 batch.table(),
@@ -192,8 +192,7 @@ final class SqlApplier implements Applier {
         Map<Table, Tally> made = new HashMap<>();
         int size = Math.max(PARTS, (steps.size() + PARTS - 1) / PARTS);
         for (int first = 0; first < steps.size(); first += size) {
-            apply(steps.subList(first, Math.min(first + size, steps.size())), lastTry)
-                    .forEach((table, tally) -> made.merge(table, tally, Tally::plus));
+            Tally.addAll(made, apply(steps.subList(first, Math.min(first + size, steps.size())), lastTry));
         }
         return made;
     }

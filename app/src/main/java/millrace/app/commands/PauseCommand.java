@@ -11,7 +11,8 @@ import picocli.CommandLine.Command;
 /** {@code millrace pause}. */
 @Command(
         name = "pause",
-        description = "Stops applying changes after a whole transaction, and returns then. The changes wait at the source.",
+        description =
+                "Stops applying changes after a whole transaction, and returns then. The changes wait at the source.",
         footer = "  millrace pause shop.yaml")
 public final class PauseCommand extends ReplicationCommand {
     public PauseCommand(Console console) {
