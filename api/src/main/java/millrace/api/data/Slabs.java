@@ -3,6 +3,7 @@ package millrace.api.data;
 /** Packs finished rows into shared arrays, so that the collector has few objects to move. */
 public final class Slabs {
     private static final int SLAB_BYTES = 64 << 10;
+    private static final int GROWTH = 8;
 
     private byte[] slab = new byte[0];
     private int used;
@@ -13,7 +14,8 @@ public final class Slabs {
             return new Row(new byte[size], 0, size);
         }
         if (size > slab.length - used) {
-            slab = new byte[SLAB_BYTES];
+            // Each of thousands of tables may have slabs of its own, and few rows.
+            slab = new byte[Math.min(SLAB_BYTES, Math.max(size, GROWTH * slab.length))];
             used = 0;
         }
         used += size;

@@ -81,8 +81,16 @@ public final class Registrar {
         }
         Map<Table, Feed> listed = new LinkedHashMap<>();
         Map<Table, @Nullable Feed> formers = new HashMap<>();
+        Map<TableName, Feed> byName = new HashMap<>();
+        Map<String, Feed> ownByCopy = new HashMap<>();
+        for (Feed feed : feeds) {
+            byName.putIfAbsent(feed.table(), feed);
+            if (isOwn(feed)) {
+                ownByCopy.putIfAbsent(requireNonNull(feed.capture()).copy(), feed);
+            }
+        }
         for (Map.Entry<TableName, Destination> each : serving.entrySet()) {
-            Feed former = former(feeds, othersOwn, each.getKey(), each.getValue());
+            Feed former = former(ownByCopy.get(each.getValue().name().dotted()), byName.get(each.getKey()), othersOwn);
             if (former != null && awaitsItsCcd(former, destinations, progress)) {
                 continue;
             }
@@ -92,8 +100,10 @@ public final class Registrar {
                     feed(each.getKey(), cds.get(each.getKey()), each.getValue(), progress, former));
         }
         Map<Table, String> served = new HashMap<>();
+        Map<TableName, List<Table>> byBase = listed.keySet().stream()
+                .collect(Collectors.groupingBy(table -> table.base().name()));
         for (Table table : listed.keySet()) {
-            Feed feed = tied(table, listed);
+            Feed feed = tied(table, listed, byBase);
             if (!feed.equals(formers.get(table))) {
                 stage.save(connection, feed, formers.get(table));
             }
@@ -127,15 +137,16 @@ public final class Registrar {
     }
 
     /** A table's feed with its cascades. A subscriber's stage may lack a parent, which it then has no use for. */
-    private static Feed tied(Table table, Map<Table, Feed> listed) {
+    private static Feed tied(Table table, Map<Table, Feed> listed, Map<TableName, List<Table>> byBase) {
         Feed feed = requireNonNull(listed.get(table));
         List<Tie> ties = new ArrayList<>();
         for (Reference reference : table.base().references()) {
-            listed.entrySet().stream()
-                    .filter(parent -> parent.getKey().base().name().equals(reference.parent())
-                            && parent.getValue().cd() != null)
-                    .forEach(parent -> ties.add(Tie.of(
-                            reference, feed, parent.getValue(), parent.getKey().base())));
+            for (Table parent : byBase.getOrDefault(reference.parent(), List.of())) {
+                Feed ofParent = requireNonNull(listed.get(parent));
+                if (ofParent.cd() != null) {
+                    ties.add(Tie.of(reference, feed, ofParent, parent.base()));
+                }
+            }
         }
         return feed.with(feed.description().with(ties, feed.description().eras()));
     }
@@ -150,18 +161,10 @@ public final class Registrar {
     }
 
     /** The row that it has, or one of its name that nothing writes any more. */
-    private @Nullable Feed former(List<Feed> feeds, Predicate<Feed> othersOwn, TableName name, Destination destination)
+    private @Nullable Feed former(@Nullable Feed own, @Nullable Feed namesake, Predicate<Feed> othersOwn)
             throws SQLException {
-        Feed own = feeds.stream()
-                .filter(feed -> isOf(feed, destination.name()))
-                .findAny()
-                .orElse(null);
-        Feed namesake = feeds.stream()
-                .filter(feed -> feed.table().equals(name))
-                .findAny()
-                .orElse(own);
         if (namesake != null && othersOwn.test(namesake)) {
-            throw taken(name);
+            throw taken(namesake.table());
         }
         if (own != null && namesake != null && !namesake.equals(own)) {
             stage.remove(connection, namesake);
@@ -280,7 +283,7 @@ public final class Registrar {
     }
 
     private List<Feed> feedsOf(TableName copy) throws SQLException {
-        return ownFeeds().stream().filter(feed -> isOf(feed, copy)).toList();
+        return stage.settings(connection).isEmpty() ? List.of() : stage.feedsOf(connection, replication, copy);
     }
 
     private List<Feed> ownFeeds() throws SQLException {

@@ -149,6 +149,16 @@ public final class StageTables {
                 row -> feed(row, descriptions));
     }
 
+    /** Those that a replication serves from this table. */
+    List<Feed> feedsOf(Connection connection, String capture, TableName copy) throws SQLException {
+        return Sql.list(
+                connection,
+                "SELECT * FROM " + register + " WHERE capture = ? AND capture_copy = ?",
+                row -> feed(row, Description::parse),
+                capture,
+                copy.dotted());
+    }
+
     private static Feed feed(ResultSet row, Function<String, Description> descriptions) throws SQLException {
         String ccd = row.getString("ccd_table");
         String capture = row.getString("capture");
