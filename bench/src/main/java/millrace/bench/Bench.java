@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import millrace.bench.contender.BuiltIn;
 import millrace.bench.contender.Contender;
@@ -18,10 +19,12 @@ import millrace.bench.database.Servers;
 import millrace.bench.race.CatchUpRace;
 import millrace.bench.race.ConsumeRace;
 import millrace.bench.race.CrowdRace;
+import millrace.bench.race.Dimension;
 import millrace.bench.race.LatencyRace;
 import millrace.bench.race.LoadRace;
 import millrace.bench.race.PublishRace;
 import millrace.bench.race.Race;
+import millrace.bench.race.ScaleRace;
 import millrace.bench.race.StageRace;
 import millrace.bench.race.SyncRace;
 import millrace.bench.race.TargetRace;
@@ -44,7 +47,7 @@ import picocli.CommandLine.ScopeType;
 @Command(
         name = "bench/run",
         description =
-                "Races Millrace beside its peers and prints the results as Markdown. With no command, runs every race.",
+                "Races Millrace beside its peers and prints the results as Markdown. With no command, runs every race but scale.",
         footer =
                 "%nExits 1 if Millrace fails or makes an unequal copy. The contenders' output is kept in bench/target/runs.")
 public final class Bench implements Callable<Integer> {
@@ -73,8 +76,8 @@ public final class Bench implements Callable<Integer> {
             split = ",",
             scope = ScopeType.INHERIT,
             description =
-                    "For the races of targets and of verify: postgresql, mariadb, sqlite, duckdb or h2. Speed is beside the"
-                            + " earliest of these that is chosen. Default: all.")
+                    "For the races of targets, verify and scale: postgresql, mariadb, sqlite, duckdb or h2. Speed is beside the"
+                            + " earliest of these that is chosen. Default: all, or for scale postgresql.")
     private @Nullable List<String> targets;
 
     @Option(names = "--no-millrace", scope = ScopeType.INHERIT, description = "Races the peers alone.")
@@ -202,6 +205,19 @@ public final class Bench implements Callable<Integer> {
         return run(CatchUpRace.throughOneLargeTransaction(scale));
     }
 
+    @Command(name = "scale", description = "Seconds and memory for each command, beside a job ten times as large.")
+    int scale(
+            @Parameters(
+                            paramLabel = "ROW",
+                            arity = "0..*",
+                            description = "tables, columns, value, backlog or load. Default: all.")
+                    @Nullable
+                    List<String> rows)
+            throws IOException, SQLException, InterruptedException {
+        List<Dimension> dimensions = byKeyword("row", rows, Dimension.values(), Dimension::keyword);
+        return run(new ScaleRace(dimensions, targets == null ? List.of(Engine.POSTGRESQL) : engines(), scale));
+    }
+
     private int run(Race... races) throws IOException, SQLException, InterruptedException {
         require(scale > 0 && Double.isFinite(scale), "--scale must be above 0");
         List<Contender> contenders = contenders();
@@ -242,11 +258,16 @@ public final class Bench implements Callable<Integer> {
     }
 
     private List<Engine> engines() {
-        List<String> known = Stream.of(Engine.values()).map(Engine::keyword).toList();
-        List<String> chosen = targets == null ? known : targets;
-        requireKnown("target", chosen, known);
-        return Stream.of(Engine.values())
-                .filter(engine -> chosen.contains(engine.keyword()))
+        return byKeyword("target", targets, Engine.values(), Engine::keyword);
+    }
+
+    /** With no keywords, all. */
+    private <T> List<T> byKeyword(String kind, @Nullable List<String> keywords, T[] all, Function<T, String> keyword) {
+        List<String> known = Stream.of(all).map(keyword).toList();
+        List<String> chosen = keywords == null ? known : keywords;
+        requireKnown(kind, chosen, known);
+        return Stream.of(all)
+                .filter(each -> chosen.contains(keyword.apply(each)))
                 .toList();
     }
 

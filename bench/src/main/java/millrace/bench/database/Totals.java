@@ -57,6 +57,8 @@ public final class Totals {
                         totals.put(table.getKey(), addUp(rows, table.getValue()));
                     }
                 }
+                // Locks would add up over thousands of tables.
+                connection.commit();
             }
         }
         return new Fingerprint(totals);
