@@ -1,11 +1,13 @@
 package millrace.app;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import millrace.sandbox.PostgresServer;
 import millrace.testkit.Postgres;
 import millrace.testkit.Product;
@@ -13,7 +15,7 @@ import millrace.testkit.TestDatabase;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** More tables than the target can lock in one transaction. */
+/** More tables than the target can lock in one transaction, or than the heap can describe. */
 class ManyTablesTest {
     private static final Map<String, String> FEW_LOCKS = Map.of(
             "max_locks_per_transaction", "10",
@@ -51,6 +53,20 @@ class ManyTablesTest {
                 product.must("run", "r.yaml", "--once");
                 target.assertEqualTo(source, List.of());
             }
+        }
+    }
+
+    @Test
+    void moreColumnsThanTheHeapHoldsAreRefused() {
+        assumeTrue(Breadth.ALL_ROUTES);
+        TestDatabase source = Postgres.NEWEST.source();
+        source.sql(inEachTable(
+                IntStream.range(0, 50).mapToObj(n -> "c" + n + " int").collect(joining(", ", "CREATE TABLE t# (", ")")),
+                ""));
+        try (Product product =
+                new Product(folder, source.address(), Postgres.NEWEST.target().address())) {
+            product.addJavaOption("-Xmx48m");
+            assertThat(product.start("run", "r.yaml").awaitExit(1)).contains("300 tables with 15,000 columns", "-Xmx");
         }
     }
 

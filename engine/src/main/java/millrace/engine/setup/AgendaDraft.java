@@ -54,6 +54,7 @@ final class AgendaDraft {
     Agenda draw() {
         Lookback lookback = new Lookback(settings, source, progress);
         Survey survey = lookback.survey;
+        Capacity.confirm(survey.tables());
         agenda.problems().addAll(lookback.misspelt());
         Set<TableName> absent = new TreeSet<>(stored.keySet());
         Map<Table, Evolution> evolutions = evolve(lookback);

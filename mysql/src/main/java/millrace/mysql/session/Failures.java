@@ -15,6 +15,7 @@ import org.mariadb.jdbc.export.MaxAllowedPacketException;
 /** The one table from an error's number to what is done about it. */
 public final class Failures {
     public static final int DUPLICATE_KEY = 1062;
+    public static final int ROW_TOO_LARGE = 1118;
     public static final int RESULT_TOO_LARGE = 1301;
 
     /** A privilege of the server's, of a database's, of a table's or of a column's. */
@@ -35,7 +36,7 @@ public final class Failures {
             Map.entry(1045, LOGIN),
             Map.entry(1049, Policy.NO_DATABASE),
             Map.entry(1114, Policy.LACKING), // a table is full
-            Map.entry(1118, Policy.REFUSED_ROW), // the row is too large for a page
+            Map.entry(ROW_TOO_LARGE, Policy.REFUSED_ROW),
             Map.entry(1130, LOGIN),
             Map.entry(1135, Policy.LACKING), // threads
             Map.entry(1153, TOO_LARGE),

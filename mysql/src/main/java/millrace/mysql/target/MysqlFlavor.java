@@ -10,6 +10,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import millrace.api.connector.Problem;
+import millrace.api.connector.ReplicationException;
 import millrace.api.data.Column;
 import millrace.api.data.ColumnType;
 import millrace.api.data.Edit;
@@ -18,6 +20,7 @@ import millrace.api.data.Table;
 import millrace.api.data.TableName;
 import millrace.api.source.Definition;
 import millrace.mysql.catalog.Attribute;
+import millrace.mysql.session.Failures;
 import millrace.mysql.session.Server;
 import millrace.mysql.snapshot.RowQuery;
 import millrace.mysql.values.Form;
@@ -31,6 +34,7 @@ import millrace.sql.match.Copy;
 import millrace.sql.match.HeldColumn;
 import millrace.sql.match.HeldIndex;
 import millrace.sql.match.HeldTable;
+import millrace.sql.match.Match;
 import millrace.sql.match.Naming;
 import millrace.sql.match.Written;
 import millrace.sql.plain.Bulk;
@@ -42,6 +46,7 @@ final class MysqlFlavor implements Flavor {
     static final String OWN_VARIABLE = "@millrace";
 
     private static final int LONGEST_NAME = 64;
+    private static final int MOST_COLUMNS = 1_017;
 
     private final Server server;
     private final HeldTables tables;
@@ -171,7 +176,23 @@ final class MysqlFlavor implements Flavor {
     /** With its key, by which InnoDB stores the rows. */
     @Override
     public void create(Connection connection, Blueprint blueprint, List<String> types) throws SQLException {
-        Sql.execute(connection, blueprint.createTable(types, true) + tableOptions());
+        try {
+            Sql.execute(connection, blueprint.createTable(types, true) + tableOptions());
+        } catch (SQLException e) {
+            if (e.getErrorCode() != Failures.ROW_TOO_LARGE) {
+                throw e;
+            }
+            throw ReplicationException.stop(new Problem(
+                    blueprint.mapping().table().name(),
+                    "its columns together need more room than a row has at the target",
+                    Match.NARROW));
+        }
+    }
+
+    /** InnoDB's. */
+    @Override
+    public int mostColumns() {
+        return MOST_COLUMNS;
     }
 
     @Override

@@ -27,6 +27,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Sets each source table beside the target's table of its name, and finds what would make the copy wrong or fail. */
 final class Inspector {
+    private static final int MOST_COLUMNS = 1_600;
+
     private static final String ABILITIES = """
             SELECT pg_is_in_recovery(), has_database_privilege(current_database(), 'CREATE'),
               quote_ident(current_user), quote_ident(current_database()),
@@ -113,6 +115,7 @@ final class Inspector {
             Relation relation = relations.get(name);
             if (relation == null) {
                 checkCreate(table.name(), name.schema());
+                problems.addAll(Match.tooWide(mapping, MOST_COLUMNS));
                 problems.addAll(Match.unlikeCascades(mapping, type -> ""));
             }
             if (relation == null || !isUsable(table, relation)) {

@@ -28,6 +28,10 @@ import millrace.api.target.Mapping;
 
 /** Matches a source table's columns and key with those of a target table that exists. */
 public final class Match {
+    /** The remedy for a table that is too wide for the target. */
+    public static final String NARROW =
+            "leave some columns out with `exclude` under `tables`, or divide them among several mappings";
+
     private final Mapping mapping;
     private final Table table;
     private final HeldTable held;
@@ -189,6 +193,17 @@ public final class Match {
             }
         }
         return List.copyOf(columns);
+    }
+
+    /** The problem, if any, of a table that is yet to be created at a target whose tables have at most so many columns. */
+    public static List<Problem> tooWide(Mapping mapping, int mostColumns) {
+        int columns = mapping.table().columns().size();
+        return columns <= mostColumns
+                ? List.of()
+                : List.of(new Problem(
+                        mapping.table().name(),
+                        "it needs " + columns + " columns at the target, whose tables have at most " + mostColumns,
+                        NARROW));
     }
 
     /** The problems of a table that is yet to be created with these collations. */

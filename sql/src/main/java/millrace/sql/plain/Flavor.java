@@ -35,6 +35,10 @@ public interface Flavor extends Grammar {
         return Succession.NONE;
     }
 
+    default int mostColumns() {
+        return Integer.MAX_VALUE;
+    }
+
     /** The collation of a column that {@link #declare} makes for this type. */
     default String collationFor(ColumnType type) {
         return "";

@@ -70,6 +70,7 @@ public final class PlainTables implements Dialect.Tables {
             HeldTable table = held.get(naming.fold(naming.place(mapping)));
             if (table == null) {
                 inspected.remove(mapping.table().name());
+                problems.addAll(Match.tooWide(mapping, flavor.mostColumns()));
                 problems.addAll(Match.unlikeCascades(mapping, flavor::collationFor));
                 destinations.add(Match.unmatched(mapping, naming.place(mapping), ""));
             } else {

@@ -7,7 +7,6 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
-import java.util.StringJoiner;
 import millrace.api.data.Row;
 import millrace.api.data.RowChange;
 import millrace.api.target.Step;
@@ -31,6 +30,8 @@ record RowSql(
         List<Written> finding,
         @Nullable BitSet nulls,
         @Nullable BitSet absent) {
+    private static final int LONGEST_CHAIN = 200;
+
     static RowSql insert(Copy copy) {
         String text = "INSERT INTO " + copy.name()
                 + copy.columns().stream().map(Written::name).collect(joining(", ", " (", ")"))
@@ -124,7 +125,7 @@ record RowSql(
     }
 
     private static String condition(Flavor flavor, Copy copy, BitSet nulls, List<Written> finding) {
-        StringJoiner all = new StringJoiner(" AND ");
+        List<String> all = new ArrayList<>();
         for (Written column : copy.identity()) {
             if (nulls.get(column.index())) {
                 all.add(column.name() + " IS NULL");
@@ -136,6 +137,15 @@ record RowSql(
                 finding.add(column);
             }
         }
-        return all.toString();
+        return conjunction(all);
+    }
+
+    /** Each AND of a chain is one level deeper, and SQLite takes 1,000. */
+    private static String conjunction(List<String> terms) {
+        int half = terms.size() / 2;
+        return terms.size() <= LONGEST_CHAIN
+                ? String.join(" AND ", terms)
+                : "(" + conjunction(terms.subList(0, half)) + ") AND (" + conjunction(terms.subList(half, terms.size()))
+                        + ")";
     }
 }
