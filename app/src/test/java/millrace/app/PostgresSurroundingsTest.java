@@ -89,6 +89,30 @@ class PostgresSurroundingsTest {
         }
     }
 
+    @Test
+    void aTargetThatIsLockedDoesNotHoldUpTheSourcesShutdown() {
+        try (PostgresServer server = Postgres.NEWEST.start(Map.of("fsync", "off"));
+                TestDatabase target = Postgres.NEWEST.target()) {
+            TestDatabase source = Postgres.database(server);
+            source.sql(ITEMS);
+            try (Product product = new Product(folder, source.address(), target.address())) {
+                product.start("run", "r.yaml").awaitOutput("Following");
+                try (TestDatabase.Script locking = target.session()) {
+                    locking.run("BEGIN; LOCK items");
+                    source.sql("INSERT INTO items VALUES (2)");
+                    Eventually.gives(
+                            target,
+                            "SELECT count(*) FROM pg_locks WHERE relation = 'items'::regclass AND NOT granted",
+                            "1");
+                    server.stop();
+                }
+                server.start();
+                source.sql("INSERT INTO items VALUES (3)");
+                Eventually.holds(() -> target.assertEqualTo(source, List.of()));
+            }
+        }
+    }
+
     /** The lock keeps the server from printing the value, as passing over a huge rewrite would keep it busy. */
     @Test
     void waitsForAServerThatIsTooBusyToAnswer() {

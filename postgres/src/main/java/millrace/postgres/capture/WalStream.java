@@ -166,7 +166,9 @@ final class WalStream implements ChangeStream {
             throw PgoutputDecoder.unreadable("a frame of the type " + (char) frame[0]);
         }
         if (frame[KEEPALIVE_WANTS_REPLY] != 0) {
-            sendStatus();
+            // A server that is shutting down waits until all is confirmed, or with no confirmation until all is
+            // received.
+            sendStatus(Bytes.readLong(frame, 1), 0);
         }
         if (decoder.inTransaction()) {
             return null;
@@ -219,19 +221,19 @@ final class WalStream implements ChangeStream {
         if (offset > acknowledged || System.nanoTime() - lastStatusNanos > STATUS_EVERY_NANOS) {
             acknowledged = offset;
             try {
-                sendStatus();
+                sendStatus(acknowledged, acknowledged);
             } catch (SQLException e) {
                 throw failure(server, e);
             }
         }
     }
 
-    private void sendStatus() throws SQLException {
+    private void sendStatus(long received, long durable) throws SQLException {
         byte[] status = ByteBuffer.allocate(2 + 4 * Long.BYTES)
                 .put((byte) 'r')
-                .putLong(acknowledged) // written
-                .putLong(acknowledged) // flushed
-                .putLong(acknowledged) // applied
+                .putLong(received) // written
+                .putLong(durable) // flushed
+                .putLong(durable) // applied
                 .putLong(System.currentTimeMillis() * 1000 - PgoutputDecoder.POSTGRES_EPOCH_MICROS)
                 .put((byte) (silentMillis >= 1000 ? 1 : 0)) // whether we want a reply
                 .array();
