@@ -20,6 +20,7 @@ import millrace.bench.race.CatchUpRace;
 import millrace.bench.race.ConsumeRace;
 import millrace.bench.race.CrowdRace;
 import millrace.bench.race.Dimension;
+import millrace.bench.race.KindRace;
 import millrace.bench.race.LatencyRace;
 import millrace.bench.race.LoadRace;
 import millrace.bench.race.PublishRace;
@@ -76,7 +77,7 @@ public final class Bench implements Callable<Integer> {
             split = ",",
             scope = ScopeType.INHERIT,
             description =
-                    "For the races of targets, verify and scale: postgresql, mariadb, sqlite, duckdb or h2. Speed is beside the"
+                    "For the races of targets, kinds, verify and scale: postgresql, mariadb, sqlite, duckdb or h2. Speed is beside the"
                             + " earliest of these that is chosen. Default: all, or for scale postgresql.")
     private @Nullable List<String> targets;
 
@@ -106,6 +107,7 @@ public final class Bench implements Callable<Integer> {
                 VariantRace.ofHardships(VariantRace.USUAL_WORKLOADS, scale),
                 new LoadRace(scale),
                 new TargetRace(engines(), TargetRace.USUAL_WORKLOADS, scale),
+                new KindRace(engines(), scale),
                 new VerifyRace(engines(), scale),
                 new UpkeepRace(scale),
                 new StageRace(VariantRace.USUAL_WORKLOADS, scale),
@@ -142,6 +144,11 @@ public final class Bench implements Callable<Integer> {
     @Command(name = "targets", description = "Seconds to load and to catch up each kind of target, beside PostgreSQL.")
     int targets(@Mixin Workloads workloads) throws IOException, SQLException, InterruptedException {
         return run(new TargetRace(engines(), chosen(workloads, TargetRace.USUAL_WORKLOADS), scale));
+    }
+
+    @Command(name = "kinds", description = "Seconds to load and to catch up each kind of table, at each kind of target.")
+    int kinds() throws IOException, SQLException, InterruptedException {
+        return run(new KindRace(engines(), scale));
     }
 
     @Command(name = "verify", description = "Seconds to verify each kind of target, beside its load.")
