@@ -17,6 +17,7 @@ import millrace.testkit.TestDatabase;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** MariaDB and MySQL servers that are set up in particular ways. */
@@ -49,7 +50,7 @@ class MysqlServersTest {
                         .contains("not the server that this copy followed");
 
                 replica.execute("mysql", "SET sql_log_bin = 0; DROP DATABASE " + first.name());
-                follow(primary, replica);
+                replica.follow(primary);
                 Eventually.gives(Engine.database(replica, first.name()), "SELECT count(*) FROM ticks", "3");
                 primary.crash();
                 for (int n = 4; n <= 5; n++) {
@@ -140,13 +141,15 @@ class MysqlServersTest {
     }
 
     /** The RENAME has the first table's lock while it waits for the second's. */
-    @Test
-    void aTableThatDdlHasLockedIsNotTakenForDropped() {
+    @ParameterizedTest
+    @ValueSource(strings = {"mirror", "refresh"})
+    void aTableThatDdlHasLockedIsNotTakenForDropped(String mode) {
         assumeTrue(Breadth.ALL_ROUTES);
         TestDatabase source = Engine.MARIADB.source();
         TestDatabase target = Engine.SQLITE.target();
         source.sql(TICKS + "; CREATE TABLE used (n int)");
         try (Product product = new Product(folder, source.address(), target.address())) {
+            product.write("r.yaml", "source: ${SOURCE}\ntarget: ${TARGET}\nmode: " + mode);
             for (int n = 2; n <= 3; n++) {
                 source.sql("INSERT INTO ticks VALUES (" + n + ")");
                 Product.Running running;
@@ -162,21 +165,9 @@ class MysqlServersTest {
                     source.sql(
                             "KILL QUERY " + source.sql("SELECT id " + waiting).get(0));
                 }
-                assertThat(running.awaitExit(0)).doesNotContain("dropped", "anew");
+                assertThat(running.awaitExit(0)).doesNotContainPattern(mode.equals("mirror") ? "dropped|anew" : "dropped");
                 assertThat(target.sql("SELECT count(*) FROM ticks")).containsExactly(String.valueOf(n));
             }
         }
-    }
-
-    private static void follow(MysqlServer primary, MysqlServer replica) {
-        String to = "MASTER_HOST = '127.0.0.1', MASTER_PORT = " + primary.port()
-                + ", MASTER_USER = 'root', MASTER_PASSWORD = '"
-                + Address.parse(primary.address("mysql")).password() + "'";
-        replica.execute(
-                "mysql",
-                primary.isMariaDb()
-                        ? "CHANGE MASTER TO " + to + ", MASTER_USE_GTID = slave_pos; START SLAVE"
-                        : "CHANGE REPLICATION SOURCE TO " + to.replace("MASTER_", "SOURCE_")
-                                + ", SOURCE_AUTO_POSITION = 1, GET_SOURCE_PUBLIC_KEY = 1; START REPLICA");
     }
 }

@@ -118,7 +118,7 @@ final class MysqlLog implements Log {
     /** A table that the survey lacks for a moment must not be taken for dropped, or miss the first load. */
     private void requireFree(Predicate<TableName> needed) {
         busy.get().stream().filter(needed).findAny().ifPresent(table -> {
-            throw ReplicationException.retry(table + " is locked for DDL at the source");
+            throw Surveyor.locked(table);
         });
     }
 

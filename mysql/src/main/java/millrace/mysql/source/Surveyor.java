@@ -88,7 +88,15 @@ final class Surveyor {
             throw ReplicationException.stop(
                     new Problem(table, "the source cannot open it: " + reason, "repair or drop it" + OR_SKIP));
         }
+        // With no log, nothing would take the table in later.
+        if (!captures) {
+            throw locked(table);
+        }
         busy.add(table);
+    }
+
+    static ReplicationException locked(TableName table) {
+        return ReplicationException.retry(table + " is locked for DDL at the source");
     }
 
     /** The wanted tables that the survey lacks, because DDL has them locked. */
