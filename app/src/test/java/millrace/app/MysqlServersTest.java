@@ -8,7 +8,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import millrace.api.connector.Address;
 import millrace.sandbox.MysqlServer;
 import millrace.testkit.Engine;
 import millrace.testkit.Eventually;
@@ -17,8 +16,8 @@ import millrace.testkit.TestDatabase;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** MariaDB and MySQL servers that are set up in particular ways. */
 class MysqlServersTest {
@@ -165,7 +164,8 @@ class MysqlServersTest {
                     source.sql(
                             "KILL QUERY " + source.sql("SELECT id " + waiting).get(0));
                 }
-                assertThat(running.awaitExit(0)).doesNotContainPattern(mode.equals("mirror") ? "dropped|anew" : "dropped");
+                assertThat(running.awaitExit(0))
+                        .doesNotContainPattern(mode.equals("mirror") ? "dropped|anew" : "dropped");
                 assertThat(target.sql("SELECT count(*) FROM ticks")).containsExactly(String.valueOf(n));
             }
         }

@@ -146,7 +146,9 @@ public final class Bench implements Callable<Integer> {
         return run(new TargetRace(engines(), chosen(workloads, TargetRace.USUAL_WORKLOADS), scale));
     }
 
-    @Command(name = "kinds", description = "Seconds to load and to catch up each kind of table, at each kind of target.")
+    @Command(
+            name = "kinds",
+            description = "Seconds to load and to catch up each kind of table, at each kind of target.")
     int kinds() throws IOException, SQLException, InterruptedException {
         return run(new KindRace(engines(), scale));
     }

@@ -85,7 +85,7 @@ public final class PostgresLog implements Log {
             // The slot decodes with the catalog as it was, so the publication has to be the older of the two.
             publication.create();
         } else {
-            stopAtAny(check(resume));
+            Problem.stopAtAny(check(resume));
         }
         List<Relation> leaves = tables.stream()
                 .flatMap(table -> layout(table).leaves().stream())
@@ -209,9 +209,5 @@ public final class PostgresLog implements Log {
     public boolean release() {
         boolean hadSlot = slot.drop();
         return publication.drop() || hadSlot;
-    }
-
-    private static void stopAtAny(List<Problem> problems) {
-        Problem.stopAtAny(problems);
     }
 }
