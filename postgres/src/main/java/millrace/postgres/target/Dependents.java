@@ -4,6 +4,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -15,7 +16,7 @@ import millrace.postgres.catalog.Relation;
 import millrace.sql.Sql;
 import org.jspecify.annotations.Nullable;
 
-/** The triggers, rules, foreign keys and ordinary indexes that hang on the target's tables, each counted for the root of its partitions. */
+/** The triggers, rules, hypertables, foreign keys and ordinary indexes that hang on the target's tables, each counted for the root of its partitions. */
 final class Dependents {
     private static final String TRIGGERS = """
             SELECT coalesce(pg_partition_root(tgrelid), tgrelid)::oid, format('%I.%I', nspname, relname), quote_ident(tgname), tgenabled = 'O', tgdeferrable,
@@ -31,6 +32,9 @@ final class Dependents {
             WHERE ev_type <> '1'
               AND ev_enabled IN ('A', CASE current_setting('session_replication_role') WHEN 'replica' THEN 'R' ELSE 'O' END)
             """;
+
+    private static final String HYPERTABLES =
+            "SELECT hypertable_schema, hypertable_name FROM timescaledb_information.hypertables";
 
     private static final String CONSTRAINTS = """
             SELECT coalesce(pg_partition_root(conrelid), conrelid)::oid, c.oid, nspname, relname, condeferrable,
@@ -60,6 +64,7 @@ final class Dependents {
     private final boolean enforced;
     private final Map<Long, List<Trigger>> triggers;
     private final Map<Long, List<String>> rules = new HashMap<>();
+    private final Set<TableName> hypertables = new HashSet<>();
     private final Map<Long, List<Constraint>> constraints;
     private final Map<Long, List<Constraint>> references;
     private final Map<Long, List<List<String>>> indexes;
@@ -85,6 +90,12 @@ final class Dependents {
                 RULES,
                 row -> rules.computeIfAbsent(row.getLong(1), unused -> new ArrayList<>())
                         .add(row.getString(2)));
+        if (Sql.holds(
+                connection,
+                "SELECT true FROM pg_views WHERE schemaname = 'timescaledb_information' AND viewname = 'hypertables'")) {
+            Sql.each(
+                    connection, HYPERTABLES, row -> hypertables.add(new TableName(row.getString(1), row.getString(2))));
+        }
         List<Constraint> all = Sql.list(
                 connection,
                 CONSTRAINTS,
@@ -114,6 +125,11 @@ final class Dependents {
     /** The names, quoted, of those that would rewrite a statement on it. A partition's own never do. */
     List<String> rules(Relation table) {
         return rules.getOrDefault(table.oid(), List.of());
+    }
+
+    /** Whether TimescaleDB moves its rows into tables that inherit from it. */
+    boolean isHypertable(Relation table) {
+        return hypertables.contains(table.name());
     }
 
     boolean isReferenced(Relation table) {

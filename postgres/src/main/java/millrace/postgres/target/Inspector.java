@@ -176,6 +176,11 @@ final class Inspector {
                         "ALTER TABLE " + Quote.name(leaf.name()) + " SET LOGGED");
             }
         }
+        if (dependents.isHypertable(relation)) {
+            add.accept(
+                    "it is a TimescaleDB hypertable at the target, whose rows an update or a delete would miss",
+                    "use a plain or a partitioned table");
+        }
         for (String rule : dependents.rules(relation)) {
             add.accept(
                     "the target's rule " + rule + " would rewrite replicated changes",
