@@ -6,7 +6,6 @@ import java.util.OptionalLong;
 import millrace.bench.contender.Contender;
 import millrace.bench.contender.ContenderFailure;
 import millrace.bench.contender.Deadline;
-import millrace.bench.contender.Debezium;
 import millrace.bench.contender.DebeziumPublisher;
 import millrace.bench.contender.DebeziumSink;
 import millrace.bench.contender.FinishLine;
@@ -14,17 +13,15 @@ import millrace.bench.contender.Millrace;
 import millrace.bench.database.Database;
 import millrace.bench.database.Fingerprint;
 import millrace.bench.database.Servers;
-import millrace.bench.database.WarmBroker;
 import millrace.bench.race.CatchUpRace.Lap;
 import millrace.bench.report.Heading;
 import millrace.bench.report.Outcome;
 import millrace.bench.report.Results;
-import millrace.bench.workload.ScriptedWorkload;
 import millrace.bench.workload.Workload;
 import millrace.sandbox.KafkaBroker;
 
 /** Times a backlog from Kafka into PostgreSQL. Debezium's connector writes the topics, and each contender reads those very ones. */
-public record ConsumeRace(List<String> workloads, double scale) implements Race {
+public record ConsumeRace(List<String> workloads, double scale) implements KafkaRace {
     private static final String PREFIX = "debezium";
 
     @Override
@@ -33,39 +30,26 @@ public record ConsumeRace(List<String> workloads, double scale) implements Race 
     }
 
     @Override
-    public boolean admits(Contender contender) {
-        return contender instanceof Millrace || contender instanceof Debezium;
-    }
-
-    @Override
-    public Results run(List<Contender> contenders) throws IOException, InterruptedException {
-        Results results = new Results();
-        for (String name : workloads) {
-            try (Servers servers = new Servers();
-                    KafkaBroker broker = WarmBroker.start()) {
-                Workload workload = new ScriptedWorkload(name, scale);
-                Database source = servers.source();
-                Course.prepareSource(source, workload);
-                List<Database> targets = contenders.stream()
-                        .map(contender -> servers.newTarget())
-                        .toList();
-                for (Database target : targets) {
-                    Course.createTables(target, workload);
-                    source.copyRowsTo(target);
-                    target.execute("VACUUM ANALYZE");
-                }
-                try (DebeziumPublisher publisher = new DebeziumPublisher(source, broker, PREFIX)) {
-                    Course.writeBacklog(source, workload);
-                    publishAll(publisher, source);
-                }
-                for (int lane = 0; lane < contenders.size(); lane++) {
-                    servers.settle();
-                    Contender contender = contenders.get(lane);
-                    results.add(name, contender.name(), judge(workload, contender, source, targets.get(lane), broker));
-                }
-            }
+    public void run(Workload workload, Servers servers, KafkaBroker broker, List<Contender> contenders, Results results)
+            throws IOException, InterruptedException {
+        Database source = servers.source();
+        List<Database> targets =
+                contenders.stream().map(contender -> servers.newTarget()).toList();
+        for (Database target : targets) {
+            Course.createTables(target, workload);
+            source.copyRowsTo(target);
+            target.execute("VACUUM ANALYZE");
         }
-        return results;
+        try (DebeziumPublisher publisher = new DebeziumPublisher(source, broker, PREFIX)) {
+            Course.writeBacklog(source, workload);
+            publishAll(publisher, source);
+        }
+        for (int lane = 0; lane < contenders.size(); lane++) {
+            servers.settle();
+            Contender contender = contenders.get(lane);
+            results.add(
+                    workload.name(), contender.name(), judge(workload, contender, source, targets.get(lane), broker));
+        }
     }
 
     /** The connector confirms a place in the log once Kafka has all before it, and only when a later change comes. */

@@ -13,18 +13,15 @@ import java.util.stream.StreamSupport;
 import millrace.bench.contender.Contender;
 import millrace.bench.contender.ContenderFailure;
 import millrace.bench.contender.Deadline;
-import millrace.bench.contender.Debezium;
 import millrace.bench.contender.DebeziumPublisher;
 import millrace.bench.contender.FinishLine;
 import millrace.bench.contender.Millrace;
 import millrace.bench.contender.Replication;
 import millrace.bench.database.Database;
 import millrace.bench.database.Servers;
-import millrace.bench.database.WarmBroker;
 import millrace.bench.report.Heading;
 import millrace.bench.report.Outcome;
 import millrace.bench.report.Results;
-import millrace.bench.workload.ScriptedWorkload;
 import millrace.bench.workload.Workload;
 import millrace.sandbox.KafkaBroker;
 import org.apache.kafka.clients.consumer.Consumer;
@@ -34,7 +31,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 
 /** Times a backlog from PostgreSQL into the topics of one broker. A figure counts only if they then hold a record for each change. */
-public record PublishRace(List<String> workloads, double scale) implements Race {
+public record PublishRace(List<String> workloads, double scale) implements KafkaRace {
     private static final String CHANGES =
             "SELECT sum(n_tup_ins + n_tup_upd + n_tup_del) FROM pg_stat_user_tables WHERE relname <> '"
                     + FinishLine.TABLE + "'";
@@ -46,37 +43,24 @@ public record PublishRace(List<String> workloads, double scale) implements Race 
     }
 
     @Override
-    public boolean admits(Contender contender) {
-        return contender instanceof Millrace || contender instanceof Debezium;
-    }
-
-    @Override
-    public Results run(List<Contender> contenders) throws IOException, InterruptedException {
-        Results results = new Results();
-        for (String name : workloads) {
-            try (Servers servers = new Servers();
-                    KafkaBroker broker = WarmBroker.start()) {
-                Workload workload = new ScriptedWorkload(name, scale);
-                Database source = servers.source();
-                Course.prepareSource(source, workload);
-                Map<Contender, Replication> attached = new LinkedHashMap<>();
-                for (Contender contender : contenders) {
-                    attached.put(contender, attach(contender, source, broker));
-                }
-                long before = Long.parseLong(source.query(CHANGES).get(0));
-                FinishLine finish = Course.writeBacklog(source, workload);
-                servers.settle();
-                long changes = Long.parseLong(source.query(CHANGES).get(0)) - before;
-                Course.progress("%s: %,d changes".formatted(name, changes));
-                for (Map.Entry<Contender, Replication> lane : attached.entrySet()) {
-                    results.add(
-                            name,
-                            lane.getKey().name(),
-                            time(workload, lane.getKey(), lane.getValue(), broker, finish, changes));
-                }
-            }
+    public void run(Workload workload, Servers servers, KafkaBroker broker, List<Contender> contenders, Results results)
+            throws IOException, InterruptedException {
+        Database source = servers.source();
+        Map<Contender, Replication> attached = new LinkedHashMap<>();
+        for (Contender contender : contenders) {
+            attached.put(contender, attach(contender, source, broker));
         }
-        return results;
+        long before = Long.parseLong(source.query(CHANGES).get(0));
+        FinishLine finish = Course.writeBacklog(source, workload);
+        servers.settle();
+        long changes = Long.parseLong(source.query(CHANGES).get(0)) - before;
+        Course.progress("%s: %,d changes".formatted(workload.name(), changes));
+        for (Map.Entry<Contender, Replication> lane : attached.entrySet()) {
+            results.add(
+                    workload.name(),
+                    lane.getKey().name(),
+                    time(workload, lane.getKey(), lane.getValue(), broker, finish, changes));
+        }
     }
 
     private Replication attach(Contender contender, Database source, KafkaBroker broker)
