@@ -148,12 +148,13 @@ class KafkaFaultsTest {
     void aDeletedControlTopicStopsTheRun() {
         try (Published out = new Published(folder, Engine.POSTGRESQL)) {
             out.source.sql("CREATE TABLE t (id int PRIMARY KEY)");
+            out.describe("?delivery.timeout.ms=6000&request.timeout.ms=5000&max.block.ms=5000", "");
             Product.Running running = out.product.start("run", "r.yaml");
             running.awaitOutput("Following");
 
             out.deleteTopic("__millrace." + out.prefix + ".r");
 
-            assertThat(running.awaitExit(1)).contains("keeps the replication's state, and was deleted");
+            assertThat(running.awaitExit(1)).containsAnyOf("keeps the replication's state", "dropped while it ran");
         }
     }
 

@@ -55,6 +55,10 @@ class SourceIT {
                     BYTES,
                     "value.converter",
                     BYTES,
+                    "producer.override.compression.type",
+                    "lz4",
+                    "producer.override.batch.size",
+                    "524288",
                     "exactly.once.support",
                     "required"));
             Worker first = connect.addWorker();
