@@ -18,9 +18,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * All that would stop a run, or keep a table out of it.
  *
+ * @param warnings what stops nothing, and may be a slip
  * @param retention in words, how long the source will keep its log
  */
-public record Checkup(List<Table> tables, List<Problem> problems, String retention) {
+public record Checkup(List<Table> tables, List<Problem> problems, List<String> warnings, String retention) {
     /** Stands in for the id of a replication that has none yet. The source holds nothing under it. */
     private static final String NO_ID = "new";
 
@@ -35,13 +36,13 @@ public record Checkup(List<Table> tables, List<Problem> problems, String retenti
         problems.addAll(ofLog);
         if (!ofLog.isEmpty() && progress != null && progress.bookmark() != null) {
             // Nothing can be said of the tables across a gap.
-            return new Checkup(List.of(), problems, log.backlog(null).retention());
+            return new Checkup(List.of(), problems, List.of(), log.backlog(null).retention());
         }
         Agenda agenda = Agenda.draw(settings, source, target, progress);
         awaited(log, progress).ifPresent(problems::add);
         problems.addAll(agenda.problems());
         problems.addAll(agenda.blockedProblems());
-        return new Checkup(agenda.tables(), problems, log.backlog(null).retention());
+        return new Checkup(agenda.tables(), problems, agenda.idleEntries(), log.backlog(null).retention());
     }
 
     /** Once there are tables, a log that has gone is a gap. */
@@ -51,7 +52,7 @@ public record Checkup(List<Table> tables, List<Problem> problems, String retenti
 
     public Checkup and(List<Problem> more) {
         return new Checkup(
-                tables, Stream.concat(problems.stream(), more.stream()).toList(), retention);
+                tables, Stream.concat(problems.stream(), more.stream()).toList(), warnings, retention);
     }
 
     public static void confirmDistinct(Source source, Target target) {

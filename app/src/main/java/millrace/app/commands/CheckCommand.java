@@ -63,6 +63,7 @@ public final class CheckCommand extends ReplicationCommand {
             if (reverse != null && !checkup.tables().isEmpty()) {
                 checkup = checkup.and(SyncCheck.of(reverse, source, target, spec.settings()));
             }
+            checkup.warnings().forEach(console::warn);
             checkup.problems().forEach(problem -> console.print(problem + "\n"));
             console.print("The source keeps its log " + checkup.retention() + ".");
             console.print(

@@ -35,6 +35,7 @@ import org.jspecify.annotations.Nullable;
  * @param blocked tables that cannot be replicated as they are. The others go on without them.
  * @param forgotten tables with stored state that are no longer wanted
  * @param uncapturable replicated tables that the log can no longer describe
+ * @param idleEntries in words, what under {@code tables} has no effect on a new replication
  * @param problems what stops the run
  */
 public record Agenda(
@@ -50,6 +51,7 @@ public record Agenda(
         Map<Table, List<Problem>> blocked,
         Set<TableName> forgotten,
         Set<TableName> uncapturable,
+        List<String> idleEntries,
         List<Problem> problems) {
     /** Reads both databases, and changes neither. */
     public static Agenda draw(Settings settings, Source source, Target target, @Nullable Progress progress) {
@@ -74,6 +76,7 @@ public record Agenda(
                 new LinkedHashMap<>(),
                 new TreeSet<>(),
                 new HashSet<>(),
+                new ArrayList<>(),
                 new ArrayList<>());
     }
 

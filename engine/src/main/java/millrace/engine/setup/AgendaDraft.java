@@ -56,6 +56,7 @@ final class AgendaDraft {
         Survey survey = lookback.survey;
         Capacity.confirm(survey.tables());
         agenda.problems().addAll(lookback.misspelt());
+        agenda.idleEntries().addAll(lookback.idleEntries());
         Set<TableName> absent = new TreeSet<>(stored.keySet());
         Map<Table, Evolution> evolutions = evolve(lookback);
         List<Table> tables = new ArrayList<>(survey.tables());

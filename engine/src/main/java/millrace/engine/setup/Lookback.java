@@ -75,6 +75,11 @@ final class Lookback {
         return settings.tables().misspelt(all);
     }
 
+    /** None once there are tables, since an entry may outlive its own. */
+    List<String> idleEntries() {
+        return stored.isEmpty() ? settings.tables().idle(atSource, survey.tables()) : List.of();
+    }
+
     Map<TableName, Past> pasts(Log log) {
         Map<TableName, Table> present = survey.tables().stream().collect(Collectors.toMap(Table::name, table -> table));
         Map<TableName, Past> pasts = new HashMap<>();

@@ -210,6 +210,9 @@ public final class Preparation {
             }
         }
         ownership.forget(agenda.forgotten());
+        if (progress.bookmark() == null && agenda.tables().isEmpty()) {
+            agenda.idleEntries().forEach(reporter::warn);
+        }
         if (progress.bookmark() == null && source.hasLog()) {
             reporter.info("Setting up the source's log, once the transactions now open there have ended.");
         }

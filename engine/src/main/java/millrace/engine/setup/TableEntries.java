@@ -11,6 +11,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import millrace.api.connector.Problem;
+import java.util.stream.Collectors;
+import millrace.api.data.Table;
 import millrace.api.data.TableName;
 import millrace.engine.setup.TableSelection.Rule;
 
@@ -115,9 +117,46 @@ final class TableEntries {
                                 "the source has no table named " + rule.name(),
                                 meant != null
                                         ? "write " + meant + " under `tables`"
-                                        : "correct the name under `tables`, or take it out. Name a partitioned table by its root"));
+                                        : "correct the name under `tables`, or take it out. Views are not copied, and a partitioned table goes by its root"));
             }
         }
         return problems;
+    }
+
+    /**
+     * In words, what has no effect. It may be meant for a table that comes later, or be a slip that copies too little or too much.
+     *
+     * @param all as for {@link #misspelt}
+     * @param wanted the tables that are replicated, as the source has them
+     */
+    List<String> idle(Map<TableName, Boolean> all, List<Table> wanted) {
+        List<String> idle = new ArrayList<>();
+        for (Rule rule : rules) {
+            if (!rule.isPattern() && !rule.skip()) {
+                continue;
+            }
+            if (all.entrySet().stream().noneMatch(table -> matches(rule, table.getKey(), table.getValue()))) {
+                idle.add("`" + rule.name() + "` under `tables` matches no table of the source, so it "
+                        + (rule.skip() ? "skips" : "copies") + " nothing. Correct it, unless such a table comes later.");
+                continue;
+            }
+            Set<String> columns = wanted.stream()
+                    .filter(table -> rule.matches(table.name(), table.inDefaultSchema()))
+                    .flatMap(table -> table.columnNames().stream())
+                    .collect(Collectors.toSet());
+            rule.options()
+                    .all()
+                    .flatMap(options -> options.rows().excluded().stream())
+                    .filter(column -> !columns.contains(column))
+                    .forEach(column -> idle.add("`exclude` under `" + rule.name() + "` names " + column
+                            + ", which none of those tables has. Correct it, unless such a column comes later."));
+        }
+        return idle;
+    }
+
+    private static boolean matches(Rule rule, TableName table, boolean inDefaultSchema) {
+        return rule.isPattern()
+                ? rule.matches(table, inDefaultSchema)
+                : rule.name().equals(table.dotted()) || (inDefaultSchema && rule.name().equals(table.name()));
     }
 }

@@ -226,6 +226,11 @@ public final class TableSelection implements TableFilter {
         return problems;
     }
 
+    /** See {@link TableEntries#idle}. */
+    List<String> idle(Map<TableName, Boolean> all, List<Table> tables) {
+        return entries.idle(all, tables.stream().map(Table::origin).toList());
+    }
+
     /** One entry under {@code tables}. */
     public record Rule(String name, boolean skip, TableOptions options) {
         public Rule(String name, boolean skip) {
