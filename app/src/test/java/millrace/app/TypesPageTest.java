@@ -63,14 +63,13 @@ class TypesPageTest {
     private static Map<String, ValueType> mysql() {
         Map<String, ValueType> types = new LinkedHashMap<>();
         for (String name : millrace.mysql.values.TypeTable.names()) {
-            List<Integer> size =
-                    SIZES.getOrDefault(name, List.of(name.equals("enum") || name.equals("set") ? 20 : 0, -1));
+            List<Integer> size = SIZES.getOrDefault(name, List.of(0, -1));
             String sized = SIZES.containsKey(name)
                     ? size.stream()
                             .filter(part -> part > 0)
                             .map(String::valueOf)
                             .collect(joining(",", name + "(", ")"))
-                    : name;
+                    : name.replaceAll("^(enum|set)$", "$1('red','green')");
             for (String declared :
                     name.matches("(tiny|small|medium|big)?int") ? List.of(name, name + " unsigned") : List.of(sized)) {
                 Attribute column = new Attribute(

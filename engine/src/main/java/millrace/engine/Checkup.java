@@ -42,7 +42,11 @@ public record Checkup(List<Table> tables, List<Problem> problems, List<String> w
         awaited(log, progress).ifPresent(problems::add);
         problems.addAll(agenda.problems());
         problems.addAll(agenda.blockedProblems());
-        return new Checkup(agenda.tables(), problems, agenda.idleEntries(), log.backlog(null).retention());
+        return new Checkup(
+                agenda.tables(),
+                problems,
+                agenda.idleEntries(),
+                log.backlog(null).retention());
     }
 
     /** Once there are tables, a log that has gone is a gap. */

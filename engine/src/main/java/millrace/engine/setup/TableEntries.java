@@ -10,8 +10,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import millrace.api.connector.Problem;
 import java.util.stream.Collectors;
+import millrace.api.connector.Problem;
 import millrace.api.data.Table;
 import millrace.api.data.TableName;
 import millrace.engine.setup.TableSelection.Rule;
@@ -137,7 +137,8 @@ final class TableEntries {
             }
             if (all.entrySet().stream().noneMatch(table -> matches(rule, table.getKey(), table.getValue()))) {
                 idle.add("`" + rule.name() + "` under `tables` matches no table of the source, so it "
-                        + (rule.skip() ? "skips" : "copies") + " nothing. Correct it, unless such a table comes later.");
+                        + (rule.skip() ? "skips" : "copies")
+                        + " nothing. Correct it, unless such a table comes later.");
                 continue;
             }
             Set<String> columns = wanted.stream()
@@ -157,6 +158,7 @@ final class TableEntries {
     private static boolean matches(Rule rule, TableName table, boolean inDefaultSchema) {
         return rule.isPattern()
                 ? rule.matches(table, inDefaultSchema)
-                : rule.name().equals(table.dotted()) || (inDefaultSchema && rule.name().equals(table.name()));
+                : rule.name().equals(table.dotted())
+                        || (inDefaultSchema && rule.name().equals(table.name()));
     }
 }
