@@ -11,6 +11,7 @@ import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import millrace.testkit.Breadth;
 import millrace.testkit.CasePlayer;
 import millrace.testkit.Engine;
 import millrace.testkit.Postgres;

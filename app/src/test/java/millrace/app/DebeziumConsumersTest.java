@@ -11,17 +11,17 @@ import java.util.stream.Stream;
 import millrace.api.connector.Address;
 import millrace.sandbox.ConnectCluster;
 import millrace.sandbox.KafkaBroker;
+import millrace.testkit.Breadth;
 import millrace.testkit.Engine;
 import millrace.testkit.Eventually;
 import millrace.testkit.TestDatabase;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Millrace's topics beside real Debezium's, and under its JDBC sink. */
-@EnabledIfSystemProperty(named = "all", matches = "true")
+@Breadth.OnlyWithAll
 class DebeziumConsumersTest {
     private static final String TABLE = """
             CREATE TABLE t (id int, part text, flag bool, small smallint, big bigint, price numeric(12, 2), any_number numeric,

@@ -3,15 +3,15 @@ package millrace.app;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
+import millrace.testkit.Breadth;
 import millrace.testkit.Engine;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Records in the shapes that Debezium documents for the connectors whose databases the tests cannot start. */
-@EnabledIfSystemProperty(named = "all", matches = ".*")
+@Breadth.OnlyWithAll
 class DebeziumShapesTest extends FromTopics {
     private static final String UNSENT_BYTES = "'X19kZWJleml1bV91bmF2YWlsYWJsZV92YWx1ZQ=='";
 

@@ -16,19 +16,19 @@ import millrace.api.connector.Address;
 import millrace.app.Samples.Sample;
 import millrace.sandbox.ConnectCluster;
 import millrace.sandbox.KafkaBroker;
+import millrace.testkit.Breadth;
 import millrace.testkit.Engine;
 import millrace.testkit.Eventually;
 import millrace.testkit.TestDatabase;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** What real Debezium writes, in a real Connect worker, is applied to an equal copy. */
-@EnabledIfSystemProperty(named = "all", matches = ".*")
+@Breadth.OnlyWithAll
 class DebeziumSourceTest {
     /** The types that Debezium leaves out, cannot read, or does not write whole. */
     private static final Set<String> LOST =

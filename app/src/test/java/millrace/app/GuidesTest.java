@@ -11,12 +11,12 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import millrace.testkit.Breadth;
 import millrace.testkit.Engine;
 import millrace.testkit.Page;
 import millrace.testkit.TestDatabase;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -63,7 +63,7 @@ class GuidesTest {
     }
 
     @Test
-    @EnabledIfSystemProperty(named = "all", matches = "true")
+    @Breadth.OnlyWithAll
     void aFirstReplicationStartsFromInit() throws IOException {
         TestDatabase shop = shop(SHOP);
         List<String> commands = Manual.page("docs/concepts.md").commands();
@@ -90,7 +90,7 @@ class GuidesTest {
     }
 
     @Test
-    @EnabledIfSystemProperty(named = "all", matches = "true")
+    @Breadth.OnlyWithAll
     void aHistoryShowsATableAsItWas() throws IOException {
         Page page = Manual.page("docs/table-kinds.md");
         TestDatabase shop = shop(SHOP);
@@ -106,7 +106,7 @@ class GuidesTest {
     }
 
     @Test
-    @EnabledIfSystemProperty(named = "all", matches = "true")
+    @Breadth.OnlyWithAll
     void aDatabaseMovesAndHasAWayBack() throws IOException {
         Page page = Manual.page("docs/moving.md");
         TestDatabase old = shop("postgresql://app@old/shop");
@@ -123,7 +123,7 @@ class GuidesTest {
     /** A file whose source is a stage runs together with the one before it, which fills that. */
     @ParameterizedTest
     @MethodSource
-    @EnabledIfSystemProperty(named = "all", matches = "true")
+    @Breadth.OnlyWithAll
     void eachFileLoadsFollowsAndVerifies(Page page) throws IOException {
         for (String text : Manual.replicationFiles(page)) {
             String source = text.replaceFirst("(?s).*?source: (\\S+).*", "$1");

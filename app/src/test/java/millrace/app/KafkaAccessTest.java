@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import millrace.sandbox.KafkaBroker;
+import millrace.testkit.Breadth;
 import millrace.testkit.Engine;
 import millrace.testkit.Eventually;
 import millrace.testkit.Product;
@@ -24,13 +25,12 @@ import org.apache.kafka.common.resource.ResourceType;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Logins over TLS, and the rights that docs/kafka.md lists, on a broker that enforces them. */
-@EnabledIfSystemProperty(named = "all", matches = "true")
+@Breadth.OnlyWithAll
 class KafkaAccessTest {
     private static final String TRUST = "ssl.truststore.type=PEM&ssl.truststore.location=ca.pem";
     private static final List<String> OF_WRITER = List.of(

@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
 import java.util.Map;
+import millrace.testkit.Breadth;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
 /** Topics as a source while the broker compacts them. */
-@EnabledIfSystemProperty(named = "all", matches = ".*")
+@Breadth.OnlyWithAll
 class KafkaCompactionTest extends FromTopics {
     @Test
     void aDeleteThatMayBeGoneStopsTheRun() {

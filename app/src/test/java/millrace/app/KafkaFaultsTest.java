@@ -11,17 +11,17 @@ import java.util.Random;
 import java.util.TreeMap;
 import java.util.concurrent.locks.LockSupport;
 import millrace.sandbox.KafkaBroker;
+import millrace.testkit.Breadth;
 import millrace.testkit.Engine;
 import millrace.testkit.Eventually;
 import millrace.testkit.Product;
 import millrace.testkit.Signals;
 import millrace.testkit.TestDatabase;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Kafka as a target through kills, a second process, crashes of brokers and a time-out. */
-@EnabledIfSystemProperty(named = "all", matches = "true")
+@Breadth.OnlyWithAll
 class KafkaFaultsTest {
     private static final long SEED = Long.getLong("seed", 1);
     private static final int FAULTS = Integer.getInteger("faults", 6);

@@ -6,6 +6,7 @@ import java.util.UUID;
 import millrace.app.Samples.Sample;
 import millrace.app.embed.Millrace;
 import millrace.sandbox.KafkaBroker;
+import millrace.testkit.Breadth;
 import millrace.testkit.Engine;
 import millrace.testkit.TestDatabase;
 import org.junit.jupiter.api.Assumptions;

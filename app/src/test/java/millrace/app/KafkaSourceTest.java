@@ -5,12 +5,12 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
 import java.nio.file.Files;
+import millrace.testkit.Breadth;
 import millrace.testkit.Engine;
 import millrace.testkit.Eventually;
 import millrace.testkit.Product;
 import millrace.testkit.TestDatabase;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -146,7 +146,7 @@ class KafkaSourceTest extends FromTopics {
     }
 
     @Test
-    @EnabledIfSystemProperty(named = "all", matches = ".*")
+    @Breadth.OnlyWithAll
     void whatCannotWorkIsRefused() {
         orders.insert("1|'a'").update("2|" + UNSENT);
         assertThat(fails("run", "r.yaml", "--once")).contains("lacks the row (id)=(2)");
@@ -165,7 +165,7 @@ class KafkaSourceTest extends FromTopics {
     }
 
     @Test
-    @EnabledIfSystemProperty(named = "all", matches = ".*")
+    @Breadth.OnlyWithAll
     void aHistoryAndAFilterTakeATopic() {
         orders.insert("1|'a'").insert("2|'b'").update("1|'c'");
         file("", "tables:\n  orders: [{as: copy, exclude: [note]}, {as: history, kind: ccd}]");
@@ -180,7 +180,7 @@ class KafkaSourceTest extends FromTopics {
     }
 
     @Test
-    @EnabledIfSystemProperty(named = "all", matches = ".*")
+    @Breadth.OnlyWithAll
     void aStandbyTakesOverAndFindsNewTopicsAndPartitions() {
         Envelopes.Topic log = kafka.keyless("log", "n int32").insert("0");
         try (Product product = new Product(folder, kafka.address(), target.address())) {
@@ -204,7 +204,7 @@ class KafkaSourceTest extends FromTopics {
     }
 
     @Test
-    @EnabledIfSystemProperty(named = "all", matches = ".*")
+    @Breadth.OnlyWithAll
     void eachOfAListOfTargetsReadsTheTopics() throws IOException {
         orders.insert("1|'a'");
         try (TestDatabase other = Engine.SQLITE.target()) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
 import millrace.sandbox.KafkaBroker;
+import millrace.testkit.Breadth;
 import millrace.testkit.Engine;
 import millrace.testkit.Eventually;
 import millrace.testkit.Product;
@@ -11,7 +12,6 @@ import millrace.testkit.TestDatabase;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A copy that is fed from Millrace's own topics ends equal or stops, also where the topics' records alone would mislead it. */
@@ -76,7 +76,7 @@ class KafkaSubscriberTest {
     }
 
     @Test
-    @EnabledIfSystemProperty(named = "all", matches = ".*")
+    @Breadth.OnlyWithAll
     void aTopicThatIsDeletedUnderItsWriterGetsEveryRowAgain() {
         Product.Running writer = out.product.start("run", "r.yaml");
         writer.awaitOutput("Following");

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
 import millrace.sandbox.KafkaBroker;
+import millrace.testkit.Breadth;
 import millrace.testkit.Engine;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Kafka as a target, by its commands. {@link KafkaFaultsTest} has what takes processes or a broker of its own. */
@@ -145,7 +145,7 @@ class KafkaTargetTest {
     }
 
     @Test
-    @EnabledIfSystemProperty(named = "all", matches = "true")
+    @Breadth.OnlyWithAll
     void eachRefreshSendsATruncationAndAllRows() {
         try (Published out = new Published(folder, Engine.POSTGRESQL)) {
             out.source.sql(
@@ -188,7 +188,7 @@ class KafkaTargetTest {
     }
 
     @Test
-    @EnabledIfSystemProperty(named = "all", matches = "true")
+    @Breadth.OnlyWithAll
     void mappingsAndScriptsShapeTheRecords() {
         try (Published out = new Published(folder, Engine.POSTGRESQL)) {
             out.product.write("Skip.java", """
@@ -218,7 +218,7 @@ class KafkaTargetTest {
     }
 
     @Test
-    @EnabledIfSystemProperty(named = "all", matches = "true")
+    @Breadth.OnlyWithAll
     void itIsOneOfAListOfTargets() {
         try (Published out = new Published(folder, Engine.POSTGRESQL)) {
             out.product.write(
@@ -240,7 +240,7 @@ class KafkaTargetTest {
     }
 
     @Test
-    @EnabledIfSystemProperty(named = "all", matches = "true")
+    @Breadth.OnlyWithAll
     void fromMariaDbOldRowsAreWholeAndCascadesAreRefused() {
         try (Published out = new Published(folder, Engine.MARIADB)) {
             out.source.sql("CREATE TABLE t (id bigint unsigned PRIMARY KEY, span time, at datetime(3))");

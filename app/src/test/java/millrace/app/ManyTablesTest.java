@@ -2,13 +2,13 @@ package millrace.app;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import millrace.sandbox.PostgresServer;
+import millrace.testkit.Breadth;
 import millrace.testkit.Postgres;
 import millrace.testkit.Product;
 import millrace.testkit.TestDatabase;
@@ -29,8 +29,8 @@ class ManyTablesTest {
     Path folder;
 
     @Test
+    @Breadth.OnlyWithAll
     void unitsNarrowUntilTheyFitAndOneTransactionThatCannotStops() {
-        assumeTrue(Breadth.ALL_ROUTES);
         try (PostgresServer server = Postgres.NEWEST.start(FEW_LOCKS)) {
             TestDatabase source = Postgres.NEWEST.source();
             TestDatabase target = Postgres.database(server);
@@ -57,8 +57,8 @@ class ManyTablesTest {
     }
 
     @Test
+    @Breadth.OnlyWithAll
     void moreColumnsThanTheHeapHoldsAreRefused() {
-        assumeTrue(Breadth.ALL_ROUTES);
         TestDatabase source = Postgres.NEWEST.source();
         source.sql(inEachTable(
                 IntStream.range(0, 50).mapToObj(n -> "c" + n + " int").collect(joining(", ", "CREATE TABLE t# (", ")")),

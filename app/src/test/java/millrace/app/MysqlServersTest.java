@@ -1,7 +1,6 @@
 package millrace.app;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -9,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import millrace.sandbox.MysqlServer;
+import millrace.testkit.Breadth;
 import millrace.testkit.Engine;
 import millrace.testkit.Eventually;
 import millrace.testkit.Product;
@@ -114,8 +114,8 @@ class MysqlServersTest {
     }
 
     @Test
+    @Breadth.OnlyWithAll
     void aFilteredLogAndASmallPacketStopTheRun() {
-        assumeTrue(Breadth.ALL_ROUTES);
         try (MysqlServer server = Engine.MARIADB.start(
                 Map.of("binlog_ignore_db", "other", "max_allowed_packet", "1M", "sync_binlog", "0"))) {
             TestDatabase roomy = Engine.MARIADB.source();
@@ -142,8 +142,8 @@ class MysqlServersTest {
     /** The RENAME has the first table's lock while it waits for the second's. */
     @ParameterizedTest
     @ValueSource(strings = {"mirror", "refresh"})
+    @Breadth.OnlyWithAll
     void aTableThatDdlHasLockedIsNotTakenForDropped(String mode) {
-        assumeTrue(Breadth.ALL_ROUTES);
         TestDatabase source = Engine.MARIADB.source();
         TestDatabase target = Engine.SQLITE.target();
         source.sql(TICKS + "; CREATE TABLE used (n int)");

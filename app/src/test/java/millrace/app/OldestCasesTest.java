@@ -3,6 +3,7 @@ package millrace.app;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import millrace.testkit.Breadth;
 import millrace.testkit.Postgres;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;

@@ -1,33 +1,28 @@
 package millrace.app;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import millrace.sandbox.PgBouncer;
 import millrace.sandbox.PostgresServer;
+import millrace.testkit.Breadth;
 import millrace.testkit.Eventually;
 import millrace.testkit.Postgres;
 import millrace.testkit.Product;
 import millrace.testkit.TestDatabase;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Poolers, standbys, older versions, and time-outs that take long to strike. */
+@Breadth.OnlyWithAll
 class PostgresSurroundingsTest {
     private static final String ITEMS =
             "CREATE TABLE items (id int PRIMARY KEY, config regconfig); INSERT INTO items VALUES (1)";
 
     @TempDir
     Path folder;
-
-    @BeforeAll
-    static void runsOnlyWhenAsked() {
-        assumeTrue(Breadth.ALL_ROUTES);
-    }
 
     @Test
     void refusesAPoolerThatSharesSessionsAndOutlastsARestartBehindOneThatDoesNot() {

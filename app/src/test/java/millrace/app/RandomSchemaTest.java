@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import java.nio.file.Path;
 import java.util.Random;
 import java.util.stream.IntStream;
+import millrace.testkit.Breadth;
 import millrace.testkit.Engine;
 import millrace.testkit.Product;
 import millrace.testkit.TestDatabase;

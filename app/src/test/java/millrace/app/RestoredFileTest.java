@@ -1,12 +1,12 @@
 package millrace.app;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
+import millrace.testkit.Breadth;
 import millrace.testkit.Engine;
 import millrace.testkit.Eventually;
 import millrace.testkit.Product;
@@ -17,8 +17,8 @@ import org.junit.jupiter.api.io.TempDir;
 /** A file's backup can be put back with no connection ending, and under the same epoch. */
 class RestoredFileTest {
     @Test
+    @Breadth.OnlyWithAll
     void aRunNoticesThatItsTargetHasGoneBack(@TempDir Path folder) throws SQLException {
-        assumeTrue(Breadth.ALL_ROUTES);
         Path backup = folder.resolve("backup.db");
         try (TestDatabase source = Engine.POSTGRESQL.source();
                 TestDatabase target = Engine.SQLITE.target();

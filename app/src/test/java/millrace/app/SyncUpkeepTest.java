@@ -1,33 +1,28 @@
 package millrace.app;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import millrace.testkit.Breadth;
 import millrace.testkit.Engine;
 import millrace.testkit.Eventually;
 import millrace.testkit.Product;
 import millrace.testkit.TestDatabase;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** What befalls a two-way replication in service. Each needs servers and processes of its own, so they run only under {@code -Dall}. */
+@Breadth.OnlyWithAll
 class SyncUpkeepTest {
     private static final String ROWS = "SELECT id, v FROM t ORDER BY id";
     private static final long MOST_KIB = 512 << 10;
 
     @TempDir
     Path folder;
-
-    @BeforeAll
-    static void onlyWhenAsked() {
-        assumeTrue(Breadth.ALL_ROUTES);
-    }
 
     @ParameterizedTest
     @CsvSource({"POSTGRESQL, MARIADB", "MARIADB, POSTGRESQL"})

@@ -26,6 +26,7 @@ import java.util.stream.Stream;
 import millrace.api.data.ValueType.Kind;
 import millrace.app.Samples.Sample;
 import millrace.sandbox.MysqlServer;
+import millrace.testkit.Breadth;
 import millrace.testkit.Engine;
 import millrace.testkit.Product;
 import millrace.testkit.TestDatabase;

@@ -15,6 +15,7 @@ import java.util.ServiceLoader;
 import java.util.stream.Stream;
 import millrace.api.connector.Connector;
 import millrace.postgres.PostgresConnector;
+import millrace.testkit.Breadth;
 import millrace.testkit.Engine;
 import millrace.testkit.Eventually;
 import millrace.testkit.Page;
@@ -25,7 +26,6 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The unpacked package, with the example of a target built and added as its page says. */
@@ -133,7 +133,7 @@ class PackageIT {
     }
 
     @Nested
-    @EnabledIfSystemProperty(named = "all", matches = "true")
+    @Breadth.OnlyWithAll
     class ExampleTarget extends OnH2 {
         ExampleTarget() {
             super(Engine.H2.target());

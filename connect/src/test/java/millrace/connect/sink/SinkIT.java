@@ -18,12 +18,12 @@ import millrace.connect.Plugin;
 import millrace.sandbox.ConnectCluster;
 import millrace.sandbox.ConnectCluster.Worker;
 import millrace.sandbox.KafkaBroker;
+import millrace.testkit.Breadth;
 import millrace.testkit.Engine;
 import millrace.testkit.Eventually;
 import millrace.testkit.Signals;
 import millrace.testkit.TestDatabase;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The packaged sink, in real workers. */
@@ -45,7 +45,7 @@ class SinkIT {
     }
 
     @Test
-    @EnabledIfSystemProperty(named = "all", matches = ".*")
+    @Breadth.OnlyWithAll
     void nothingIsLostOrRepeatedAsWorkersDieFreezeAndJoin() throws Exception {
         KafkaBroker broker = KafkaBroker.shared();
         try (TestDatabase source = Engine.POSTGRESQL.source();

@@ -12,15 +12,15 @@ import millrace.connect.Plugin;
 import millrace.sandbox.ConnectCluster;
 import millrace.sandbox.ConnectCluster.Worker;
 import millrace.sandbox.KafkaBroker;
+import millrace.testkit.Breadth;
 import millrace.testkit.Engine;
 import millrace.testkit.Eventually;
 import millrace.testkit.TestDatabase;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The packaged source connector, in real workers. */
-@EnabledIfSystemProperty(named = "all", matches = ".*")
+@Breadth.OnlyWithAll
 class SourceIT {
     private static final String BYTES = "org.apache.kafka.connect.converters.ByteArrayConverter";
 
