@@ -11,7 +11,6 @@ import millrace.api.data.Edit;
 import millrace.api.data.Portable;
 import millrace.api.data.Table;
 import millrace.api.data.TableName;
-import millrace.api.data.ValueType;
 import millrace.api.source.Evolution;
 import millrace.kafka.source.envelope.Layout;
 import millrace.sql.shape.Facts;
@@ -102,10 +101,7 @@ record Shape(
     }
 
     private static Member member(Facts facts) {
-        Portable type = new Portable(
-                new ValueType(
-                        ValueType.Kind.valueOf(facts.get("kind")), facts.number("size"), (int) facts.number("scale")),
-                facts.get("standard"));
+        Portable type = facts.type();
         byte[] fill = HexFormat.of().parseHex(facts.get("fill"));
         return new Member(
                 facts.get("id"),
@@ -185,7 +181,6 @@ record Shape(
         }
         for (int column = 0; column < members.size(); column++) {
             Member member = members.get(column);
-            ValueType type = member.type().portable();
             Object fill = member.fill();
             facts.put(
                     "column:" + column,
@@ -193,10 +188,7 @@ record Shape(
                             .put("id", member.id())
                             .put("name", member.name())
                             .put("was", member.formerName())
-                            .put("kind", type.kind())
-                            .put("size", type.size())
-                            .put("scale", type.scale())
-                            .put("standard", member.type().standardDeclaration())
+                            .putType(member.type())
                             .put(
                                     "fill",
                                     fill == null

@@ -9,13 +9,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import millrace.api.data.Bytes;
 import millrace.api.data.Column;
 import millrace.api.data.Derivation;
 import millrace.api.data.Edit;
 import millrace.api.data.Ibmsnap;
 import millrace.api.data.Portable;
-import millrace.api.data.Row;
 import millrace.api.data.Sequence;
 import millrace.api.data.Table;
 import millrace.api.data.TableKind;
@@ -68,10 +66,8 @@ public record Description(
     }
 
     private static Field field(Facts facts) {
-        Portable type = typeOf(
-                new ValueType(
-                        ValueType.Kind.valueOf(facts.get("kind")), facts.number("size"), (int) facts.number("scale")),
-                facts.get("standard"));
+        Portable stored = facts.type();
+        Portable type = typeOf(stored.portable(), stored.standardDeclaration());
         byte[] fill = HexFormat.of().parseHex(facts.get("fill"));
         return new Field(
                 (int) facts.number("id"),
@@ -206,19 +202,13 @@ public record Description(
     }
 
     private static Facts factsOf(Field field) {
-        ValueType type = field.type().portable();
         Facts facts = new Facts()
                 .put("id", field.id())
                 .put("name", field.name())
-                .put("kind", type.kind())
-                .put("size", type.size())
-                .put("scale", type.scale())
-                .put("standard", field.type().standardDeclaration())
+                .putType(field.type())
                 .put("nullable", field.nullable());
         if (field.fill() != null) {
-            Bytes cell = new Bytes(0);
-            Portable.write(cell, field.fill().value());
-            facts.put("fill", HexFormat.of().formatHex(cell.array(), Row.HEADER, cell.size()))
+            facts.put("fill", HexFormat.of().formatHex(field.type().spell(field.fill().value())))
                     .put("fill-text", field.fill().text());
         }
         return facts;

@@ -10,6 +10,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import millrace.api.data.Portable;
+import millrace.api.data.ValueType;
 
 /** Named texts, stored as a query string. One of several is named {@code kind:which}. */
 public final class Facts {
@@ -33,6 +35,15 @@ public final class Facts {
         return put(name, values.stream().map(Facts::escape).collect(joining(",")));
     }
 
+    /** Takes the names {@code kind}, {@code size}, {@code scale} and {@code standard}, in a stage and in a topic's shape alike. */
+    public Facts putType(Portable type) {
+        ValueType values = type.portable();
+        return put("kind", values.kind())
+                .put("size", values.size())
+                .put("scale", values.scale())
+                .put("standard", type.standardDeclaration());
+    }
+
     public Facts remove(String name) {
         all.remove(name);
         return this;
@@ -53,6 +64,12 @@ public final class Facts {
 
     public boolean flag(String name) {
         return Boolean.parseBoolean(get(name));
+    }
+
+    public Portable type() {
+        return new Portable(
+                new ValueType(ValueType.Kind.valueOf(get("kind")), number("size"), (int) number("scale")),
+                get("standard"));
     }
 
     public List<String> list(String name) {
