@@ -1,6 +1,7 @@
 package millrace.app;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -34,6 +35,24 @@ class DriversTest {
             assertThat(product.start("check", "r.yaml").awaitExit(1))
                     .contains("check the user")
                     .doesNotContain("daisy");
+        }
+    }
+
+    @Test
+    void aTargetThatTakesAnEmptyTextForNullIsRefusedEvenOnceItIsSetUp() {
+        TestDatabase target = Engine.H2.target();
+        try (TestDatabase source = Engine.POSTGRESQL.source()) {
+            source.sql("CREATE TABLE items (id int PRIMARY KEY, note text)");
+            Runs.once(source, target);
+            source.sql("INSERT INTO items VALUES (1, '')");
+
+            target.sql("SET MODE Oracle");
+            assertThatThrownBy(() -> Runs.once(source, target))
+                    .hasMessageContainingAll("stores an empty text as NULL", "switch it off");
+
+            target.sql("SET MODE Regular");
+            Runs.once(source, target);
+            assertThat(target.sql("SELECT id, length(note) FROM items")).containsExactly("1|0");
         }
     }
 

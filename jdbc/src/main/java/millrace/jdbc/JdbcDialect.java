@@ -5,7 +5,6 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
-import millrace.api.connector.Problem;
 import millrace.api.connector.ReplicationException;
 import millrace.api.data.TableName;
 import millrace.api.data.ValueType;
@@ -31,18 +30,16 @@ public class JdbcDialect implements Dialect, Dialect.Control {
         this.database = database;
         try {
             Connection connection = database.connect();
-            if (!connection.getMetaData().supportsTransactions()) {
-                throw ReplicationException.stop(new Problem(
-                        null,
-                        "the target has no transactions, so rows cannot commit with their position",
-                        "name another target"));
-            }
             this.flavor = flavorOf.run(connection);
+            Fitness.confirm(connection, flavor.types());
             this.savepoints = connection.getMetaData().supportsSavepoints();
             this.leases = new Leases(connection, this);
         } catch (SQLException e) {
             database.close();
             throw database.translate(e, "connect");
+        } catch (ReplicationException e) {
+            database.close();
+            throw e;
         }
         this.tables = new PlainTables(flavor, database::translate);
     }

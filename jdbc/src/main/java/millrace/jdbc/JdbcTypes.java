@@ -18,6 +18,7 @@ record JdbcTypes(List<Offered> offered, JdbcTimes times) {
     private static final long LONG_ENOUGH = 1 << 24;
 
     private static final long LONGEST_IN_KEY = 1000;
+    private static final int LONG_DIGITS = 19;
 
     /** A type with its largest size and scale. */
     record Offered(JdbcType largest, boolean takesSize) {}
@@ -30,7 +31,7 @@ record JdbcTypes(List<Offered> offered, JdbcTimes times) {
                 (type.isWithin(16)
                                 ? plain(Types.SMALLINT)
                                 : type.isWithin(32) ? plain(Types.INTEGER) : plain(Types.BIGINT))
-                        .or(() -> decimal(19, 0));
+                        .or(() -> decimal(LONG_DIGITS, 0));
             case DECIMAL -> decimal(type.size(), type.scale());
             case FLOAT -> plain(Types.REAL, Types.DOUBLE, Types.FLOAT);
             case DOUBLE -> plain(Types.DOUBLE, Types.FLOAT);
@@ -58,6 +59,10 @@ record JdbcTypes(List<Offered> offered, JdbcTimes times) {
                         Types.LONGVARCHAR))
                 .orElseThrow(() -> ReplicationException.stop(new Problem(
                         null, "the target's driver offers no type for text", "create the tables there yourself")));
+    }
+
+    boolean hasLongIntegers() {
+        return plain(Types.BIGINT).or(() -> decimal(LONG_DIGITS, 0)).isPresent();
     }
 
     Holder holder(JdbcType type) {
