@@ -19,6 +19,8 @@ import millrace.testkit.Signals;
 import millrace.testkit.TestDatabase;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Kafka as a target through kills, a second process, crashes of brokers and a time-out. */
 @Breadth.OnlyWithAll
@@ -144,17 +146,25 @@ class KafkaFaultsTest {
         }
     }
 
-    @Test
-    void aDeletedControlTopicStopsTheRun() {
-        try (Published out = new Published(folder, Engine.POSTGRESQL)) {
-            out.source.sql("CREATE TABLE t (id int PRIMARY KEY)");
-            out.describe("?delivery.timeout.ms=6000&request.timeout.ms=5000&max.block.ms=5000", "");
+    /** The clients wait for a topic that stays away, and for a partition that a broker's new one lacks, and go on in one that has both. */
+    @ParameterizedTest
+    @CsvSource({"false, 1, true", "true, 1, true", "true, 2, true", "true, 1, false"})
+    void aDeletedControlTopicStopsTheRun(String createsTopics, String partitions, boolean busy) {
+        try (KafkaBroker broker = KafkaBroker.start(
+                        Map.of("auto.create.topics.enable", createsTopics, "num.partitions", partitions));
+                Published out = new Published(folder, Engine.POSTGRESQL, broker);
+                Bank bank = new Bank(out.source, SEED, 1_000, WHOLE_ROWS)) {
+            String topic = "__millrace." + out.prefix + ".r";
             Product.Running running = out.product.start("run", "r.yaml");
             running.awaitOutput("Following");
-
-            out.deleteTopic("__millrace." + out.prefix + ".r");
-
-            assertThat(running.awaitExit(1)).containsAnyOf("keeps the replication's state", "dropped while it ran");
+            if (!busy) {
+                bank.stop();
+                out.once();
+            }
+            out.deleteTopic(topic);
+            assertThat(running.awaitExit(1))
+                    .containsOnlyOnce("the topic " + topic + " keeps the replication's state, and was deleted");
+            assertThat(out.fails()).containsAnyOf("already holds rows", "cleanup.policy=compact", "only a part of its state");
         }
     }
 

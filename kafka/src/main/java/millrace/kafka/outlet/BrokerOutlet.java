@@ -27,6 +27,7 @@ public final class BrokerOutlet implements Outlet {
     private final TopicReader reader;
     private final ControlTopic control;
     private final Lease lease;
+    private final ControlWatch watch;
 
     /** The id of each table's topic, as the engine was last told it. */
     private final Map<String, String> inspected = new HashMap<>();
@@ -43,6 +44,7 @@ public final class BrokerOutlet implements Outlet {
         this.reader = new TopicReader(cluster);
         this.control = controlTopic(ControlTopic.nameOf(cluster.topicPrefix(), replication));
         this.lease = new Lease(control);
+        this.watch = new ControlWatch(ownTopics, control.name(), this::abandon);
     }
 
     @Override
@@ -52,11 +54,15 @@ public final class BrokerOutlet implements Outlet {
 
     @Override
     public Map<String, String> state() {
-        return control.state(transactions != null);
+        return watch.during(() -> control.state(transactions != null));
     }
 
     @Override
     public Map<String, Map<String, String>> neighbours(Set<String> tableTopics) {
+        return watch.during(() -> readNeighbours(tableTopics));
+    }
+
+    private Map<String, Map<String, String>> readNeighbours(Set<String> tableTopics) {
         List<String> names = topics.startingWith(ControlTopic.START).stream()
                 .filter(name -> !name.equals(control.name())
                         && tableTopics.stream().anyMatch(topic -> ControlTopic.mayHave(name, topic)))
@@ -76,12 +82,9 @@ public final class BrokerOutlet implements Outlet {
 
     @Override
     public Map<String, String> notes() {
-        if (transactions != null) {
-            control.confirmSame();
-        }
-        Map<String, String> notes = lease.confirmedNotes();
+        Map<String, String> notes = watch.during(lease::confirmedNotes);
         if (transactions != null && System.nanoTime() - identifiedNanos > IDENTIFY_EVERY.toNanos()) {
-            confirmSameTopics();
+            watch.during(this::confirmSameTopics);
         }
         return notes;
     }
@@ -98,12 +101,12 @@ public final class BrokerOutlet implements Outlet {
 
     @Override
     public void note(Map<String, @Nullable String> changes) {
-        control.note(changes);
+        watch.during(() -> control.note(changes));
     }
 
     @Override
     public boolean isOwned() {
-        return lease.isHeld();
+        return watch.during(lease::isHeld);
     }
 
     @Override
@@ -115,9 +118,9 @@ public final class BrokerOutlet implements Outlet {
     public Sender seize() {
         control.setUp();
         control.confirmCompacted();
-        control.confirmSame();
-        lease.displaceOthers();
-        Transactions own = new Transactions(cluster, control);
+        watch.begin();
+        watch.during(lease::displaceOthers);
+        Transactions own = new Transactions(cluster, control, watch);
         transactions = own;
         own.fence();
         return own;
@@ -125,31 +128,38 @@ public final class BrokerOutlet implements Outlet {
 
     @Override
     public Map<String, String> incarnations(Set<String> names) {
-        Map<String, String> ids = ownTopics.ids(names);
+        Map<String, String> ids = watch.during(() -> ownTopics.ids(names));
         inspected.putAll(ids);
         return ids;
     }
 
     @Override
     public void create(String topic) {
-        ownTopics.create(topic);
+        watch.during(() -> ownTopics.create(topic));
     }
 
     @Override
     public boolean holdsRecords(String topic) {
-        return topics.describe(Set.of(topic)).stream()
+        return watch.during(() -> topics.describe(Set.of(topic)).stream()
                 .flatMap(found -> Topics.partitionsOf(found).stream())
                 .anyMatch(partition -> topics.start(partition) > 0
                         || !reader.read(
-                                partition, 0, topics.end(partition, IsolationLevel.READ_COMMITTED), record -> false));
+                                partition, 0, topics.end(partition, IsolationLevel.READ_COMMITTED), record -> false)));
     }
 
     @Override
     public void close() {
+        watch.close();
         Optional.ofNullable(transactions).ifPresent(Transactions::close);
         lease.release();
         control.close();
         reader.close();
         topics.close();
+    }
+
+    /** Sends no last note, for which a broker would create the control topic anew. */
+    private void abandon() {
+        control.close();
+        close();
     }
 }

@@ -55,7 +55,6 @@ final class ControlTopic implements AutoCloseable {
     private final Mirror state = new Mirror(STATE);
     private final Mirror notes = new Mirror(NOTES);
     private @Nullable Producer<byte[], byte[]> producer;
-    private @Nullable String id;
     private boolean exists;
     private boolean closed;
 
@@ -131,7 +130,7 @@ final class ControlTopic implements AutoCloseable {
         sent.forEach(writing()::await);
     }
 
-    /** Does not wait for the broker. Any thread may call this, once the topic is set up. */
+    /** Does not wait for the broker's answer, but for a topic that is missing, until this is closed. Any thread may call this, once the topic is set up. */
     Future<RecordMetadata> post(String key, @Nullable String value) {
         try {
             return producer().send(record(NOTES, key, value));
@@ -161,18 +160,6 @@ final class ControlTopic implements AutoCloseable {
         if (!settings.get("cleanup.policy").value().equals("compact")) {
             throw unfit();
         }
-    }
-
-    /** A broker creates a deleted topic anew for the next record. That would get only the entries that change. */
-    void confirmSame() {
-        String now = ownTopics.ids(Set.of(name)).get(name);
-        if (id != null && !id.equals(now)) {
-            // Any further note would wait for its partition.
-            close();
-            throw ReplicationException.stop(
-                    Outlet.lostState("the topic " + name + " keeps the replication's state, and was deleted"));
-        }
-        id = now;
     }
 
     @Override

@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
@@ -27,12 +28,13 @@ final class Lease {
     private static final String HOLDER = "holder";
     private static final Duration RENEW_EVERY = Duration.ofSeconds(1);
     private static final Duration LASTS = Duration.ofSeconds(5);
+    private static final Duration RELEASING = Duration.ofSeconds(2);
 
     private final ControlTopic control;
     private final String own = ANY + UUID.randomUUID();
     private final ScheduledExecutorService renewals =
             Executors.newSingleThreadScheduledExecutor(Daemons.named("lease"));
-    private boolean held;
+    private volatile boolean held;
 
     Lease(ControlTopic control) {
         this.control = control;
@@ -67,24 +69,25 @@ final class Lease {
 
     Map<String, String> confirmedNotes() {
         Map<String, String> notes = new HashMap<>(control.notes());
-        if (isOwn() && !own.equals(notes.get(HOLDER))) {
+        if (held && !own.equals(notes.get(HOLDER))) {
             throw Transactions.fenced();
         }
         notes.keySet().removeIf(key -> key.equals(HOLDER) || key.startsWith(ANY));
         return notes;
     }
 
-    /** Any thread may call this. */
+    /**
+     * The removal goes by the renewals' thread, so no renewal can follow it. If that is stuck in a send, the lease runs out by itself. Any
+     * thread may call this.
+     */
     synchronized void release() {
-        renewals.shutdown();
         if (held) {
             held = false;
-            post(null);
+            CompletableFuture.runAsync(() -> post(null), renewals)
+                    .completeOnTimeout(null, RELEASING.toMillis(), TimeUnit.MILLISECONDS)
+                    .join();
         }
-    }
-
-    private synchronized boolean isOwn() {
-        return held;
+        renewals.shutdown();
     }
 
     private synchronized void beginRenewing() {
@@ -95,7 +98,7 @@ final class Lease {
         }
     }
 
-    private synchronized void renew() {
+    private void renew() {
         if (held) {
             post("");
         }

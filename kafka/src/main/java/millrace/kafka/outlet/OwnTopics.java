@@ -5,11 +5,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.LockSupport;
 import millrace.api.connector.Problem;
 import millrace.api.connector.ReplicationException;
 import millrace.kafka.Cluster;
 import millrace.kafka.Topics;
 import org.apache.kafka.clients.admin.NewTopic;
+import org.jspecify.annotations.Nullable;
 
 /** Creates topics as the address asks, and tells each from an earlier one of its name. */
 final class OwnTopics {
@@ -18,7 +20,11 @@ final class OwnTopics {
     private final Options options;
     private final Map<String, Creation> created = new ConcurrentHashMap<>();
 
-    private record Creation(String id, long nanos) {}
+    private record Creation(String id, long nanos) {
+        boolean isSpreading() {
+            return System.nanoTime() - nanos < Topics.SPREADING.toNanos();
+        }
+    }
 
     /** What an address says of new topics. */
     record Options(int partitions, Optional<Short> replicas) {
@@ -50,11 +56,25 @@ final class OwnTopics {
     Map<String, String> ids(Set<String> names) {
         Map<String, String> ids = new HashMap<>(topics.ids(names));
         created.forEach((name, creation) -> {
-            if (names.contains(name) && System.nanoTime() - creation.nanos() < Topics.SPREADING.toNanos()) {
+            if (names.contains(name) && creation.isSpreading()) {
                 ids.putIfAbsent(name, creation.id());
             }
         });
         return ids;
+    }
+
+    /** As the brokers have it, so that a new topic is missed too, once they have had their time to learn of it. */
+    @Nullable
+    String confirmedId(String name) {
+        Creation creation = created.get(name);
+        while (true) {
+            boolean spreading = creation != null && creation.isSpreading();
+            String id = topics.ids(Set.of(name)).get(name);
+            if (id != null || !spreading) {
+                return id;
+            }
+            LockSupport.parkNanos(Topics.SPREADING.toNanos() / 100);
+        }
     }
 
     /** For a table. */

@@ -64,6 +64,7 @@ final class Transactions implements Outlet.Sender, AutoCloseable {
 
     private final Failures failures;
     private final ControlTopic control;
+    private final ControlWatch watch;
     private final Producer<byte[], byte[]> producer;
     private final Duration timeOut;
     private final Frames frames = new Frames();
@@ -72,11 +73,12 @@ final class Transactions implements Outlet.Sender, AutoCloseable {
     private volatile boolean open;
     private volatile long beganNanos;
 
-    Transactions(Cluster cluster, ControlTopic control) {
+    Transactions(Cluster cluster, ControlTopic control, ControlWatch watch) {
         Map<String, String> settings = new HashMap<>(DEFAULTS);
         settings.put("transactional.id", control.name());
         this.failures = cluster.failures().needing("Write", "a topic that starts with " + cluster.topicPrefix() + ".");
         this.control = control;
+        this.watch = watch;
         this.producer = cluster.producer(settings);
         this.timeOut = Duration.ofMillis(
                 Long.parseLong(cluster.option(TIME_OUT).orElse(LONGEST_MILLIS).strip()));
@@ -160,7 +162,7 @@ final class Transactions implements Outlet.Sender, AutoCloseable {
         ReplicationException first = failure.get();
         if (first != null) {
             // Each caller may add to what it is thrown.
-            throw new ReplicationException(first.kind(), String.valueOf(first.getMessage()), null);
+            throw watch.explain(new ReplicationException(first.kind(), String.valueOf(first.getMessage()), null));
         }
     }
 

@@ -84,7 +84,7 @@ final class TopicOwnership implements Ownership {
 
     @Override
     public boolean isAsked() {
-        return !wishes().requests(publisher.state::has).isEmpty();
+        return isAskedBy(wishes());
     }
 
     @Override
@@ -114,6 +114,12 @@ final class TopicOwnership implements Ownership {
     }
 
     @Override
+    public boolean isPausedOrAsked() {
+        Wishes wishes = wishes();
+        return wishes.pause() != Pause.NONE || isAskedBy(wishes);
+    }
+
+    @Override
     public boolean confirmPause() {
         Wishes wishes = wishes();
         if (wishes.pause() == Pause.ASKED) {
@@ -140,6 +146,10 @@ final class TopicOwnership implements Ownership {
     @Override
     public Applier applier(List<Destination> destinations, RowFetcher source, int imageBuilders) {
         return new TopicApplier(publisher, destinations, source);
+    }
+
+    private boolean isAskedBy(Wishes wishes) {
+        return !wishes.requests(publisher.state::has).isEmpty();
     }
 
     private Wishes wishes() {
