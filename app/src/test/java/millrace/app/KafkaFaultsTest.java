@@ -164,7 +164,8 @@ class KafkaFaultsTest {
             out.deleteTopic(topic);
             assertThat(running.awaitExit(1))
                     .containsOnlyOnce("the topic " + topic + " keeps the replication's state, and was deleted");
-            assertThat(out.fails()).containsAnyOf("already holds rows", "cleanup.policy=compact", "only a part of its state");
+            assertThat(out.fails())
+                    .containsAnyOf("already holds rows", "cleanup.policy=compact", "only a part of its state");
         }
     }
 

@@ -17,7 +17,8 @@ final class Fitness {
     /** The connection is in auto-commit mode. */
     static void confirm(Connection connection, JdbcTypes types) throws SQLException {
         if (!connection.getMetaData().supportsTransactions()) {
-            throw unfit("the target has no transactions, so rows cannot commit with their position", "name another target");
+            throw unfit(
+                    "the target has no transactions, so rows cannot commit with their position", "name another target");
         }
         if (takesEmptyTextForNull(connection)) {
             throw unfit(

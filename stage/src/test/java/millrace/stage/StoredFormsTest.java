@@ -67,9 +67,10 @@ class StoredFormsTest {
 
     @Test
     void aStoredDescriptionIsWrittenAsItWasRead() {
-        String stored = "before-images=false&column:0=fill%3D4c0000000000000007%26fill-text%3D7%26id%3D1%26kind%3DINTEGER%26name%3Dn"
-                + "%26nullable%3Dfalse%26scale%3D0%26size%3D32%26standard%3Dpostgresql%253Ainteger"
-                + "&default-schema=true&key=n&last-id=1&remarks=false";
+        String stored =
+                "before-images=false&column:0=fill%3D4c0000000000000007%26fill-text%3D7%26id%3D1%26kind%3DINTEGER%26name%3Dn"
+                        + "%26nullable%3Dfalse%26scale%3D0%26size%3D32%26standard%3Dpostgresql%253Ainteger"
+                        + "&default-schema=true&key=n&last-id=1&remarks=false";
         assertThat(Description.parse(stored)).hasToString(stored);
     }
 

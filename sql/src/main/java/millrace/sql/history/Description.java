@@ -208,7 +208,10 @@ public record Description(
                 .putType(field.type())
                 .put("nullable", field.nullable());
         if (field.fill() != null) {
-            facts.put("fill", HexFormat.of().formatHex(field.type().spell(field.fill().value())))
+            facts.put(
+                            "fill",
+                            HexFormat.of()
+                                    .formatHex(field.type().spell(field.fill().value())))
                     .put("fill-text", field.fill().text());
         }
         return facts;
