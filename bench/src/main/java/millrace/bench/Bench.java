@@ -25,10 +25,10 @@ import millrace.bench.race.LatencyRace;
 import millrace.bench.race.LoadRace;
 import millrace.bench.race.PublishRace;
 import millrace.bench.race.Race;
+import millrace.bench.race.RouteRace;
 import millrace.bench.race.ScaleRace;
 import millrace.bench.race.StageRace;
 import millrace.bench.race.SyncRace;
-import millrace.bench.race.TargetRace;
 import millrace.bench.race.UpkeepRace;
 import millrace.bench.race.VariantRace;
 import millrace.bench.race.VerifyRace;
@@ -77,8 +77,9 @@ public final class Bench implements Callable<Integer> {
             split = ",",
             scope = ScopeType.INHERIT,
             description =
-                    "For the races of targets, kinds, verify and scale: postgresql, mariadb, sqlite, duckdb or h2. Speed is beside the"
-                            + " earliest of these that is chosen. Default: all, or for scale postgresql.")
+                    "For the races of targets, kinds, verify and scale, and for MariaDB in that of sources: postgresql, mariadb,"
+                            + " sqlite, duckdb or h2. The earliest of these that is chosen comes first. Default: all, but no h2"
+                            + " for sources, and only postgresql for scale.")
     private @Nullable List<String> targets;
 
     @Option(names = "--no-millrace", scope = ScopeType.INHERIT, description = "Races the peers alone.")
@@ -106,7 +107,8 @@ public final class Bench implements Callable<Integer> {
                 VariantRace.ofStrategies(VariantRace.USUAL_WORKLOADS, scale),
                 VariantRace.ofHardships(VariantRace.USUAL_WORKLOADS, scale),
                 new LoadRace(scale),
-                new TargetRace(engines(), TargetRace.USUAL_WORKLOADS, scale),
+                RouteRace.ofTargets(engines(), RouteRace.USUAL_WORKLOADS, scale),
+                ofSources(ScriptedWorkload.ALSO_IN_MARIADB),
                 new KindRace(engines(), scale),
                 new VerifyRace(engines(), scale),
                 new UpkeepRace(scale),
@@ -143,7 +145,18 @@ public final class Bench implements Callable<Integer> {
 
     @Command(name = "targets", description = "Seconds to load and to catch up each kind of target, beside PostgreSQL.")
     int targets(@Mixin Workloads workloads) throws IOException, SQLException, InterruptedException {
-        return run(new TargetRace(engines(), chosen(workloads, TargetRace.USUAL_WORKLOADS), scale));
+        return run(RouteRace.ofTargets(engines(), chosen(workloads, RouteRace.USUAL_WORKLOADS), scale));
+    }
+
+    @Command(name = "sources", description = "The same from MariaDB, and seconds to refresh from each source with no log.")
+    int sources(@Mixin Workloads workloads) throws IOException, SQLException, InterruptedException {
+        requireKnown("workload", workloads.names, ScriptedWorkload.ALSO_IN_MARIADB);
+        return run(ofSources(chosen(workloads, ScriptedWorkload.ALSO_IN_MARIADB)));
+    }
+
+    private Race ofSources(List<String> workloads) {
+        List<Engine> usual = List.of(Engine.POSTGRESQL, Engine.MARIADB, Engine.SQLITE, Engine.DUCKDB);
+        return RouteRace.ofSources(targets == null ? usual : engines(), workloads, scale);
     }
 
     @Command(
@@ -317,7 +330,7 @@ public final class Bench implements Callable<Integer> {
                 arity = "0..*",
                 completionCandidates = WorkloadNames.class,
                 description =
-                        "${COMPLETION-CANDIDATES}. Default: all for catch-up, oltp and events for targets, else the first three.")
+                        "${COMPLETION-CANDIDATES}. Default: all for catch-up, oltp and events for targets and sources, else the first three.")
         List<String> names = new ArrayList<>();
     }
 

@@ -12,7 +12,7 @@ import java.util.OptionalLong;
 import java.util.stream.Stream;
 import millrace.bench.database.Database;
 import millrace.bench.database.Drift;
-import millrace.bench.database.Target;
+import millrace.bench.database.Endpoint;
 import millrace.sandbox.Relay;
 
 /** Millrace as a user runs it: through its launcher. */
@@ -86,7 +86,13 @@ public final class Millrace implements Loader {
     }
 
     /** Loads an empty target, or catches up one that an earlier call loaded. Returns its peak memory in bytes. */
-    public OptionalLong runOnce(Database source, Target target, Duration limit)
+    public OptionalLong runOnce(Database source, Endpoint target, Duration limit)
+            throws IOException, InterruptedException {
+        return runOnce(Endpoint.of(source), target, limit);
+    }
+
+    /** The same from a source of any engine. */
+    public OptionalLong runOnce(Endpoint source, Endpoint target, Duration limit)
             throws IOException, InterruptedException {
         try (Program program = command(source, target, "run", "--once")) {
             return program.runToEnd(limit);
@@ -94,16 +100,16 @@ public final class Millrace implements Loader {
     }
 
     /** Runs a command on a target that has been loaded, and returns its peak memory in bytes. It has to exit 0. */
-    public OptionalLong complete(Database source, Target target, Duration limit, String name, String... arguments)
+    public OptionalLong complete(Database source, Endpoint target, Duration limit, String name, String... arguments)
             throws IOException, InterruptedException {
-        try (Program program = command(source, target, name, arguments)) {
+        try (Program program = command(Endpoint.of(source), target, name, arguments)) {
             return program.runToEnd(limit);
         }
     }
 
     /** What a comparison prints, whatever it finds. */
-    public String verify(Database source, Target target, Duration limit) throws IOException, InterruptedException {
-        try (Program program = command(source, target, "verify")) {
+    public String verify(Database source, Endpoint target, Duration limit) throws IOException, InterruptedException {
+        try (Program program = command(Endpoint.of(source), target, "verify")) {
             try {
                 program.runToEnd(limit);
             } catch (ContenderFailure differs) {
@@ -114,8 +120,8 @@ public final class Millrace implements Loader {
     }
 
     /** A run that follows the log until it is closed. */
-    public Replication follow(Database source, Target target) throws IOException {
-        return command(source, target, "run");
+    public Replication follow(Database source, Endpoint target) throws IOException {
+        return command(Endpoint.of(source), target, "run");
     }
 
     /** For any two addresses, with more lines in the replication file. */
@@ -153,12 +159,12 @@ public final class Millrace implements Loader {
                         .toArray(String[]::new));
     }
 
-    private Program command(Database source, Target target, String name, String... arguments) throws IOException {
+    private Program command(Endpoint source, Endpoint target, String name, String... arguments) throws IOException {
         Path folder = newFolder();
         Path file = write(folder, target.name(), source.address(), target.address());
         return program(
                 folder,
-                target.drivers().map(Millrace::withDrivers).orElse(Map.of()),
+                target.drivers().or(source::drivers).map(Millrace::withDrivers).orElse(Map.of()),
                 Stream.concat(Stream.of(name, file.toString()), Stream.of(arguments))
                         .toArray(String[]::new));
     }

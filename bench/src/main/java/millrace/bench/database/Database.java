@@ -28,19 +28,6 @@ public record Database(PostgresServer server, String name) implements Connectabl
         return server.connect(name);
     }
 
-    /** Sends the statements one by one, so that a procedure among them may commit. */
-    public void execute(String... statements) {
-        try (Connection connection = connect();
-                Statement statement = connection.createStatement()) {
-            statement.setEscapeProcessing(false);
-            for (String sql : statements) {
-                statement.execute(sql);
-            }
-        } catch (SQLException e) {
-            throw new IllegalStateException(name + ": " + e.getMessage(), e);
-        }
-    }
-
     /** Every cell of the result as text, row after row. */
     public List<String> query(String sql) {
         try (Connection connection = connect();
@@ -61,6 +48,17 @@ public record Database(PostgresServer server, String name) implements Connectabl
     /** The workload's tables, which leaves out any that a contender keeps in a schema of its own. */
     public List<String> tables() {
         return query("SELECT quote_ident(tablename) FROM pg_tables WHERE schemaname = 'public' ORDER BY 1");
+    }
+
+    /** Statements that give the same tables elsewhere their keys, and then their plain indexes. */
+    public String[] keysAndIndexes() {
+        return query("""
+                SELECT format(
+                    CASE WHEN indisprimary THEN 'ALTER TABLE %1$s ADD PRIMARY KEY %3$s' ELSE 'CREATE INDEX %2$s ON %1$s %3$s' END,
+                    indrelid::regclass, indexrelid::regclass, substring(pg_get_indexdef(indexrelid) FROM '[(].*'))
+                FROM pg_index JOIN pg_class ON pg_class.oid = indrelid
+                WHERE relnamespace = 'public'::regnamespace ORDER BY indisprimary DESC
+                """).toArray(String[]::new);
     }
 
     /** Fills the same tables of another database. */

@@ -2,7 +2,7 @@ package millrace.bench.database;
 
 import java.util.Locale;
 
-/** The kinds of target that are timed. The first is the reference. */
+/** The kinds of database that are timed. The first is the reference. */
 public enum Engine {
     POSTGRESQL("PostgreSQL"),
     MARIADB("MariaDB"),

@@ -1,6 +1,7 @@
 package millrace.bench.race;
 
 import java.io.IOException;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.OptionalLong;
 import millrace.bench.contender.Contender;
@@ -18,6 +19,19 @@ final class Course {
     private Course() {}
 
     record Lane(Database target, Replication replication) {}
+
+    interface Run {
+        /** Returns its peak memory in bytes. */
+        OptionalLong toEnd() throws IOException, InterruptedException;
+    }
+
+    interface Check {
+        /** For a command whose exit status says it all. */
+        Check NONE = () -> {};
+
+        /** Throws {@link ContenderFailure} if the copy is wrong. */
+        void require() throws SQLException;
+    }
 
     /** Far longer than the slowest peer needs. */
     static Duration timeLimit(double scale) {
@@ -58,6 +72,29 @@ final class Course {
         Replication replication = contender.attach(servers.source(), target);
         target.execute("VACUUM ANALYZE");
         return new Lane(target, replication);
+    }
+
+    /** Times a run on settled servers, from its start to its end. The figure counts only if the check then passes. */
+    static Outcome time(String stage, String runner, Servers servers, Run run, Check check)
+            throws IOException, InterruptedException {
+        servers.settle();
+        try {
+            long began = System.nanoTime();
+            OptionalLong peakMemory = run.toEnd();
+            long took = System.nanoTime() - began;
+            judge(check);
+            return finished(stage, runner, took, peakMemory);
+        } catch (ContenderFailure failure) {
+            return failed(stage, runner, failure);
+        }
+    }
+
+    private static void judge(Check check) {
+        try {
+            check.require();
+        } catch (SQLException | NumberFormatException e) {
+            throw new ContenderFailure("unreadable", e.toString());
+        }
     }
 
     static void requireEqual(Fingerprint source, Database target) {

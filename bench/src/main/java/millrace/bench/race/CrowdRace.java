@@ -4,14 +4,13 @@ import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalLong;
 import java.util.stream.IntStream;
-import millrace.bench.contender.ContenderFailure;
 import millrace.bench.contender.Millrace;
 import millrace.bench.database.Database;
 import millrace.bench.database.Fingerprint;
 import millrace.bench.database.Servers;
 import millrace.bench.report.Heading;
+import millrace.bench.report.Outcome;
 import millrace.bench.report.Results;
 
 /** Times thirty replications in one process, each with a table of its own, through their loads and then through a backlog. */
@@ -41,17 +40,13 @@ public record CrowdRace(double scale) implements SoloRace {
             for (Map.Entry<String, String> stage : stages.entrySet()) {
                 tables.forEach(
                         table -> servers.source().execute(stage.getValue().replace("#", table)));
-                servers.settle();
-                try {
-                    long began = System.nanoTime();
-                    OptionalLong peak = millrace.runEachOnce(servers.source(), target, tables, Course.timeLimit(scale));
-                    long took = System.nanoTime() - began;
-                    Course.requireEqual(Fingerprint.of(servers.source()), target);
-                    results.add(
-                            stage.getKey(), Millrace.NAME, Course.finished(stage.getKey(), Millrace.NAME, took, peak));
-                } catch (ContenderFailure failure) {
-                    results.add(stage.getKey(), Millrace.NAME, Course.failed(stage.getKey(), Millrace.NAME, failure));
-                }
+                Outcome outcome = Course.time(
+                        stage.getKey(),
+                        Millrace.NAME,
+                        servers,
+                        () -> millrace.runEachOnce(servers.source(), target, tables, Course.timeLimit(scale)),
+                        () -> Course.requireEqual(Fingerprint.of(servers.source()), target));
+                results.add(stage.getKey(), Millrace.NAME, outcome);
             }
         }
         return results;

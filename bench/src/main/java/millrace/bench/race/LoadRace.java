@@ -2,9 +2,7 @@ package millrace.bench.race;
 
 import java.io.IOException;
 import java.util.List;
-import java.util.OptionalLong;
 import millrace.bench.contender.Contender;
-import millrace.bench.contender.ContenderFailure;
 import millrace.bench.contender.Loader;
 import millrace.bench.database.Database;
 import millrace.bench.database.Fingerprint;
@@ -46,16 +44,12 @@ public record LoadRace(double scale) implements Race {
     private Outcome load(Loader loader, Workload workload, Servers servers, Fingerprint expected)
             throws IOException, InterruptedException {
         Database target = servers.newTarget();
-        servers.settle();
-        try {
-            long began = System.nanoTime();
-            OptionalLong peakMemory = loader.load(
-                    servers.source(), target, () -> Course.createTables(target, workload), Course.timeLimit(scale));
-            long took = System.nanoTime() - began;
-            Course.requireEqual(expected, target);
-            return Course.finished(workload, loader, took, peakMemory);
-        } catch (ContenderFailure failure) {
-            return Course.failed(workload, loader, failure);
-        }
+        return Course.time(
+                workload.name(),
+                loader.name(),
+                servers,
+                () -> loader.load(
+                        servers.source(), target, () -> Course.createTables(target, workload), Course.timeLimit(scale)),
+                () -> Course.requireEqual(expected, target));
     }
 }

@@ -1,13 +1,11 @@
 package millrace.bench.race;
 
 import java.io.IOException;
-import java.sql.SQLException;
 import java.util.List;
-import java.util.stream.Stream;
 import millrace.bench.contender.Millrace;
+import millrace.bench.database.Endpoints;
 import millrace.bench.database.Engine;
 import millrace.bench.database.Servers;
-import millrace.bench.database.Targets;
 import millrace.bench.race.Dimension.Size;
 import millrace.bench.report.Heading;
 import millrace.bench.report.MarkdownTable;
@@ -21,7 +19,7 @@ public record ScaleRace(List<Dimension> dimensions, List<Engine> engines, double
     }
 
     @Override
-    public Results run(Millrace millrace) throws IOException, SQLException, InterruptedException {
+    public Results run(Millrace millrace) throws IOException, InterruptedException {
         Results results = new Results();
         for (Dimension dimension : List.of(Dimension.TABLES, Dimension.COLUMNS, Dimension.VALUE)) {
             for (Engine engine : dimensions.contains(dimension) ? engines : List.<Engine>of()) {
@@ -39,11 +37,11 @@ public record ScaleRace(List<Dimension> dimensions, List<Engine> engines, double
     }
 
     private void inBothSizes(Millrace millrace, Results results, Work work)
-            throws IOException, SQLException, InterruptedException {
+            throws IOException, InterruptedException {
         for (Size size : Size.values()) {
             try (Servers servers = new Servers();
-                    Targets targets = new Targets(servers)) {
-                work.run(new ScaleHeat(millrace, servers, targets, scale, size, results));
+                    Endpoints endpoints = new Endpoints(servers)) {
+                work.run(new ScaleHeat(millrace, servers, endpoints, scale, size, results));
             }
         }
     }
@@ -53,12 +51,7 @@ public record ScaleRace(List<Dimension> dimensions, List<Engine> engines, double
         return new MarkdownTable(heading(), results, Size.SMALL.title()).render();
     }
 
-    @Override
-    public boolean hasMillraceFailed(Results results) {
-        return Stream.of(Size.values()).map(Size::title).anyMatch(results::hasFailed);
-    }
-
     private interface Work {
-        void run(ScaleHeat heat) throws IOException, SQLException, InterruptedException;
+        void run(ScaleHeat heat) throws IOException, InterruptedException;
     }
 }

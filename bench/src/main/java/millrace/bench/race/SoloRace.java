@@ -20,4 +20,9 @@ interface SoloRace extends Race {
     default Results run(List<Contender> contenders) throws IOException, SQLException, InterruptedException {
         return run((Millrace) contenders.get(0));
     }
+
+    @Override
+    default boolean hasMillraceFailed(Results results) {
+        return results.hasAnyFailed();
+    }
 }

@@ -7,7 +7,6 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -18,9 +17,9 @@ import millrace.bench.contender.FinishLine;
 import millrace.bench.contender.Millrace;
 import millrace.bench.contender.Replication;
 import millrace.bench.database.Database;
+import millrace.bench.database.Endpoint;
 import millrace.bench.database.Fingerprint;
 import millrace.bench.database.Servers;
-import millrace.bench.database.Target;
 import millrace.bench.report.Heading;
 import millrace.bench.report.Results;
 import millrace.bench.workload.ProbedWorkload;
@@ -47,7 +46,7 @@ public record UpkeepRace(double scale) implements SoloRace {
         try (Servers servers = new Servers()) {
             Database source = servers.source();
             Database copy = servers.newTarget();
-            Target target = new Target(copy.name(), copy.address(), copy, Optional.empty(), () -> {});
+            Endpoint target = Endpoint.of(copy);
             source.execute(
                     "CREATE TABLE large AS SELECT id, 0 AS n, md5(id::text) AS note FROM generate_series(1, " + rows
                             + ") id",
@@ -77,7 +76,7 @@ public record UpkeepRace(double scale) implements SoloRace {
         return results;
     }
 
-    private void measure(Millrace millrace, Database source, Target target, Database copy, long rows, Results results)
+    private void measure(Millrace millrace, Database source, Endpoint target, Database copy, long rows, Results results)
             throws IOException, InterruptedException {
         Duration limit = Course.timeLimit(scale);
         long began = System.nanoTime();

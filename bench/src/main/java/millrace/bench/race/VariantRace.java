@@ -13,10 +13,9 @@ import millrace.bench.contender.Millrace;
 import millrace.bench.contender.Variant;
 import millrace.bench.report.Heading;
 import millrace.bench.report.Results;
-import millrace.bench.report.VariantTable;
 
 /** Catching up under several settings or conditions, each beside a reference. */
-public final class VariantRace implements Race {
+public final class VariantRace implements RowForEachRunner {
     public static final List<String> USUAL_WORKLOADS = List.of("tpcb", "oltp", "events");
 
     public static final List<String> SCRIPTED_WORKLOADS = List.of("oltp", "events");
@@ -92,11 +91,6 @@ public final class VariantRace implements Race {
             }
         }
         return race.run(field);
-    }
-
-    @Override
-    public String render(Results results) {
-        return new VariantTable(heading, results).render();
     }
 
     @Override

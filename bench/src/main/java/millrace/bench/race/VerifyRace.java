@@ -1,15 +1,14 @@
 package millrace.bench.race;
 
 import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
-import java.util.OptionalLong;
-import millrace.bench.contender.ContenderFailure;
 import millrace.bench.contender.Millrace;
 import millrace.bench.database.Database;
+import millrace.bench.database.Endpoint;
+import millrace.bench.database.Endpoints;
 import millrace.bench.database.Engine;
 import millrace.bench.database.Servers;
-import millrace.bench.database.Target;
-import millrace.bench.database.Targets;
 import millrace.bench.report.Heading;
 import millrace.bench.report.MarkdownTable;
 import millrace.bench.report.Outcome;
@@ -30,14 +29,13 @@ public record VerifyRace(List<Engine> engines, double scale) implements SoloRace
     public Results run(Millrace millrace) throws IOException, InterruptedException {
         Results results = new Results();
         try (Servers servers = new Servers();
-                Targets targets = new Targets(servers)) {
+                Endpoints endpoints = new Endpoints(servers)) {
             Database source = servers.source();
             Course.prepareSource(source, new ScriptedWorkload(ScriptedWorkload.LOAD.get(1), scale));
             for (Engine engine : engines) {
-                Target target = targets.create(engine);
+                Endpoint target = endpoints.newTarget(engine);
                 for (String step : List.of(LOAD, VERIFY)) {
-                    servers.settle();
-                    results.add(engine.keyword(), step, time(millrace, source, target, step));
+                    results.add(engine.keyword(), step, time(millrace, servers, target, step));
                     target.tidy().run();
                 }
             }
@@ -45,26 +43,17 @@ public record VerifyRace(List<Engine> engines, double scale) implements SoloRace
         return results;
     }
 
-    private Outcome time(Millrace millrace, Database source, Target target, String step)
+    private Outcome time(Millrace millrace, Servers servers, Endpoint target, String step)
             throws IOException, InterruptedException {
-        try {
-            long began = System.nanoTime();
-            OptionalLong peak = step.equals(LOAD)
-                    ? millrace.runOnce(source, target, Course.timeLimit(scale))
-                    : millrace.complete(source, target, Course.timeLimit(scale), VERIFY);
-            return Course.finished(target.name(), step, System.nanoTime() - began, peak);
-        } catch (ContenderFailure failure) {
-            return Course.failed(target.name(), step, failure);
-        }
+        Duration limit = Course.timeLimit(scale);
+        Course.Run run = step.equals(LOAD)
+                ? () -> millrace.runOnce(servers.source(), target, limit)
+                : () -> millrace.complete(servers.source(), target, limit, VERIFY);
+        return Course.time(target.name(), step, servers, run, Course.Check.NONE);
     }
 
     @Override
     public String render(Results results) {
         return new MarkdownTable(heading(), results, VERIFY).render();
-    }
-
-    @Override
-    public boolean hasMillraceFailed(Results results) {
-        return results.hasFailed(LOAD) || results.hasFailed(VERIFY);
     }
 }

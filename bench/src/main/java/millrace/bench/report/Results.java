@@ -21,6 +21,10 @@ public final class Results {
         return rows.values().stream().anyMatch(row -> row.get(contender) instanceof Outcome.Failed);
     }
 
+    public boolean hasAnyFailed() {
+        return contenders.stream().anyMatch(this::hasFailed);
+    }
+
     List<String> rows() {
         return List.copyOf(rows.keySet());
     }

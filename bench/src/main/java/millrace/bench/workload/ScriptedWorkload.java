@@ -6,6 +6,7 @@ import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Objects;
+import millrace.bench.database.Connectable;
 import millrace.bench.database.Database;
 
 /**
@@ -19,9 +20,12 @@ public record ScriptedWorkload(String name, double scale) implements Workload {
 
     public static final List<String> LOAD = List.of("four-tables", "one-table");
 
+    /** Each also has a script {@code NAME.mariadb.sql}. */
+    public static final List<String> ALSO_IN_MARIADB = List.of("oltp", "events");
+
     @Override
     public void createTables(Database database) {
-        database.execute(script("prelude").replace("${scale}", String.valueOf(scale)), script(name));
+        database.execute(scaled("prelude"), script(name));
     }
 
     @Override
@@ -32,6 +36,15 @@ public record ScriptedWorkload(String name, double scale) implements Workload {
     @Override
     public void writeBacklog(Database source) {
         source.execute("SELECT setseed(0.2)", "SET synchronous_commit = off", "CALL write_backlog()");
+    }
+
+    /** The same transactions and statements, with other random values, in a MariaDB copy of the filled tables. */
+    public void writeBacklogInMariaDb(Connectable source) {
+        source.execute("SET rand_seed1 = 123456789, rand_seed2 = 987654321", scaled(name + ".mariadb"));
+    }
+
+    private String scaled(String script) {
+        return script(script).replace("${scale}", String.valueOf(scale));
     }
 
     static String script(String name) {

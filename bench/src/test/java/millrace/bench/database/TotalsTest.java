@@ -54,7 +54,7 @@ class TotalsTest {
 
     private Connectable create(String scheme, String columns) throws SQLException {
         String name = scheme.replace(":", "");
-        Connectable database = Target.embedded(name, scheme + folder.resolve(name), Optional.empty())
+        Connectable database = Endpoint.embedded(name, scheme + folder.resolve(name), Optional.empty())
                 .database();
         execute(database, "CREATE TABLE items (" + columns + ")");
         execute(database, ROWS);
