@@ -14,6 +14,7 @@ import millrace.bench.contender.BuiltIn;
 import millrace.bench.contender.Contender;
 import millrace.bench.contender.Debezium;
 import millrace.bench.contender.Millrace;
+import millrace.bench.contender.MillraceSink;
 import millrace.bench.database.Engine;
 import millrace.bench.database.Servers;
 import millrace.bench.race.CatchUpRace;
@@ -117,7 +118,7 @@ public final class Bench implements Callable<Integer> {
                 new SyncRace(SyncRace.USUAL_WORKLOADS, scale),
                 VariantRace.ofConsole(VariantRace.USUAL_WORKLOADS, scale),
                 new PublishRace(VariantRace.USUAL_WORKLOADS, scale),
-                new ConsumeRace(VariantRace.USUAL_WORKLOADS, scale),
+                new ConsumeRace(new MillraceSink(checkout), VariantRace.USUAL_WORKLOADS, scale),
                 new CrowdRace(scale),
                 new LatencyRace(scale),
                 CatchUpRace.throughOneLargeTransaction(scale));
@@ -148,7 +149,9 @@ public final class Bench implements Callable<Integer> {
         return run(RouteRace.ofTargets(engines(), chosen(workloads, RouteRace.USUAL_WORKLOADS), scale));
     }
 
-    @Command(name = "sources", description = "The same from MariaDB, and seconds to refresh from each source with no log.")
+    @Command(
+            name = "sources",
+            description = "Seconds to load and to catch up from MariaDB, and to refresh from each source with no log.")
     int sources(@Mixin Workloads workloads) throws IOException, SQLException, InterruptedException {
         requireKnown("workload", workloads.names, ScriptedWorkload.ALSO_IN_MARIADB);
         return run(ofSources(chosen(workloads, ScriptedWorkload.ALSO_IN_MARIADB)));
@@ -203,9 +206,12 @@ public final class Bench implements Callable<Integer> {
         return run(new SyncRace(chosen(workloads, SyncRace.USUAL_WORKLOADS), scale));
     }
 
-    @Command(name = "from-kafka", description = "Seconds to apply a backlog from Kafka, beside Debezium's JDBC sink.")
+    @Command(
+            name = "from-kafka",
+            description =
+                    "Seconds to apply a backlog from Kafka, by the command and by the sink connector, beside Debezium's JDBC sink.")
     int fromKafka(@Mixin Workloads workloads) throws IOException, SQLException, InterruptedException {
-        return run(new ConsumeRace(chosen(workloads, VariantRace.USUAL_WORKLOADS), scale));
+        return run(new ConsumeRace(new MillraceSink(checkout), chosen(workloads, VariantRace.USUAL_WORKLOADS), scale));
     }
 
     @Command(name = "to-kafka", description = "Seconds to publish a backlog to Kafka, beside Debezium's connector.")

@@ -1,8 +1,8 @@
 package millrace.bench.race;
 
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.OptionalLong;
 import millrace.bench.contender.Contender;
 import millrace.bench.contender.ContenderFailure;
 import millrace.bench.contender.Deadline;
@@ -10,19 +10,31 @@ import millrace.bench.contender.DebeziumPublisher;
 import millrace.bench.contender.DebeziumSink;
 import millrace.bench.contender.FinishLine;
 import millrace.bench.contender.Millrace;
+import millrace.bench.contender.MillraceSink;
+import millrace.bench.contender.Sink;
+import millrace.bench.contender.SinkWorker;
 import millrace.bench.database.Database;
 import millrace.bench.database.Fingerprint;
 import millrace.bench.database.Servers;
-import millrace.bench.race.CatchUpRace.Lap;
 import millrace.bench.report.Heading;
 import millrace.bench.report.Outcome;
 import millrace.bench.report.Results;
 import millrace.bench.workload.Workload;
 import millrace.sandbox.KafkaBroker;
 
-/** Times a backlog from Kafka into PostgreSQL. Debezium's connector writes the topics, and each contender reads those very ones. */
-public record ConsumeRace(List<String> workloads, double scale) implements KafkaRace {
+/**
+ * Times a backlog from Kafka into PostgreSQL. Debezium's connector writes the topics, and each contender reads those very ones. Millrace
+ * does so twice: by its command, and by its sink connector.
+ */
+public record ConsumeRace(MillraceSink connector, List<String> workloads, double scale) implements KafkaRace {
     private static final String PREFIX = "debezium";
+
+    /** A runner whose target is ready. */
+    private record Lane(String runner, Lap lap) {}
+
+    private interface Lap {
+        Outcome run(Fingerprint expected) throws IOException, InterruptedException;
+    }
 
     @Override
     public Heading heading() {
@@ -33,23 +45,28 @@ public record ConsumeRace(List<String> workloads, double scale) implements Kafka
     public void run(Workload workload, Servers servers, KafkaBroker broker, List<Contender> contenders, Results results)
             throws IOException, InterruptedException {
         Database source = servers.source();
-        List<Database> targets =
-                contenders.stream().map(contender -> servers.newTarget()).toList();
-        for (Database target : targets) {
-            Course.createTables(target, workload);
-            source.copyRowsTo(target);
-            target.execute("VACUUM ANALYZE");
+        List<Lane> lanes = new ArrayList<>();
+        for (Contender contender : contenders) {
+            if (contender instanceof Millrace millrace) {
+                lanes.add(byCommand(millrace, workload, servers, broker));
+                lanes.add(inWorker(connector, workload, servers, broker));
+            } else {
+                lanes.add(inWorker(new DebeziumSink(contender.name()), workload, servers, broker));
+            }
         }
         try (DebeziumPublisher publisher = new DebeziumPublisher(source, broker, PREFIX)) {
             Course.writeBacklog(source, workload);
             publishAll(publisher, source);
         }
-        for (int lane = 0; lane < contenders.size(); lane++) {
-            servers.settle();
-            Contender contender = contenders.get(lane);
-            results.add(
-                    workload.name(), contender.name(), judge(workload, contender, source, targets.get(lane), broker));
+        Fingerprint expected = Fingerprint.of(source);
+        for (Lane lane : lanes) {
+            results.add(workload.name(), lane.runner(), lane.lap().run(expected));
         }
+    }
+
+    @Override
+    public boolean hasMillraceFailed(Results results) {
+        return results.hasFailed(Millrace.NAME) || results.hasFailed(connector.name());
     }
 
     /** The connector confirms a place in the log once Kafka has all before it, and only when a later change comes. */
@@ -66,31 +83,40 @@ public record ConsumeRace(List<String> workloads, double scale) implements Kafka
         }
     }
 
-    private Outcome judge(Workload workload, Contender contender, Database source, Database target, KafkaBroker broker)
-            throws IOException, InterruptedException {
-        try {
-            Lap lap = contender instanceof Millrace millrace
-                    ? time(millrace, target, broker)
-                    : timeSink(source, target, broker);
-            Course.requireEqual(Fingerprint.of(source), target);
-            return Course.finished(workload, contender, lap.nanoseconds(), lap.peakMemory());
-        } catch (ContenderFailure failure) {
-            return Course.failed(workload, contender, failure);
-        }
+    private Lane byCommand(Millrace millrace, Workload workload, Servers servers, KafkaBroker broker) {
+        Database target = filledTarget(workload, servers);
+        String topics = broker.address(PREFIX) + "?start=oldest";
+        return new Lane(
+                millrace.name(),
+                expected -> Course.time(
+                        workload.name(),
+                        millrace.name(),
+                        servers,
+                        () -> millrace.runOnce(topics, target.address(), "load: none\n", Course.timeLimit(scale)),
+                        () -> Course.requireEqual(expected, target)));
     }
 
-    private Lap time(Millrace millrace, Database target, KafkaBroker broker) throws IOException, InterruptedException {
-        long began = System.nanoTime();
-        OptionalLong peak = millrace.runOnce(
-                broker.address(PREFIX) + "?start=oldest", target.address(), "load: none\n", Course.timeLimit(scale));
-        return new Lap(System.nanoTime() - began, peak);
+    private Lane inWorker(Sink sink, Workload workload, Servers servers, KafkaBroker broker) {
+        Database target = filledTarget(workload, servers);
+        return new Lane(sink.name(), expected -> {
+            try (SinkWorker worker = new SinkWorker(sink, servers.source(), target, broker, PREFIX)) {
+                return Course.time(
+                        workload.name(),
+                        sink.name(),
+                        servers,
+                        () -> worker.runToEnd(new Deadline(Course.timeLimit(scale), "the last offset")),
+                        () -> Course.requireEqual(expected, target));
+            } catch (ContenderFailure notStarted) {
+                return Course.failed(workload.name(), sink.name(), notStarted);
+            }
+        });
     }
 
-    private Lap timeSink(Database source, Database target, KafkaBroker broker) throws InterruptedException {
-        try (DebeziumSink sink = new DebeziumSink(source, target, broker, PREFIX)) {
-            long began = System.nanoTime();
-            sink.runToEnd(new Deadline(Course.timeLimit(scale), "the last offset"));
-            return new Lap(System.nanoTime() - began, sink.peakMemory());
-        }
+    private static Database filledTarget(Workload workload, Servers servers) {
+        Database target = servers.newTarget();
+        Course.createTables(target, workload);
+        servers.source().copyRowsTo(target);
+        target.execute("VACUUM ANALYZE");
+        return target;
     }
 }

@@ -74,8 +74,7 @@ record ScaleHeat(Millrace millrace, Servers servers, Endpoints endpoints, double
         }
     }
 
-    private void timeCopy(String row, Database copy, Fingerprint expected)
-            throws IOException, InterruptedException {
+    private void timeCopy(String row, Database copy, Fingerprint expected) throws IOException, InterruptedException {
         time(row, Endpoint.of(copy), RUN, () -> Course.requireEqual(expected, copy));
     }
 

@@ -36,8 +36,7 @@ public record ScaleRace(List<Dimension> dimensions, List<Engine> engines, double
         return results;
     }
 
-    private void inBothSizes(Millrace millrace, Results results, Work work)
-            throws IOException, InterruptedException {
+    private void inBothSizes(Millrace millrace, Results results, Work work) throws IOException, InterruptedException {
         for (Size size : Size.values()) {
             try (Servers servers = new Servers();
                     Endpoints endpoints = new Endpoints(servers)) {

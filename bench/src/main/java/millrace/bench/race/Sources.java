@@ -73,7 +73,7 @@ final class Sources {
         Endpoint copy = endpoints.newSource(engine);
         millrace.as(REFRESH).runOnce(original, copy, Course.timeLimit(workload.scale()));
         if (engine == Engine.DUCKDB) {
-            // Millrace makes none there, which would spare a load from it the work that every other load does.
+            // Millrace makes none there, and the other sources have them.
             copy.database().execute(original.keysAndIndexes());
         }
         copy.tidy().run();
