@@ -3,6 +3,7 @@ package millrace.app;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
@@ -32,6 +33,7 @@ final class Bank implements AutoCloseable {
     private final CompletableFuture<Void> banking;
     private final Lock counter = new ReentrantLock(true);
     private volatile boolean closed;
+    private volatile Instant calmFrom = Instant.MAX;
 
     /** The ledger has no key, until {@code more} gives it one. Now and then a transaction adds {@code largest} rows to it. */
     Bank(TestDatabase source, long seed, int largest, String more) {
@@ -54,6 +56,11 @@ final class Bank implements AutoCloseable {
     /** Writes more log in one transaction than the bank does in many seconds, and leaves it balanced. */
     void transferAtOnce() {
         source.sql(transfer(1, 1, 20_000));
+    }
+
+    /** Works at full speed for this long, and then at a tenth of it, so that a long wait does not swell the ledger. */
+    void rushFor(Duration time) {
+        calmFrom = Instant.now().plus(time);
     }
 
     void holdDuring(Runnable work) {
@@ -88,7 +95,7 @@ final class Bank implements AutoCloseable {
                     int times = random.nextInt(1_500) == 0 ? largest : 1;
                     String transfer = transfer(random.nextInt(1, 201), random.nextInt(1, 100), times);
                     holdDuring(() -> session.run(transfer));
-                    LockSupport.parkNanos(Duration.ofMillis(2).toNanos());
+                    LockSupport.parkNanos(Duration.ofMillis(Instant.now().isBefore(calmFrom) ? 2 : 25).toNanos());
                 }
             } catch (IllegalStateException e) {
                 // The source is down.

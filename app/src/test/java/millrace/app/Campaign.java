@@ -53,6 +53,7 @@ final class Campaign {
 
     /** Kills the first load, and then lets it finish. */
     void load() {
+        rig.bank.rushFor(Duration.ofSeconds(2));
         Product.Running loading = rig.product.start("run", rig.files.get(0));
         loading.awaitOutput("Loading");
         loading.kill();
@@ -71,6 +72,7 @@ final class Campaign {
                     Collections.shuffle(turn, random);
                 }
                 awaitProgress();
+                rig.bank.rushFor(Duration.ofSeconds(2));
                 pause(1_000);
                 inflict(turn.get(number % turn.size()));
             }
