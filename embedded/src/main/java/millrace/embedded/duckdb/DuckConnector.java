@@ -27,7 +27,7 @@ public final class DuckConnector implements Connector {
                         + DuckDialect.settings().entrySet().stream()
                                 .map(setting -> ";" + setting)
                                 .collect(joining()),
-                failure -> String.valueOf(failure.getMessage()).contains(PassingConnection.LOCKED));
+                PassingConnection::isHeld);
     }
 
     @Override

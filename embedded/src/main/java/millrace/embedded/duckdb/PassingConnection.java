@@ -55,6 +55,12 @@ final class PassingConnection implements InvocationHandler {
                 Connection.class.getClassLoader(), new Class<?>[] {Connection.class}, new PassingConnection(opener));
     }
 
+    /** Whether the file could not be opened because another program has it, or another thread is still closing it. */
+    static boolean isHeld(SQLException failure) {
+        String words = String.valueOf(failure.getMessage());
+        return words.contains(LOCKED) || words.contains("Unique file handle conflict");
+    }
+
     @Override
     @SuppressWarnings("ReferenceEquality") // a proxy equals only itself
     public @Nullable Object invoke(Object proxy, Method method, Object[] arguments) throws Throwable {
@@ -93,7 +99,7 @@ final class PassingConnection implements InvocationHandler {
                     return connection;
                 }
             } catch (SQLException e) {
-                if (!String.valueOf(e.getMessage()).contains(LOCKED)
+                if (!isHeld(e)
                         || System.nanoTime() - began > PATIENCE.toNanos()) {
                     throw e;
                 }
