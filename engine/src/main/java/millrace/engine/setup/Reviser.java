@@ -20,9 +20,10 @@ import millrace.api.target.TableProgress.Phase;
 import millrace.api.target.Target;
 import millrace.engine.report.Reporter;
 
-/** Carries out an agenda's revisions. Those that edit a copy go to {@link Alterations}. */
+/** Carries out an agenda's revisions. Those that touch a copy go to {@link Renames} and {@link Alterations}. */
 record Reviser(Agenda agenda, Source source, Target target, Ownership ownership, Reporter reporter) {
     void run() {
+        List<Revision> renames = new ArrayList<>();
         List<Revision> alterations = new ArrayList<>();
         for (Revision revision : agenda.revisions()) {
             Evolution evolution = revision.evolution();
@@ -31,7 +32,7 @@ record Reviser(Agenda agenda, Source source, Target target, Ownership ownership,
                 reporter.info(table + " has changed: " + evolution.story() + ".");
             }
             if (evolution.isRenamed()) {
-                rename(revision);
+                renames.add(revision);
             } else if (evolution.edits().isEmpty() && agenda.interims().containsKey(table)) {
                 ownership.save(Map.of(table.name(), revision.stored().withShape(table.shape(), evolution.lineage())));
             } else if (evolution.edits().isEmpty() || !revision.destination().exists()) {
@@ -39,6 +40,9 @@ record Reviser(Agenda agenda, Source source, Target target, Ownership ownership,
             } else {
                 alterations.add(revision);
             }
+        }
+        if (!renames.isEmpty()) {
+            new Renames(target, ownership).run(renames);
         }
         if (!alterations.isEmpty()) {
             new Alterations(target, ownership, reporter, definitionsOf(alterations)).run(alterations);
@@ -60,37 +64,5 @@ record Reviser(Agenda agenda, Source source, Target target, Ownership ownership,
             definitions.put(table, present.equals(table) ? definition : new Definition(List.of(), definition.own()));
         });
         return definitions;
-    }
-
-    /** Any other change is then found under the new name. */
-    private void rename(Revision revision) {
-        Destination destination = revision.destination();
-        TableName former = revision.evolution().former();
-        TableName name = destination.table().name();
-        TableProgress stored = revision.stored();
-        TableProgress moved = new TableProgress(
-                revision.phase() == Phase.FOLLOWING || stored.phase() == Phase.BLOCKED
-                        ? stored.phase()
-                        : Phase.RELOADING,
-                stored.created(),
-                stored.shape(),
-                stored.lineage(),
-                destination.name().dotted(),
-                stored.incarnation(),
-                stored.since());
-        try (Alterer alterer = ownership.alterer()) {
-            boolean renames = !stored.copy().equals(moved.copy());
-            if (renames && !alterer.undoesDdl()) {
-                alterer.commit(former, former, stored.withIncarnation(Renaming.markOf(destination)));
-            }
-            if (renames) {
-                alterer.rename(
-                        stored.copy().substring(destination.name().schema().length() + 1), destination);
-            }
-            alterer.commit(former, name, moved);
-        }
-        Destination renamed =
-                target.inspect(List.of(destination.mapping())).destinations().get(0);
-        ownership.save(Map.of(name, moved.at(renamed)));
     }
 }
