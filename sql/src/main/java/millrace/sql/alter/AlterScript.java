@@ -198,7 +198,7 @@ public final class AlterScript {
                 && (created
                         || held.equals(retype.formerDeclaration())
                         || (shared && Widths.widens(held, typeOf(retype.name()))));
-        if (ours && !held.isEmpty() && !held.equalsIgnoreCase(typeOf(retype.name()))) {
+        if (ours && !held.isEmpty() && !isSameType(held, typeOf(retype.name()))) {
             TableKind kind = mapping.table().kind();
             if (kind instanceof TableKind.Aggregate
                     && !(grammar.retypes() && Widths.widens(held, typeOf(retype.name())))) {
@@ -214,6 +214,12 @@ public final class AlterScript {
                 alter(redefinition(retype.name()));
             }
         }
+    }
+
+    /** Case counts only in quotes, as in an enum's labels. */
+    private static boolean isSameType(String one, String other) {
+        String unquoted = "^[^'\"]*|[^'\"]*$";
+        return one.equalsIgnoreCase(other) && one.replaceAll(unquoted, "").equals(other.replaceAll(unquoted, ""));
     }
 
     /** A history cannot be created anew, so its values are copied into a column of the new type. */
