@@ -81,12 +81,19 @@ record LiveCatalog(SharedConnection catalog) {
 
     /** Whether the slot's reader at the server is at work, and waits neither for us nor for more log. False if no answer comes. */
     boolean isDecoding(String slot) {
+        return ask(DECODING, slot).exceptionally(failure -> false).join();
+    }
+
+    /** Whether the server has ended this connection, as it does first when it shuts down. False if no answer comes. */
+    boolean isCutOff() {
+        return ask("SELECT true").handle((answer, failure) -> failure != null).join();
+    }
+
+    private CompletableFuture<Boolean> ask(String query, Object... parameters) {
         return CompletableFuture.supplyAsync(
-                        () -> catalog.get("look at the slot", connection -> Sql.holds(connection, DECODING, slot)),
-                        Daemons.onePerTask("slot"))
-                .orTimeout(ANSWER_WITHIN.toMillis(), TimeUnit.MILLISECONDS)
-                .exceptionally(failure -> false)
-                .join();
+                        () -> catalog.get("ask the source", connection -> Sql.holds(connection, query, parameters)),
+                        Daemons.onePerTask("ask"))
+                .completeOnTimeout(false, ANSWER_WITHIN.toMillis(), TimeUnit.MILLISECONDS);
     }
 
     /** A value's one cell, from its text. */

@@ -5,7 +5,6 @@ import java.nio.ByteBuffer;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.function.BooleanSupplier;
 import millrace.api.connector.ReplicationException;
 import millrace.api.data.Bytes;
 import millrace.api.data.Commit;
@@ -51,7 +50,8 @@ final class WalStream implements ChangeStream {
     private final GulpingSocket socket;
     private final CopyDual copy;
     private final PgoutputDecoder decoder;
-    private final BooleanSupplier isBusy;
+    private final LiveCatalog catalog;
+    private final String slot;
 
     private long delivered;
     private long deliveredMicros;
@@ -61,6 +61,7 @@ final class WalStream implements ChangeStream {
     private int messagesInTransaction;
     private long acknowledged;
     private long lastStatusNanos = System.nanoTime();
+    private boolean readSinceStatus;
     private long silentMillis;
 
     /** The time spent waiting since the last change. */
@@ -71,7 +72,8 @@ final class WalStream implements ChangeStream {
 
     WalStream(
             Server server, Tap tap, String publication, boolean binary, PgoutputDecoder decoder, LiveCatalog catalog) {
-        this.isBusy = () -> catalog.isDecoding(tap.slot());
+        this.catalog = catalog;
+        this.slot = tap.slot();
         this.server = server;
         this.decoder = decoder;
         this.delivered = decoder.history().position().offset();
@@ -95,6 +97,7 @@ final class WalStream implements ChangeStream {
 
     @Override
     public @Nullable Event next() {
+        readSinceStatus = true;
         try {
             for (int unheard = 0; unheard < LARGE_TRANSACTION_MESSAGES; unheard++) {
                 byte[] frame = receive();
@@ -138,7 +141,7 @@ final class WalStream implements ChangeStream {
 
     /** Before version 16 a server sends nothing while it passes over the rewrite of a table. It would start that anew at each try. */
     private void bearSilence() {
-        if (!isBusy.getAsBoolean()) {
+        if (!catalog.isDecoding(slot)) {
             throw ReplicationException.retry("the source has been silent for " + SERVER_TIMEOUT.toSeconds() + " s");
         }
         silentMillis = SERVER_TIMEOUT.toMillis() / 2;
@@ -218,13 +221,26 @@ final class WalStream implements ChangeStream {
     @Override
     public void acknowledge(Position durable) {
         long offset = decoder.history().isProven() ? Lsn.offsetOf(durable) : 0;
-        if (offset > acknowledged || System.nanoTime() - lastStatusNanos > STATUS_EVERY_NANOS) {
+        boolean due = System.nanoTime() - lastStatusNanos > STATUS_EVERY_NANOS;
+        if (due && !readSinceStatus) {
+            makeWayForShutdown();
+        }
+        if (due || offset > acknowledged) {
+            readSinceStatus = false;
             acknowledged = offset;
             try {
                 sendStatus(acknowledged, acknowledged);
             } catch (SQLException e) {
                 throw failure(server, e);
             }
+        }
+    }
+
+    /** A server stays up until its log is read, which it is not while the target holds us up. */
+    private void makeWayForShutdown() {
+        if (catalog.isCutOff()) {
+            close();
+            throw ReplicationException.retry("the source ended a connection, and may be shutting down");
         }
     }
 
