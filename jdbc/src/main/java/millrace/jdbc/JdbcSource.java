@@ -51,9 +51,7 @@ final class JdbcSource implements Source {
             List<Table> tables = new ArrayList<>();
             for (TableName name : metadata.tables()) {
                 boolean inDefaultSchema = name.schema().equals(naming.defaultSchema());
-                boolean own = name.schema().equals(Naming.OWN)
-                        || Naming.ignoringCase(name.name()).startsWith(Naming.OWN + "_");
-                if (!own && wanted.wants(name, inDefaultSchema)) {
+                if (!Naming.isOwn(name) && wanted.wants(name, inDefaultSchema)) {
                     tables.add(table(metadata, name, inDefaultSchema));
                 }
             }

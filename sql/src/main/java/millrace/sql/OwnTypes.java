@@ -4,7 +4,9 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Map;
 import millrace.api.data.Sequence;
+import millrace.api.data.TableName;
 import millrace.api.data.ValueType;
+import millrace.sql.match.Naming;
 
 /** The types in the layouts of Millrace's own tables. They stand in braces, for a dialect to spell. */
 public final class OwnTypes {
@@ -32,6 +34,9 @@ public final class OwnTypes {
     /** Creates one of Millrace's own tables from its layout, unless it is there. */
     public static void createIfMissing(Connection connection, Dialect.Control dialect, String table, String columns)
             throws SQLException {
+        if (!Naming.isOwn(new TableName(Naming.OWN, table))) {
+            throw new IllegalArgumentException("a source would take " + table + " for a user's table");
+        }
         if (!dialect.exists(connection, table)) {
             Sql.execute(
                     connection,

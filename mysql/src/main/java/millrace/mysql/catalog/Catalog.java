@@ -6,11 +6,9 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiPredicate;
-import java.util.regex.Pattern;
 import millrace.api.connector.ReplicationException;
 import millrace.mysql.session.Failures;
 import millrace.mysql.session.Server;
@@ -49,7 +47,6 @@ public final class Catalog {
 
     private final Connection connection;
     private final List<Listed> tables = new ArrayList<>();
-    private final List<String> merges = new ArrayList<>();
     private final Map<String, String> unopened = new TreeMap<>();
 
     private record Listed(String name, String kind, String engine, String created) {}
@@ -63,25 +60,11 @@ public final class Catalog {
                 unopened.put(row.getString(1), row.getString(5));
             }
         });
-        tables.stream()
-                .filter(table -> table.engine().equalsIgnoreCase("MRG_MyISAM"))
-                .forEach(table -> merges.add(table.name()));
     }
 
     /** The tables that all else here leaves out, each with the server's reason. */
     public Map<String, String> unopened() {
         return unopened;
-    }
-
-    /** The name of a MERGE table in this database whose rows are partly this table's. */
-    public Optional<String> mergeOver(String table) throws SQLException {
-        Pattern member = Pattern.compile("UNION=\\((.*,)?" + Pattern.quote(Server.quote(table)) + "[,)]");
-        for (String merge : merges) {
-            if (member.matcher(ForeignKey.ddlOf(connection, merge)).find()) {
-                return Optional.of(merge);
-            }
-        }
-        return Optional.empty();
     }
 
     /** Runs a query of the information schema, in which {@code %s} stands for a further condition on its tables. */

@@ -30,6 +30,7 @@ import millrace.mysql.catalog.Attribute;
 import millrace.mysql.catalog.Catalog;
 import millrace.mysql.catalog.ForeignKey;
 import millrace.mysql.catalog.Index;
+import millrace.mysql.catalog.MergeTables;
 import millrace.mysql.catalog.Relation;
 import millrace.mysql.session.Server;
 import millrace.mysql.values.CodePages;
@@ -56,6 +57,7 @@ final class Surveyor {
     private final boolean captures;
     private final Map<String, Relation> relations = new LinkedHashMap<>();
     private final Map<String, List<ForeignKey>> foreignKeys;
+    private final MergeTables merges;
     private final List<Problem> problems = new ArrayList<>();
     private final Set<TableName> busy = new HashSet<>();
 
@@ -67,7 +69,7 @@ final class Surveyor {
         this.characters = characters;
         this.database = Sql.one(connection, "SELECT database()", row -> row.getString(1));
         this.catalog = new Catalog(connection);
-        Predicate<String> isWanted = name -> name.startsWith(Naming.OWN + "_")
+        Predicate<String> isWanted = name -> Naming.isOwn(new TableName("", name))
                 ? wanted.wantsOwn(new TableName(database, name))
                 : wanted.wants(new TableName(database, name), true);
         catalog.unopened().forEach((name, reason) -> {
@@ -81,6 +83,9 @@ final class Surveyor {
         this.foreignKeys = !captures
                 ? Map.of()
                 : ForeignKey.read(catalog).stream().collect(Collectors.groupingBy(ForeignKey::table));
+        this.merges = captures && relations.values().stream().anyMatch(relation -> relation.engine().equalsIgnoreCase("MyISAM"))
+                ? MergeTables.read(connection)
+                : new MergeTables(Map.of());
     }
 
     private void leaveOut(TableName table, String reason) {
@@ -158,8 +163,8 @@ final class Surveyor {
                     name,
                     "the rows of its engine, " + relation.engine() + ", can change with no trace in the log",
                     "make it InnoDB" + OR_SKIP));
-        } else if (captures && relation.engine().equalsIgnoreCase("MyISAM")) {
-            catalog.mergeOver(relation.name())
+        } else {
+            merges.over(name)
                     .ifPresent(merge -> problems.add(new Problem(
                             name,
                             "the log has writes through the MERGE table " + merge + " under that name alone",

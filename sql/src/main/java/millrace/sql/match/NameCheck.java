@@ -27,8 +27,8 @@ public final class NameCheck {
                         "give one of them another name with `as` under `tables`, or leave it out"));
             }
             String objection =
-                    !naming.hasSchemas() && Naming.ignoringCase(name.name()).startsWith(Naming.OWN + "_")
-                            ? "starts as Millrace's own tables do"
+                    Naming.isOwn(name) || (!naming.hasSchemas() && Naming.ignoringCase(name.name()).startsWith(Naming.OWN + "_"))
+                            ? "is kept for Millrace's own tables"
                             : naming.objection().apply(name.name());
             objection = objection.isEmpty() ? naming.objection().apply(name.schema()) : objection;
             if (!objection.isEmpty()) {

@@ -1,6 +1,7 @@
 package millrace.sql.match;
 
 import java.util.Locale;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import millrace.api.data.Table;
 import millrace.api.data.TableName;
@@ -27,6 +28,16 @@ public record Naming(
         UnaryOperator<String> objection) {
     /** Millrace's own schema, and with an underscore the start of its own tables' names. */
     public static final String OWN = "millrace";
+
+    private static final Set<String> OWN_TABLES = Set.of("format", "replications", "tables", "counts", "marks", "outcomes", "quarantine", "sync_marks", "conflicts", "stage", "leases");
+
+    /** Whether it is one of Millrace's own tables, on an engine with schemas or without. A user's may have a like name. */
+    public static boolean isOwn(TableName table) {
+        String name = ignoringCase(table.name());
+        return name.startsWith(OWN + "_")
+                ? OWN_TABLES.contains(name.substring(OWN.length() + 1))
+                : table.schema().equals(OWN) && OWN_TABLES.contains(name);
+    }
 
     public static String ignoringCase(String name) {
         return name.toLowerCase(Locale.ROOT);
