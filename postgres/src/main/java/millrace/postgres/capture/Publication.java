@@ -23,17 +23,22 @@ record Publication(Server server, SharedConnection catalog, String name) {
             FROM CAST(current_setting('server_version_num') AS int) v
             """;
 
-    /** Row filters and column lists came with version 15, and generated columns with 18. */
+    /** Generated columns came with version 18. */
+    private static final String HAS_EVERY_CHANGE = """
+            SELECT pubinsert AND pubupdate AND pubdelete AND pubtruncate AND coalesce(to_jsonb(p) ->> 'pubgencols', 's') = 's'
+            FROM pg_publication p WHERE pubname = ?
+            """;
+
+    /** Row filters and column lists came with version 15. */
     private static final String MEMBERS = """
             SELECT prrelid, format('ONLY %I.%I', nspname, relname),
-              pubinsert AND pubupdate AND pubdelete AND pubtruncate AND coalesce(to_jsonb(p) ->> 'pubgencols', 's') = 's'
-                AND to_jsonb(r) ->> 'prqual' IS NULL AND to_jsonb(r) ->> 'prattrs' IS NULL
+              to_jsonb(r) ->> 'prqual' IS NULL AND to_jsonb(r) ->> 'prattrs' IS NULL
             FROM pg_publication_rel r JOIN pg_publication p ON p.oid = prpubid JOIN pg_class c ON c.oid = prrelid
               JOIN pg_namespace n ON n.oid = relnamespace
             WHERE pubname = ?
             """;
 
-    /** One is {@code whole} if all of its changes are published, with all of their columns. */
+    /** One is {@code whole} if it has no row filter and no column list. */
     private record Member(long oid, String rows, boolean whole) {}
 
     static boolean exists(Connection connection, String name) throws SQLException {
@@ -61,8 +66,9 @@ record Publication(Server server, SharedConnection catalog, String name) {
         Set<Long> wanted = leaves.stream().map(Relation::oid).collect(Collectors.toSet());
         Set<Long> kept = new HashSet<>();
         List<String> surplus = new ArrayList<>();
+        boolean narrowed = !catalog.get("read the publication", connection -> Sql.holds(connection, HAS_EVERY_CHANGE, name));
         for (Member member : members()) {
-            if (member.whole() && wanted.contains(member.oid())) {
+            if (!narrowed && member.whole() && wanted.contains(member.oid())) {
                 kept.add(member.oid());
             } else {
                 surplus.add(member.rows());
@@ -76,7 +82,8 @@ record Publication(Server server, SharedConnection catalog, String name) {
         if (missing.isEmpty()) {
             return false;
         }
-        if (slotExists) {
+        // Only then, since any alteration of its options reloads every table.
+        if (narrowed) {
             catalog.execute("publish every change", "ALTER PUBLICATION " + name + " SET " + options());
         }
         alter(

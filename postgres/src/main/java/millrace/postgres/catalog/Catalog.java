@@ -32,7 +32,6 @@ public final class Catalog {
             FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace
             WHERE relkind IN ('r', 'p', 'f', 'v', 'm') AND nspname NOT LIKE 'pg\\_%'
               AND nspname <> 'information_schema'
-              AND (nspname <> 'millrace' OR relname = 'sync_marks')
             """;
 
     private static final String ATTRIBUTES = """
@@ -66,6 +65,7 @@ public final class Catalog {
     private final Map<Long, List<UniqueIndex>> indexes;
     private final Map<Long, List<Attribute>> slots;
     private final Types types;
+    private final Locales locales;
 
     /** Reads the details of the relations that {@code choice} accepts, and of their partitions. */
     public Catalog(Connection connection, String publication, Predicate<Relation> choice) throws SQLException {
@@ -85,6 +85,11 @@ public final class Catalog {
         indexes = Sql.list(connection, UNIQUE_INDEXES, Catalog::index, oids).stream()
                 .collect(Collectors.groupingBy(UniqueIndex::relation));
         types = Types.read(connection, columns.stream().map(Attribute::type).toList());
+        locales = new Locales(connection, columns);
+    }
+
+    public Locales locales() {
+        return locales;
     }
 
     /** In order of name. */

@@ -51,7 +51,7 @@ record Recollection(
                 attributes.stream()
                         .map(column -> new Column(
                                 column.name(),
-                                PostgresType.inLog(column, types, binary, true),
+                                PostgresType.inLog(column, types, binary, true, List.of()),
                                 !column.notNull(),
                                 false))
                         .toList(),

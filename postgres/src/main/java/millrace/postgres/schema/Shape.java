@@ -1,6 +1,7 @@
 package millrace.postgres.schema;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -10,6 +11,7 @@ import java.util.stream.Stream;
 import millrace.api.data.Edit;
 import millrace.postgres.catalog.Attribute;
 import millrace.postgres.catalog.Catalog;
+import millrace.postgres.catalog.Publishing;
 import millrace.postgres.catalog.Relation;
 import millrace.postgres.catalog.Type;
 import millrace.postgres.catalog.UniqueIndex;
@@ -28,12 +30,13 @@ public final class Shape {
         this.facts = facts;
     }
 
-    public static Shape of(Catalog catalog, Relation root, Set<String> key, String publicationOptions, int problems) {
+    public static Shape of(Catalog catalog, Relation root, Set<String> key, Publishing publishing, int problems) {
         Facts facts = new Facts()
                 .put("table", root.oid())
                 .putList("keys", key)
                 .put("slots", catalog.slots(root).size())
-                .put("options", publicationOptions)
+                .put("options", publishing.options())
+                .put("publication:version", publishing.version())
                 .put("problems", problems);
         for (Attribute column : catalog.attributes(root)) {
             facts.put(
@@ -55,6 +58,9 @@ public final class Shape {
         }
         for (Relation leaf : catalog.leaves(root)) {
             facts.put("member:" + leaf.oid(), leaf.membership()).put("file:" + leaf.oid(), leaf.file());
+            if (!leaf.equals(root)) {
+                facts.put("part:" + leaf.oid(), catalog.attributes(leaf).stream().map(Attribute::version).toList().hashCode());
+            }
         }
         return new Shape(facts);
     }
@@ -234,7 +240,7 @@ public final class Shape {
         if (!changed(former, "member").isEmpty()) {
             return "it has been out of the publication, so changes to it may be missing from the log";
         }
-        if (!facts.get("options").equals(former.facts.get("options"))) {
+        if (!facts.get("options").equals(former.facts.get("options")) || !changed(former, "publication").isEmpty()) {
             return "the publication was altered, so changes to it may be missing from the log";
         }
         if (!rewrittenSince(former).isEmpty()) {
@@ -248,15 +254,20 @@ public final class Shape {
         return unlogged ? "the log's older rows cannot be fitted to it" : null;
     }
 
-    /** ALTER COLUMN TYPE ... USING can change every value and keep the type. A new file and a new version are all that it leaves. */
+    /**
+     * ALTER COLUMN TYPE ... USING can change every value and keep the type. A new file and a new version are all that it leaves. For a
+     * partition that was detached meanwhile, that may have been any column.
+     */
     List<Long> rewrittenSince(Shape former) {
+        List<String> refiled = changed(former, "file");
         Map<String, String> then = former.versions();
-        return changed(former, "file").isEmpty()
+        List<String> altered = versions().keySet().stream()
+                .filter(column -> !facts.get("version:" + column).equals(then.get(column)))
+                .toList();
+        boolean apart = altered.isEmpty() && !Collections.disjoint(Set.copyOf(refiled), changed(former, "part"));
+        return refiled.isEmpty()
                 ? List.of()
-                : versions().entrySet().stream()
-                        .filter(version -> !version.getValue().equals(then.get(version.getKey())))
-                        .map(version -> Long.valueOf(version.getKey()))
-                        .toList();
+                : (apart ? versions().keySet() : altered).stream().map(Long::valueOf).toList();
     }
 
     /** Whether the log describes a column's type alike in both. */

@@ -18,6 +18,7 @@ import millrace.api.source.TableFilter;
 import millrace.postgres.catalog.Attribute;
 import millrace.postgres.catalog.Catalog;
 import millrace.postgres.catalog.Layout;
+import millrace.postgres.catalog.Publishing;
 import millrace.postgres.catalog.Relation;
 import millrace.postgres.catalog.UniqueIndex;
 import millrace.postgres.catalog.Visibility;
@@ -33,9 +34,6 @@ import millrace.sql.match.Naming;
 /** Turns the catalog into tables, and finds what would keep each from being captured or loaded. */
 final class Surveyor {
 
-    private static final String PUBLICATION_OPTIONS = """
-            SELECT concat(pubinsert, pubupdate, pubdelete, pubtruncate, pubviaroot) FROM pg_publication WHERE pubname = ?
-            """;
 
     private static final String GENERATIONS = """
             WITH RECURSIVE heirs (oid, generation) AS (
@@ -47,7 +45,7 @@ final class Surveyor {
     private final Server server;
     private final SharedConnection fixer;
     private final Catalog catalog;
-    private final String publicationOptions;
+    private final Publishing publishing;
     private final String role;
     private final boolean captures;
     private final boolean binary;
@@ -74,13 +72,12 @@ final class Surveyor {
                 relation -> relation.isTable()
                         && relation.parent() == 0
                         && !relation.ofExtension()
-                        && (relation.name().schema().equals(Naming.OWN)
+                        && (Naming.isOwn(relation.name())
                                 ? wanted.wantsOwn(relation.name())
                                 : wanted.wants(
                                         relation.name(),
                                         relation.name().schema().equals(server.defaultSchema()))));
-        this.publicationOptions =
-                String.join("", Sql.list(connection, PUBLICATION_OPTIONS, row -> row.getString(1), publication));
+        this.publishing = Publishing.of(connection, publication);
         this.role = Quote.name(connection.getMetaData().getUserName());
         this.oddMoney = !needs.sameEngine() && hasOddMoney(connection);
         this.binary = needs.sameEngine()
@@ -153,7 +150,7 @@ final class Surveyor {
 
             columns.add(new Column(
                     attribute.name(),
-                    PostgresType.inLog(attribute, catalog.types(), binary, isLogged(attribute)),
+                    PostgresType.inLog(attribute, catalog.types(), binary, isLogged(attribute), catalog.locales().reliedOnBy(attribute)),
                     !attribute.notNull(),
                     attribute.isGenerated()));
         }
@@ -166,7 +163,7 @@ final class Surveyor {
                         .map(attributes.stream().map(Attribute::name).toList()::indexOf)
                         .toList(),
                 !captures || leaves.stream().allMatch(leaf -> leaf.replicaIdentity() == 'f'),
-                Shape.of(catalog, root, key, publicationOptions, problems).toString(),
+                Shape.of(catalog, root, key, publishing, problems).toString(),
                 List.of());
     }
 

@@ -16,6 +16,7 @@ import millrace.api.target.Destination;
 import millrace.api.target.Inspection;
 import millrace.api.target.Mapping;
 import millrace.postgres.catalog.Catalog;
+import millrace.postgres.catalog.Locales;
 import millrace.postgres.catalog.Relation;
 import millrace.postgres.session.Quote;
 import millrace.postgres.values.PostgresType;
@@ -50,6 +51,7 @@ final class Inspector {
             boolean createsTemporaries,
             boolean runsBlocks) {}
 
+    private final Connection connection;
     private final Naming naming;
     private final List<Mapping> mappings;
     private final Set<TableName> names;
@@ -59,8 +61,10 @@ final class Inspector {
     private final Conversions conversions;
     private final Abilities abilities;
     private final List<Problem> problems = new ArrayList<>();
+    private @Nullable List<String> localeRules;
 
     Inspector(Connection connection, Naming naming, List<Mapping> mappings, boolean twoWay) throws SQLException {
+        this.connection = connection;
         this.twoWay = twoWay;
         this.naming = naming;
         this.mappings = mappings;
@@ -113,6 +117,7 @@ final class Inspector {
                         "GRANT TEMPORARY ON DATABASE " + abilities.database() + " TO " + abilities.role()));
             }
             Relation relation = relations.get(name);
+            checkLocale(mapping, relation);
             if (relation == null) {
                 checkCreate(table.name(), name.schema());
                 problems.addAll(Match.tooWide(mapping, MOST_COLUMNS));
@@ -130,6 +135,28 @@ final class Inspector {
             }
         }
         return new Inspection(destinations, problems);
+    }
+
+    /** The target computes a generated column anew, by its own locale. A copy that is yet to be reshaped will have a plain one. */
+    private void checkLocale(Mapping mapping, @Nullable Relation relation) throws SQLException {
+        for (int index = 0; index < mapping.table().columns().size(); index++) {
+            if (!(mapping.table().columns().get(index).type() instanceof PostgresType own) || own.localeRules().isEmpty()) {
+                continue;
+            }
+            String name = mapping.nameOf(index);
+            boolean computed = relation == null
+                    ? !mapping.reshapes()
+                    : catalog.attributes(relation).stream()
+                            .anyMatch(held -> held.name().equals(name) && !catalog.locales().reliedOnBy(held).isEmpty());
+            localeRules = localeRules == null ? Locales.rulesOf(connection) : localeRules;
+            if (computed && !localeRules.containsAll(own.localeRules())) {
+                problems.add(new Problem(
+                        mapping.table().name(),
+                        "its generated column " + name + " depends on the database's locale, and the target's would give other values",
+                        "create the target's database with the source's locale, or name a collation in that expression, or leave the"
+                                + " column out with `exclude`"));
+            }
+        }
     }
 
     private void checkCreate(@Nullable TableName table, String schema) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.ByteBuffer;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -22,11 +23,13 @@ import org.jspecify.annotations.Nullable;
  *
  * @param baseDeclaration the declaration with every domain looked through
  * @param base the type that holds its values
+ * @param entry how the base is read, if it has a Java form
  * @param structures how each user-defined type inside the base is built, by name
  * @param asText whether cells hold the type's text form. Otherwise they hold its binary form.
  * @param logged false for a generated column that the log leaves absent
  * @param looseEquality whether it takes some different strings for equal
  * @param infiniteIntervals whether a value may be or hold an infinite interval
+ * @param localeRules those of the source that its values are computed by: see {@link millrace.postgres.catalog.Locales}
  */
 public record PostgresType(
         long oid,
@@ -35,11 +38,13 @@ public record PostgresType(
         String baseDeclaration,
         int baseModifier,
         Type base,
+        TypeTable.@Nullable Entry entry,
         Map<String, String> structures,
         boolean asText,
         boolean logged,
         boolean looseEquality,
-        boolean infiniteIntervals)
+        boolean infiniteIntervals,
+ List<String> localeRules)
         implements ColumnType {
 
     private static final String STANDARD = "postgresql:";
@@ -60,6 +65,10 @@ public record PostgresType(
     private static final Set<String> ONE_SPELLING_IF_SIZED = Set.of("numeric", "bpchar");
 
     public static PostgresType of(Attribute column, Types types, boolean asText, boolean logged) {
+        return of(column, types, asText, logged, List.of());
+    }
+
+    private static PostgresType of(Attribute column, Types types, boolean asText, boolean logged, List<String> localeRules) {
         Type base = types.base(column.type());
         Map<String, String> structures = new HashMap<>();
         for (Type part : types.closure(base.oid())) {
@@ -74,6 +83,7 @@ public record PostgresType(
                 types.baseDeclaration(column),
                 types.baseModifier(column),
                 base,
+                TypeTable.find(base),
                 structures,
                 asText,
                 logged,
@@ -81,17 +91,16 @@ public record PostgresType(
                 types.hasInfiniteIntervals()
                         && types.closure(base.oid()).stream()
                                 .anyMatch(part ->
-                                        part.isBuiltIn() && part.catalogName().equals("interval")));
+                                        part.isBuiltIn() && part.catalogName().equals("interval")), localeRules);
     }
 
     /** As a log that is read in {@code binary}, or else as text, has it. */
-    public static PostgresType inLog(Attribute column, Types types, boolean binary, boolean logged) {
-        return of(column, types, !binary || !types.base(column.type()).hasBinaryForm(), logged);
+    public static PostgresType inLog(Attribute column, Types types, boolean binary, boolean logged, List<String> localeRules) {
+        return of(column, types, !binary || !types.base(column.type()).hasBinaryForm(), logged, localeRules);
     }
 
     /** Decodes a value's text form, whichever form its cells have. */
     public Object readText(String text) {
-        TypeTable.Entry entry = TypeTable.find(base);
         byte[] bytes = text.getBytes(UTF_8);
         return entry == null ? text : entry.text().read(bytes, 0, bytes.length);
     }
@@ -104,7 +113,6 @@ public record PostgresType(
     /** A scale that is negative, or greater than the precision, becomes digits. */
     @Override
     public ValueType portable() {
-        TypeTable.Entry entry = TypeTable.find(base);
         // A label is a name, which has at most 63 bytes.
         ValueType type = entry != null
                 ? entry.portable().apply(baseModifier)
@@ -148,7 +156,7 @@ public record PostgresType(
 
     /** If not, a cell is read as its text, or for a PostgreSQL target perhaps as its bytes. */
     public boolean hasJavaForm() {
-        return base.kind() == 'e' || TypeTable.find(base) != null;
+        return base.kind() == 'e' || entry != null;
     }
 
     @Override
@@ -179,7 +187,6 @@ public record PostgresType(
 
     @Override
     public Object read(byte[] bytes, int offset, int length) {
-        TypeTable.Entry entry = TypeTable.find(base);
         if (readsAsText()) {
             return entry == null
                     ? new String(bytes, offset, length, UTF_8)
