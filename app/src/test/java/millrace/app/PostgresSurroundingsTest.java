@@ -14,6 +14,8 @@ import millrace.testkit.Product;
 import millrace.testkit.TestDatabase;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Poolers, standbys, older versions, and time-outs that take long to strike. */
 @Breadth.OnlyWithAll
@@ -84,8 +86,10 @@ class PostgresSurroundingsTest {
         }
     }
 
-    @Test
-    void aTargetThatIsLockedDoesNotHoldUpTheSourcesShutdown() {
+    /** The larger backlog fills the queue, so the log is no longer read. */
+    @ParameterizedTest
+    @ValueSource(ints = {0, 400_000})
+    void aTargetThatIsLockedDoesNotHoldUpTheSourcesShutdown(int backlog) {
         try (PostgresServer server = Postgres.NEWEST.start(Map.of("fsync", "off"));
                 TestDatabase target = Postgres.NEWEST.target()) {
             TestDatabase source = Postgres.database(server);
@@ -99,6 +103,9 @@ class PostgresSurroundingsTest {
                             target,
                             "SELECT count(*) FROM pg_locks WHERE relation = 'items'::regclass AND NOT granted",
                             "1");
+                    for (int first = 10; first < backlog; first += 2_000) {
+                        source.sql("INSERT INTO items SELECT generate_series(%d, %d)".formatted(first, first + 1_999));
+                    }
                     server.stop();
                 }
                 server.start();
