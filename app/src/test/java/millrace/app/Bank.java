@@ -95,7 +95,8 @@ final class Bank implements AutoCloseable {
                     int times = random.nextInt(1_500) == 0 ? largest : 1;
                     String transfer = transfer(random.nextInt(1, 201), random.nextInt(1, 100), times);
                     holdDuring(() -> session.run(transfer));
-                    LockSupport.parkNanos(Duration.ofMillis(Instant.now().isBefore(calmFrom) ? 2 : 25).toNanos());
+                    LockSupport.parkNanos(Duration.ofMillis(Instant.now().isBefore(calmFrom) ? 2 : 25)
+                            .toNanos());
                 }
             } catch (IllegalStateException e) {
                 // The source is down.

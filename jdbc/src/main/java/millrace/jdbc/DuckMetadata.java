@@ -44,7 +44,9 @@ final class DuckMetadata extends Metadata {
                 INDEXES,
                 row -> new Index(
                         row.getString(1),
-                        Stream.of((Object[]) row.getArray(2).getArray()).map(String::valueOf).toList(),
+                        Stream.of((Object[]) row.getArray(2).getArray())
+                                .map(String::valueOf)
+                                .toList(),
                         row.getBoolean(3),
                         false),
                 table.schema(),

@@ -79,7 +79,8 @@ record PlainDatabase(Engine engine, String name, String address, String url) imp
                 .atMost(Eventually.LIMIT)
                 .pollDelay(Duration.ZERO)
                 .pollInSameThread()
-                .ignoreExceptionsMatching(e -> String.valueOf(e.getMessage()).matches("(?s).*(Could not set lock|Unique file handle conflict).*"))
+                .ignoreExceptionsMatching(e -> String.valueOf(e.getMessage())
+                        .matches("(?s).*(Could not set lock|Unique file handle conflict).*"))
                 .until(() -> DriverManager.getConnection(url, settings), Objects::nonNull);
     }
 

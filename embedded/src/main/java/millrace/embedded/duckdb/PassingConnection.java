@@ -99,8 +99,7 @@ final class PassingConnection implements InvocationHandler {
                     return connection;
                 }
             } catch (SQLException e) {
-                if (!isHeld(e)
-                        || System.nanoTime() - began > PATIENCE.toNanos()) {
+                if (!isHeld(e) || System.nanoTime() - began > PATIENCE.toNanos()) {
                     throw e;
                 }
             }

@@ -6,10 +6,10 @@ import java.util.Map;
 import millrace.api.data.TableName;
 import millrace.api.target.Alterer;
 import millrace.api.target.Destination;
+import millrace.api.target.Ownership;
 import millrace.api.target.TableProgress;
 import millrace.api.target.TableProgress.Phase;
 import millrace.api.target.Target;
-import millrace.api.target.Ownership;
 
 /**
  * Has copies and their stored states follow their tables to new names. Any other change is then found under those. As in
@@ -19,9 +19,12 @@ record Renames(Target target, Ownership ownership) {
     void run(List<Revision> revisions) {
         Map<TableName, TableProgress> moved = new HashMap<>();
         try (Alterer alterer = ownership.alterer()) {
-            revisions.forEach(revision -> moved.put(revision.destination().table().name(), rename(revision, alterer)));
+            revisions.forEach(
+                    revision -> moved.put(revision.destination().table().name(), rename(revision, alterer)));
         }
-        target.inspect(revisions.stream().map(revision -> revision.destination().mapping()).toList())
+        target.inspect(revisions.stream()
+                        .map(revision -> revision.destination().mapping())
+                        .toList())
                 .destinations()
                 .forEach(copy -> moved.computeIfPresent(copy.table().name(), (name, state) -> state.at(copy)));
         ownership.save(moved);
@@ -31,7 +34,9 @@ record Renames(Target target, Ownership ownership) {
         Destination destination = revision.destination();
         TableName former = revision.evolution().former();
         TableProgress stored = revision.stored();
-        Phase phase = revision.phase() == Phase.FOLLOWING || stored.phase() == Phase.BLOCKED ? stored.phase() : Phase.RELOADING;
+        Phase phase = revision.phase() == Phase.FOLLOWING || stored.phase() == Phase.BLOCKED
+                ? stored.phase()
+                : Phase.RELOADING;
         TableProgress moved = stored.at(destination).in(phase);
         if (!stored.copy().equals(moved.copy())) {
             if (!alterer.undoesDdl()) {

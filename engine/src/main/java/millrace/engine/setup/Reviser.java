@@ -8,15 +8,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import millrace.api.data.Table;
-import millrace.api.data.TableName;
 import millrace.api.source.Definition;
 import millrace.api.source.Evolution;
 import millrace.api.source.Source;
-import millrace.api.target.Alterer;
-import millrace.api.target.Destination;
 import millrace.api.target.Ownership;
-import millrace.api.target.TableProgress;
-import millrace.api.target.TableProgress.Phase;
 import millrace.api.target.Target;
 import millrace.engine.report.Reporter;
 

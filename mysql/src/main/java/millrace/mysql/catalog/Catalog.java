@@ -11,7 +11,6 @@ import java.util.TreeMap;
 import java.util.function.BiPredicate;
 import millrace.api.connector.ReplicationException;
 import millrace.mysql.session.Failures;
-import millrace.mysql.session.Server;
 import millrace.sql.Sql;
 
 /**

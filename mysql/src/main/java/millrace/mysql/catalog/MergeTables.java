@@ -21,7 +21,8 @@ public record MergeTables(Map<TableName, String> definitions) {
     public static MergeTables read(Connection connection) throws SQLException {
         Map<TableName, String> definitions = new LinkedHashMap<>();
         for (TableName merge : Sql.list(connection, QUERY, row -> new TableName(row.getString(1), row.getString(2)))) {
-            definitions.put(merge, Sql.one(connection, "SHOW CREATE TABLE " + qualified(merge), row -> row.getString(2)));
+            definitions.put(
+                    merge, Sql.one(connection, "SHOW CREATE TABLE " + qualified(merge), row -> row.getString(2)));
         }
         return new MergeTables(definitions);
     }
@@ -37,7 +38,9 @@ public record MergeTables(Map<TableName, String> definitions) {
     }
 
     private static boolean lists(String definition, String member) {
-        return Pattern.compile("UNION=\\((.*,)?" + Pattern.quote(member) + "[,)]").matcher(definition).find();
+        return Pattern.compile("UNION=\\((.*,)?" + Pattern.quote(member) + "[,)]")
+                .matcher(definition)
+                .find();
     }
 
     private static String qualified(TableName table) {

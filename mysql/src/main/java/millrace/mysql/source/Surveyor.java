@@ -83,7 +83,9 @@ final class Surveyor {
         this.foreignKeys = !captures
                 ? Map.of()
                 : ForeignKey.read(catalog).stream().collect(Collectors.groupingBy(ForeignKey::table));
-        this.merges = captures && relations.values().stream().anyMatch(relation -> relation.engine().equalsIgnoreCase("MyISAM"))
+        this.merges = captures
+                        && relations.values().stream()
+                                .anyMatch(relation -> relation.engine().equalsIgnoreCase("MyISAM"))
                 ? MergeTables.read(connection)
                 : new MergeTables(Map.of());
     }

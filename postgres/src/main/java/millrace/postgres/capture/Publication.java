@@ -66,7 +66,8 @@ record Publication(Server server, SharedConnection catalog, String name) {
         Set<Long> wanted = leaves.stream().map(Relation::oid).collect(Collectors.toSet());
         Set<Long> kept = new HashSet<>();
         List<String> surplus = new ArrayList<>();
-        boolean narrowed = !catalog.get("read the publication", connection -> Sql.holds(connection, HAS_EVERY_CHANGE, name));
+        boolean narrowed =
+                !catalog.get("read the publication", connection -> Sql.holds(connection, HAS_EVERY_CHANGE, name));
         for (Member member : members()) {
             if (!narrowed && member.whole() && wanted.contains(member.oid())) {
                 kept.add(member.oid());

@@ -47,14 +47,21 @@ public final class Locales {
     private final Map<Place, List<String>> reliedOn = new HashMap<>();
 
     Locales(Connection connection, List<Attribute> columns) throws SQLException {
-        long[] relations = columns.stream().filter(Attribute::isGenerated).mapToLong(Attribute::relation).toArray();
+        long[] relations = columns.stream()
+                .filter(Attribute::isGenerated)
+                .mapToLong(Attribute::relation)
+                .toArray();
         if (relations.length == 0) {
             return;
         }
         List<String> all = rulesOf(connection);
-        Sql.each(connection, RELIANCE, row -> reliedOn.put(
-                new Place(row.getLong(1), row.getInt(2)),
-                all.subList(row.getBoolean(3) ? 0 : 1, row.getBoolean(4) ? 2 : 1)), relations);
+        Sql.each(
+                connection,
+                RELIANCE,
+                row -> reliedOn.put(
+                        new Place(row.getLong(1), row.getInt(2)),
+                        all.subList(row.getBoolean(3) ? 0 : 1, row.getBoolean(4) ? 2 : 1)),
+                relations);
     }
 
     /** This database's rule for case, and then that for order. */

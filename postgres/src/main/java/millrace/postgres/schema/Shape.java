@@ -59,7 +59,12 @@ public final class Shape {
         for (Relation leaf : catalog.leaves(root)) {
             facts.put("member:" + leaf.oid(), leaf.membership()).put("file:" + leaf.oid(), leaf.file());
             if (!leaf.equals(root)) {
-                facts.put("part:" + leaf.oid(), catalog.attributes(leaf).stream().map(Attribute::version).toList().hashCode());
+                facts.put(
+                        "part:" + leaf.oid(),
+                        catalog.attributes(leaf).stream()
+                                .map(Attribute::version)
+                                .toList()
+                                .hashCode());
             }
         }
         return new Shape(facts);
@@ -240,7 +245,8 @@ public final class Shape {
         if (!changed(former, "member").isEmpty()) {
             return "it has been out of the publication, so changes to it may be missing from the log";
         }
-        if (!facts.get("options").equals(former.facts.get("options")) || !changed(former, "publication").isEmpty()) {
+        if (!facts.get("options").equals(former.facts.get("options"))
+                || !changed(former, "publication").isEmpty()) {
             return "the publication was altered, so changes to it may be missing from the log";
         }
         if (!rewrittenSince(former).isEmpty()) {
@@ -267,7 +273,8 @@ public final class Shape {
         boolean apart = altered.isEmpty() && !Collections.disjoint(Set.copyOf(refiled), changed(former, "part"));
         return refiled.isEmpty()
                 ? List.of()
-                : (apart ? versions().keySet() : altered).stream().map(Long::valueOf).toList();
+                : (apart ? versions().keySet() : altered)
+                        .stream().map(Long::valueOf).toList();
     }
 
     /** Whether the log describes a column's type alike in both. */

@@ -34,7 +34,6 @@ import millrace.sql.match.Naming;
 /** Turns the catalog into tables, and finds what would keep each from being captured or loaded. */
 final class Surveyor {
 
-
     private static final String GENERATIONS = """
             WITH RECURSIVE heirs (oid, generation) AS (
               SELECT inhrelid, 1 FROM pg_inherits JOIN pg_class p ON p.oid = inhparent WHERE relkind = 'r'
@@ -150,7 +149,12 @@ final class Surveyor {
 
             columns.add(new Column(
                     attribute.name(),
-                    PostgresType.inLog(attribute, catalog.types(), binary, isLogged(attribute), catalog.locales().reliedOnBy(attribute)),
+                    PostgresType.inLog(
+                            attribute,
+                            catalog.types(),
+                            binary,
+                            isLogged(attribute),
+                            catalog.locales().reliedOnBy(attribute)),
                     !attribute.notNull(),
                     attribute.isGenerated()));
         }

@@ -140,19 +140,22 @@ final class Inspector {
     /** The target computes a generated column anew, by its own locale. A copy that is yet to be reshaped will have a plain one. */
     private void checkLocale(Mapping mapping, @Nullable Relation relation) throws SQLException {
         for (int index = 0; index < mapping.table().columns().size(); index++) {
-            if (!(mapping.table().columns().get(index).type() instanceof PostgresType own) || own.localeRules().isEmpty()) {
+            if (!(mapping.table().columns().get(index).type() instanceof PostgresType own)
+                    || own.localeRules().isEmpty()) {
                 continue;
             }
             String name = mapping.nameOf(index);
             boolean computed = relation == null
                     ? !mapping.reshapes()
                     : catalog.attributes(relation).stream()
-                            .anyMatch(held -> held.name().equals(name) && !catalog.locales().reliedOnBy(held).isEmpty());
+                            .anyMatch(held -> held.name().equals(name)
+                                    && !catalog.locales().reliedOnBy(held).isEmpty());
             localeRules = localeRules == null ? Locales.rulesOf(connection) : localeRules;
             if (computed && !localeRules.containsAll(own.localeRules())) {
                 problems.add(new Problem(
                         mapping.table().name(),
-                        "its generated column " + name + " depends on the database's locale, and the target's would give other values",
+                        "its generated column " + name
+                                + " depends on the database's locale, and the target's would give other values",
                         "create the target's database with the source's locale, or name a collation in that expression, or leave the"
                                 + " column out with `exclude`"));
             }

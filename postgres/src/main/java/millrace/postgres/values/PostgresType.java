@@ -44,7 +44,7 @@ public record PostgresType(
         boolean logged,
         boolean looseEquality,
         boolean infiniteIntervals,
- List<String> localeRules)
+        List<String> localeRules)
         implements ColumnType {
 
     private static final String STANDARD = "postgresql:";
@@ -68,7 +68,8 @@ public record PostgresType(
         return of(column, types, asText, logged, List.of());
     }
 
-    private static PostgresType of(Attribute column, Types types, boolean asText, boolean logged, List<String> localeRules) {
+    private static PostgresType of(
+            Attribute column, Types types, boolean asText, boolean logged, List<String> localeRules) {
         Type base = types.base(column.type());
         Map<String, String> structures = new HashMap<>();
         for (Type part : types.closure(base.oid())) {
@@ -91,11 +92,13 @@ public record PostgresType(
                 types.hasInfiniteIntervals()
                         && types.closure(base.oid()).stream()
                                 .anyMatch(part ->
-                                        part.isBuiltIn() && part.catalogName().equals("interval")), localeRules);
+                                        part.isBuiltIn() && part.catalogName().equals("interval")),
+                localeRules);
     }
 
     /** As a log that is read in {@code binary}, or else as text, has it. */
-    public static PostgresType inLog(Attribute column, Types types, boolean binary, boolean logged, List<String> localeRules) {
+    public static PostgresType inLog(
+            Attribute column, Types types, boolean binary, boolean logged, List<String> localeRules) {
         return of(column, types, !binary || !types.base(column.type()).hasBinaryForm(), logged, localeRules);
     }
 

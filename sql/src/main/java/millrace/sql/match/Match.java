@@ -88,7 +88,7 @@ public final class Match {
                 problem(
                         "the target's table has no column " + mapping.nameOf(index),
                         alter("ADD " + naming.quote(naming.column(mapping, index)) + " " + declare.apply(index))
- + "; and if it has been loaded, `millrace refresh` it");
+                                + "; and if it has been loaded, `millrace refresh` it");
             } else if (!column.generated()) {
                 columns.add(new Written(
                         index, type, adapt.apply(column, type), naming.quote(column.name()), key.contains(index)));

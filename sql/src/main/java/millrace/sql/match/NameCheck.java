@@ -26,10 +26,11 @@ public final class NameCheck {
                         table + " and " + rival + " would both be copied to " + name,
                         "give one of them another name with `as` under `tables`, or leave it out"));
             }
-            String objection =
-                    Naming.isOwn(name) || (!naming.hasSchemas() && Naming.ignoringCase(name.name()).startsWith(Naming.OWN + "_"))
-                            ? "is kept for Millrace's own tables"
-                            : naming.objection().apply(name.name());
+            String objection = Naming.isOwn(name)
+                            || (!naming.hasSchemas()
+                                    && Naming.ignoringCase(name.name()).startsWith(Naming.OWN + "_"))
+                    ? "is kept for Millrace's own tables"
+                    : naming.objection().apply(name.name());
             objection = objection.isEmpty() ? naming.objection().apply(name.schema()) : objection;
             if (!objection.isEmpty()) {
                 problems.add(new Problem(

@@ -29,7 +29,18 @@ public record Naming(
     /** Millrace's own schema, and with an underscore the start of its own tables' names. */
     public static final String OWN = "millrace";
 
-    private static final Set<String> OWN_TABLES = Set.of("format", "replications", "tables", "counts", "marks", "outcomes", "quarantine", "sync_marks", "conflicts", "stage", "leases");
+    private static final Set<String> OWN_TABLES = Set.of(
+            "format",
+            "replications",
+            "tables",
+            "counts",
+            "marks",
+            "outcomes",
+            "quarantine",
+            "sync_marks",
+            "conflicts",
+            "stage",
+            "leases");
 
     /** Whether it is one of Millrace's own tables, on an engine with schemas or without. A user's may have a like name. */
     public static boolean isOwn(TableName table) {
