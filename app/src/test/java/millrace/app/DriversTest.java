@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
 import millrace.testkit.Engine;
 import millrace.testkit.Product;
 import millrace.testkit.TestDatabase;
@@ -53,6 +55,24 @@ class DriversTest {
             target.sql("SET MODE Regular");
             Runs.once(source, target);
             assertThat(target.sql("SELECT id, length(note) FROM items")).containsExactly("1|0");
+        }
+    }
+
+    @Test
+    void aLockOnTheTargetsCatalogIsWaitedOut() throws SQLException {
+        TestDatabase target = Engine.DERBY.target();
+        try (TestDatabase source = Engine.POSTGRESQL.source();
+                Product product = new Product(folder, source.address(), target.address());
+                Connection locking = target.connect()) {
+            source.sql("CREATE TABLE items (id int PRIMARY KEY); INSERT INTO items VALUES (1)");
+            target.sql("CALL SYSCS_UTIL.SYSCS_SET_DATABASE_PROPERTY('derby.locks.waitTimeout', '0')");
+            locking.setAutoCommit(false);
+            locking.createStatement().execute("CREATE TABLE other (id int)");
+
+            Product.Running running = product.start("run", "r.yaml");
+            running.awaitOutput("Trying again");
+            locking.rollback();
+            running.awaitOutput("Loaded 1 row");
         }
     }
 

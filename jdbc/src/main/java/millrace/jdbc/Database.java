@@ -108,9 +108,9 @@ public final class Database implements AutoCloseable {
         return policy.explain(doing, role, address, words, null);
     }
 
-    /** A batch's failure leads to that of its first statement to fail. */
+    /** A batch's failure leads to that of its first statement to fail, and a routine's, as behind Derby's metadata, to its cause. */
     static SQLException first(SQLException failure) {
-        return failure instanceof BatchUpdateException
+        return failure instanceof BatchUpdateException || "38000".equals(failure.getSQLState())
                 ? requireNonNullElse(failure.getNextException(), failure)
                 : failure;
     }
