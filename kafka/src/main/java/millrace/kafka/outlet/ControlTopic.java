@@ -1,7 +1,6 @@
 package millrace.kafka.outlet;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
 import java.util.ArrayList;
@@ -118,9 +117,10 @@ final class ControlTopic implements AutoCloseable {
         return exists() ? notes.upTo(topics.end(notes.partition(), IsolationLevel.READ_UNCOMMITTED)) : Map.of();
     }
 
-    /** When the broker took a note that the latest {@link #notes} had. */
-    long timeOf(String note) {
-        return requireNonNull(notes.times.get(note));
+    /** When the broker took each of the {@link #notes}. */
+    Map<String, Long> noteTimes() {
+        notes();
+        return notes.times();
     }
 
     void note(Map<String, @Nullable String> changes) {
@@ -219,7 +219,11 @@ final class ControlTopic implements AutoCloseable {
             return new TopicPartition(name, number);
         }
 
-        Map<String, String> upTo(long end) {
+        synchronized Map<String, Long> times() {
+            return Map.copyOf(times);
+        }
+
+        synchronized Map<String, String> upTo(long end) {
             reader.read(partition(), read, end, record -> {
                 String key = new String(record.key(), UTF_8);
                 values.compute(

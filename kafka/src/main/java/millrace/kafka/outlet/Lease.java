@@ -1,5 +1,7 @@
 package millrace.kafka.outlet;
 
+import static java.util.Objects.requireNonNull;
+
 import java.time.Duration;
 import java.util.Collections;
 import java.util.HashMap;
@@ -42,8 +44,8 @@ final class Lease {
 
     /** By anyone, as far as this machine's clock can tell. */
     boolean isHeld() {
-        Set<String> notes = control.notes().keySet();
-        return notes.contains(own) || isAnothersAt(notes, System.currentTimeMillis());
+        Map<String, Long> times = control.noteTimes();
+        return times.containsKey(own) || isAnothersAt(times, System.currentTimeMillis());
     }
 
     boolean acquire() {
@@ -51,8 +53,10 @@ final class Lease {
             return false;
         }
         control.note(Map.of(own, ""));
-        Set<String> notes = control.notes().keySet();
-        if (isAnothersAt(notes, control.timeOf(own))) {
+        Map<String, Long> times = control.noteTimes();
+        // A winner may have removed it already.
+        Long noted = times.get(own);
+        if (noted == null || isAnothersAt(times, noted)) {
             control.note(Collections.singletonMap(own, null));
             return false;
         }
@@ -112,8 +116,8 @@ final class Lease {
         }
     }
 
-    private boolean isAnothersAt(Set<String> notes, long now) {
-        return others(notes).anyMatch(lease -> now - control.timeOf(lease) < LASTS.toMillis());
+    private boolean isAnothersAt(Map<String, Long> times, long now) {
+        return others(times.keySet()).anyMatch(lease -> now - requireNonNull(times.get(lease)) < LASTS.toMillis());
     }
 
     private Stream<String> others(Set<String> notes) {
