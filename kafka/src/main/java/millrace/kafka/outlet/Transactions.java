@@ -110,9 +110,8 @@ final class Transactions implements Outlet.Sender, AutoCloseable {
             producer.flush();
             Callback callback = callback(null, () -> "the replication's state");
             changes.forEach((key, value) -> send(control.record(ControlTopic.STATE, key, value), callback));
-            // The producer's thread looks for unsent records before it takes the request to commit, and under no lock.
-            // So a commit may
-            // overtake records that were added in between, and the rows would commit without their position.
+            // The producer's thread looks for unsent records, and only then takes the lock for its next request.
+            // A commit can overtake what was added in between, and the rows would commit without their position.
             producer.flush();
         });
         attempt(() -> end(producer::commitTransaction));
