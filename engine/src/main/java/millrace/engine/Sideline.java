@@ -150,10 +150,11 @@ final class Sideline {
                     .collect(Collectors.toMap(
                             destination -> destination.table().name(),
                             destination -> TableProgress.of(
-                                    destination,
-                                    Phase.FOLLOWING,
-                                    stateOf(destination.table()).created(),
-                                    reached)));
+                                            destination,
+                                            Phase.FOLLOWING,
+                                            stateOf(destination.table()).created(),
+                                            reached)
+                                    .withRenames(stateOf(destination.table()).renames())));
         }
     }
 

@@ -16,7 +16,10 @@ final class ControlFormat {
     /** The first that remembers a global script. */
     static final int SCRIPTED = 5;
 
-    static final int CURRENT = 5;
+    /** The first that remembers each table's {@code rename}. */
+    static final int RENAMING = 6;
+
+    static final int CURRENT = 6;
 
     private static final String TABLE =
             "replication {name} NOT NULL, source_schema {name} NOT NULL, source_table {name} NOT NULL";
@@ -44,6 +47,7 @@ final class ControlFormat {
 
     private static final String ROW_KEYS = "row_keys {text}";
     private static final String GLOBAL_SCRIPT = "global_script {text}";
+    private static final String RENAMES = "renames {text}";
 
     /** In the order in which they are created. The format comes last, since DDL may commit by itself. */
     private static final List<Map.Entry<String, String>> LAYOUT = List.of(
@@ -57,7 +61,7 @@ final class ControlFormat {
                     "tables",
                     TABLE + ", phase {word} NOT NULL, created {flag} NOT NULL, shape {text} NOT NULL,"
                             + " target_table {line} NOT NULL, incarnation {line} NOT NULL, since {text}, "
-                            + String.join(", ", OF_TABLE) + ", " + KEY + ")"),
+                            + String.join(", ", OF_TABLE) + ", " + RENAMES + ", " + KEY + ")"),
             Map.entry(
                     "counts",
                     TABLE + ", inserts {count} NOT NULL, updates {count} NOT NULL, deletes {count} NOT NULL,"
@@ -140,6 +144,7 @@ final class ControlFormat {
         }
         addIfMissing(connection, quarantine, ROW_KEYS);
         addIfMissing(connection, replications, GLOBAL_SCRIPT);
+        addIfMissing(connection, tables, RENAMES);
         Sql.update(connection, "INSERT INTO " + format + " VALUES (?)", CURRENT);
     }
 

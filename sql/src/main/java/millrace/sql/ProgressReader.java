@@ -35,6 +35,7 @@ final class ProgressReader {
     private final boolean firstFormat;
     private final boolean hasUpkeep;
     private final boolean hasGlobalScript;
+    private final boolean hasRenames;
     private final Map<TableName, TableProgress.Phase> asked = new TreeMap<>();
     private final Map<TableName, Long> quarantined = new TreeMap<>();
     private final Map<TableName, TableProgress> tables = new TreeMap<>();
@@ -50,6 +51,7 @@ final class ProgressReader {
         this.firstFormat = version == 1;
         this.hasUpkeep = version >= ControlFormat.UPKEEP;
         this.hasGlobalScript = version >= ControlFormat.SCRIPTED;
+        this.hasRenames = version >= ControlFormat.RENAMING;
     }
 
     @Nullable
@@ -110,7 +112,8 @@ final class ProgressReader {
                         hasUpkeep ? requireNonNullElse(row.getString("lineage"), "") : "",
                         row.getString("target_table"),
                         row.getString("incarnation"),
-                        row.getString("since")));
+                        row.getString("since"),
+                        hasRenames ? row.getString("renames") : null));
     }
 
     private void readCounts(ResultSet row) throws SQLException {

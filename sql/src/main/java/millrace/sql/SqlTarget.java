@@ -23,6 +23,7 @@ import millrace.api.target.Target;
 import millrace.api.target.Term;
 import millrace.sql.history.PortableRows;
 import millrace.sql.match.Copy;
+import millrace.sql.match.HeldColumn;
 import millrace.sql.match.HeldIndex;
 import org.jspecify.annotations.Nullable;
 
@@ -79,7 +80,7 @@ public final class SqlTarget implements Target {
     public Examination examine(Destination destination) {
         Copy copy = dialect.tables().find(destination.table());
         if (copy == null) {
-            return new Examination(List.of(), List.of());
+            return new Examination(List.of(), List.of(), List.of());
         }
         return link.transact("examine " + destination.name(), () -> {
             List<String> writers = new ArrayList<>(dialect.tables().otherWriters(link.connection, copy));
@@ -87,6 +88,7 @@ public final class SqlTarget implements Target {
                     .otherReplicationsInto(link.connection, destination)
                     .forEach(other -> writers.add("the replication " + other));
             return new Examination(
+                    copy.held().columns().stream().map(HeldColumn::name).toList(),
                     copy.held().indexes().stream()
                             .filter(HeldIndex::primary)
                             .flatMap(index -> index.columns().stream())

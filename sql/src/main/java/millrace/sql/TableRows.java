@@ -41,19 +41,20 @@ final class TableRows {
             state.copy(),
             state.incarnation(),
             state.since(),
+            state.renames(),
             name,
             table.schema(),
             table.name()
         };
         String update = "UPDATE " + format.tables
-                + " SET phase = ?, created = ?, shape = ?, lineage = ?, target_table = ?, incarnation = ?, since = ?"
+                + " SET phase = ?, created = ?, shape = ?, lineage = ?, target_table = ?, incarnation = ?, since = ?, renames = ?"
                 + ONE_TABLE;
         if (Sql.update(connection, update, values) == 0) {
             Sql.update(
                     connection,
                     "INSERT INTO " + format.tables
-                            + " (phase, created, shape, lineage, target_table, incarnation, since,"
-                            + " replication, source_schema, source_table) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                            + " (phase, created, shape, lineage, target_table, incarnation, since, renames,"
+                            + " replication, source_schema, source_table) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                     values);
             Sql.update(
                     connection,

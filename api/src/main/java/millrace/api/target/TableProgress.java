@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param copy the name of the target's table. Empty if it has never had one.
  * @param incarnation that table's {@link Destination#incarnation()}
  * @param since the position of its snapshot, once its rows are loaded
+ * @param renames the copy's names for the table's columns, in the engine's own terms. Null if they are not known.
  */
 public record TableProgress(
         Phase phase,
@@ -19,7 +20,8 @@ public record TableProgress(
         String lineage,
         String copy,
         String incarnation,
-        @Nullable String since) {
+        @Nullable String since,
+        @Nullable String renames) {
     private static final String JUST_ALTERED = "altered";
 
     /** How far a table has come. */
@@ -56,7 +58,8 @@ public record TableProgress(
                 "",
                 destination.name().dotted(),
                 destination.incarnation(),
-                since);
+                since,
+                null);
     }
 
     /** Whether the rows of the target's table are the replication's own. */
@@ -65,28 +68,32 @@ public record TableProgress(
     }
 
     public TableProgress withShape(String newShape, String newLineage) {
-        return new TableProgress(phase, created, newShape, newLineage, copy, incarnation, since);
+        return new TableProgress(phase, created, newShape, newLineage, copy, incarnation, since, renames);
+    }
+
+    public TableProgress withRenames(@Nullable String present) {
+        return new TableProgress(phase, created, shape, lineage, copy, incarnation, since, present);
     }
 
     /** For one that has the rows of the snapshot at this position. */
     public TableProgress withSnapshot(String position) {
         return new TableProgress(
-                phase, created, shape, position.equals(since) ? lineage : "", copy, incarnation, position);
+                phase, created, shape, position.equals(since) ? lineage : "", copy, incarnation, position, renames);
     }
 
     /** For one whose rows no longer lead up to the log. */
     public TableProgress withoutSnapshot() {
-        return new TableProgress(phase, created, shape, "", copy, incarnation, null);
+        return new TableProgress(phase, created, shape, "", copy, incarnation, null, renames);
     }
 
     public TableProgress in(Phase newPhase) {
-        return new TableProgress(newPhase, created, shape, lineage, copy, incarnation, since);
+        return new TableProgress(newPhase, created, shape, lineage, copy, incarnation, since, renames);
     }
 
     /** With the name and the incarnation that its copy has now. */
     public TableProgress at(Destination destination) {
         return new TableProgress(
-                phase, created, shape, lineage, destination.name().dotted(), destination.incarnation(), since);
+                phase, created, shape, lineage, destination.name().dotted(), destination.incarnation(), since, renames);
     }
 
     /** For the time between an alteration and the next look at the copy, which may be another incarnation for it. */
@@ -101,6 +108,6 @@ public record TableProgress(
     }
 
     public TableProgress withIncarnation(String other) {
-        return new TableProgress(phase, created, shape, lineage, copy, other, since);
+        return new TableProgress(phase, created, shape, lineage, copy, other, since, renames);
     }
 }

@@ -55,7 +55,8 @@ final class Alterations {
                                 definitionOf(revision), revision.evolution().edits())
                         .forEach(reporter::warn);
             }
-            inspect(revisions).forEach(copy -> untouched.put(copy.table().name(), copy));
+            Revision.inspect(revisions, target)
+                    .forEach(copy -> untouched.put(copy.table().name(), copy));
             revisions.forEach(this::alter);
         } catch (ReplicationException e) {
             // The next session's first look sees to that, but after a stop the user may do anything first.
@@ -70,12 +71,9 @@ final class Alterations {
         storeIncarnations(revisions);
     }
 
-    /** On some engines, an altered table is another incarnation. */
     private void storeIncarnations(List<Revision> revisions) {
         if (!altered.isEmpty()) {
-            inspect(revisions)
-                    .forEach(copy -> altered.computeIfPresent(copy.table().name(), (name, state) -> state.at(copy)));
-            ownership.save(altered);
+            ownership.save(Revision.atPresentCopies(altered, revisions, target));
         }
     }
 
@@ -179,7 +177,9 @@ final class Alterations {
     private Alterer.Rework rework(Revision revision) {
         Destination known = untouched.get(revision.destination().table().name());
         return new Alterer.Rework(
-                known == null || isShared(revision) ? inspect(List.of(revision)).get(0) : known,
+                known == null || isShared(revision)
+                        ? Revision.inspect(List.of(revision), target).get(0)
+                        : known,
                 revision.evolution().edits(),
                 definitionOf(revision),
                 revision.stored().created());
@@ -191,13 +191,6 @@ final class Alterations {
 
     private Definition definitionOf(Revision revision) {
         return requireNonNull(definitions.get(revision.evolution().table()));
-    }
-
-    private List<Destination> inspect(List<Revision> revisions) {
-        return target.inspect(revisions.stream()
-                        .map(revision -> revision.destination().mapping())
-                        .toList())
-                .destinations();
     }
 
     private Alterer alterer() {

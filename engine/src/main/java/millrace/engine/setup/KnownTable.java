@@ -1,6 +1,7 @@
 package millrace.engine.setup;
 
 import java.util.List;
+import java.util.Optional;
 import millrace.api.connector.Problem;
 import millrace.api.data.TableKind;
 import millrace.api.data.TableName;
@@ -67,7 +68,7 @@ record KnownTable(
                     .add(new Revision(
                             destination,
                             evolution,
-                            losesItsPlace() ? state.withoutSnapshot() : state,
+                            revised(evolution),
                             emptied ? Phase.LOADING : nextPhase(needsLoad || loadsAnyway),
                             mayLoad));
         } else if (emptied) {
@@ -103,7 +104,30 @@ record KnownTable(
         if (hasLostChanges()) {
             return evolution.losing(destination.name() + " was deleted and created again");
         }
-        return stale == null ? evolution : evolution.losing(stale);
+        if (stale != null) {
+            return evolution.losing(stale);
+        }
+        return misplacement(evolution).map(evolution::losing).orElse(evolution);
+    }
+
+    /** A copy that is yet to take its table's new name is looked at once it has. */
+    private Optional<String> misplacement(Evolution evolution) {
+        if (evolution.isRenamed() || !destination.exists() || isUnfinished()) {
+            return Optional.empty();
+        }
+        return names().loss(
+                        state.renames(),
+                        evolution.edits(),
+                        () -> target.examine(destination).columns());
+    }
+
+    private ColumnNames names() {
+        return new ColumnNames(destination.table(), settings);
+    }
+
+    private TableProgress revised(Evolution evolution) {
+        TableProgress placed = losesItsPlace() ? state.withoutSnapshot() : state;
+        return evolution.isRenamed() || evolution.loss() != null ? placed : placed.withRenames(names().stored());
     }
 
     /** One that keeps changes and no rows has only those since it was created again. */

@@ -47,11 +47,10 @@ final class Marking {
         Map<Table, TableProgress> tables = new LinkedHashMap<>();
         for (Destination destination : agenda.destinations()) {
             TableProgress before = progress.tables().get(destination.table().name());
-            tables.put(
-                    destination.table(),
-                    before == null || fresh.contains(destination)
-                            ? start(destination, before, reloads)
-                            : goOn(destination, before));
+            TableProgress now = before == null || fresh.contains(destination)
+                    ? start(destination, before, reloads)
+                    : goOn(destination, before);
+            tables.put(destination.table(), now.withRenames(renamesOf(destination.table(), before)));
         }
         reloadLinked(tables);
         Map<TableName, TableProgress> changed = new HashMap<>();
@@ -72,7 +71,7 @@ final class Marking {
                     table.name(),
                     before != null && before.hasCopy()
                             ? before.in(Phase.BLOCKED)
-                            : new TableProgress(Phase.BLOCKED, false, table.shape(), "", "", "", null));
+                            : new TableProgress(Phase.BLOCKED, false, table.shape(), "", "", "", null, null));
         }
         ownership.save(changed, starts);
         return tables;
@@ -97,6 +96,13 @@ final class Marking {
                 : TableProgress.of(
                                 destination, before.phase(), before.created() || !destination.exists(), before.since())
                         .withShape(table.shape(), agenda.lineages().getOrDefault(table, ""));
+    }
+
+    /** Those of a table in a former shape are yet to be compared with the file's. */
+    private @Nullable String renamesOf(Table table, @Nullable TableProgress before) {
+        return before != null && agenda.interims().containsKey(table)
+                ? before.renames()
+                : new ColumnNames(table, settings).stored();
     }
 
     /** Tables whose foreign keys the target enforces have to stand at one position, and so are reloaded together. */

@@ -22,12 +22,7 @@ record Renames(Target target, Ownership ownership) {
             revisions.forEach(
                     revision -> moved.put(revision.destination().table().name(), rename(revision, alterer)));
         }
-        target.inspect(revisions.stream()
-                        .map(revision -> revision.destination().mapping())
-                        .toList())
-                .destinations()
-                .forEach(copy -> moved.computeIfPresent(copy.table().name(), (name, state) -> state.at(copy)));
-        ownership.save(moved);
+        ownership.save(Revision.atPresentCopies(moved, revisions, target));
     }
 
     private static TableProgress rename(Revision revision, Alterer alterer) {

@@ -1,5 +1,8 @@
 package millrace.engine.setup;
 
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import millrace.api.connector.Problem;
 import millrace.api.data.Table;
 import millrace.api.data.TableName;
@@ -7,6 +10,7 @@ import millrace.api.source.Evolution;
 import millrace.api.target.Destination;
 import millrace.api.target.TableProgress;
 import millrace.api.target.TableProgress.Phase;
+import millrace.api.target.Target;
 
 /**
  * What has to be done to a copy, or to its stored state, before the log can be followed.
@@ -21,6 +25,23 @@ public record Revision(
         Table table = destination.table();
         return stored.withShape(table.shape(), table.kind().recordsChanges() ? evolution.lineage() : "")
                 .in(phase == Phase.FOLLOWING ? Phase.RELOADING : phase);
+    }
+
+    /** Their copies as those are now. */
+    static List<Destination> inspect(List<Revision> revisions, Target target) {
+        return target.inspect(revisions.stream()
+                        .map(revision -> revision.destination().mapping())
+                        .toList())
+                .destinations();
+    }
+
+    /** The states of some that were carried out. On some engines, an altered table is another incarnation. */
+    static Map<TableName, TableProgress> atPresentCopies(
+            Map<TableName, TableProgress> states, List<Revision> revisions, Target target) {
+        Map<TableName, TableProgress> present = new HashMap<>(states);
+        inspect(revisions, target)
+                .forEach(copy -> present.computeIfPresent(copy.table().name(), (name, state) -> state.at(copy)));
+        return present;
     }
 
     /** The stop for a table that needs a load which the settings forbid. */

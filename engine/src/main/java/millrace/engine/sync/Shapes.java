@@ -164,7 +164,7 @@ final class Shapes {
     private static TableProgress state(
             TableProgress.Phase phase, String shape, String lineage, Table table, int number, Position since) {
         String name = phase == TableProgress.Phase.DROPPED ? table.name().toString() : "";
-        return new TableProgress(phase, false, shape, lineage, name, String.valueOf(number), since.toString());
+        return new TableProgress(phase, false, shape, lineage, name, String.valueOf(number), since.toString(), null);
     }
 
     /** A log recalls a table that it is not shown. The marks give it the form of the others' cells. */

@@ -93,7 +93,7 @@ public final class KafkaTarget implements Target {
 
     @Override
     public Examination examine(Destination destination) {
-        return new Examination(destination.table().namesOf(destination.key()), List.of());
+        return new Examination(List.of(), destination.table().namesOf(destination.key()), List.of());
     }
 
     @Override

@@ -118,7 +118,8 @@ final class State {
                     text(table, "lineage"),
                     text(table, "topic"),
                     text(table, "topic-id"),
-                    table.get("since"));
+                    table.get("since"),
+                    table.get("renames"));
         });
     }
 
@@ -205,13 +206,22 @@ final class State {
             made.put(
                     Entries.key(TABLE, table),
                     Entries.object(
-                            "phase", state.phase().name(),
-                            "created", state.created(),
-                            "shape", state.shape(),
-                            "lineage", state.lineage(),
-                            "topic", state.copy(),
-                            "topic-id", state.incarnation(),
-                            "since", state.since()));
+                            "phase",
+                            state.phase().name(),
+                            "created",
+                            state.created(),
+                            "shape",
+                            state.shape(),
+                            "lineage",
+                            state.lineage(),
+                            "topic",
+                            state.copy(),
+                            "topic-id",
+                            state.incarnation(),
+                            "since",
+                            state.since(),
+                            "renames",
+                            state.renames()));
         }
 
         void count(TableName table, Tally changes, long unfitValues) {

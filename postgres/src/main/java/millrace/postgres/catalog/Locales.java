@@ -44,6 +44,8 @@ public final class Locales {
 
     private record Place(long relation, int number) {}
 
+    private record Reliance(Place place, boolean onCase, boolean onOrder) {}
+
     private final Map<Place, List<String>> reliedOn = new HashMap<>();
 
     Locales(Connection connection, List<Attribute> columns) throws SQLException {
@@ -54,14 +56,14 @@ public final class Locales {
         if (relations.length == 0) {
             return;
         }
-        List<String> all = rulesOf(connection);
-        Sql.each(
+        List<Reliance> reliances = Sql.list(
                 connection,
                 RELIANCE,
-                row -> reliedOn.put(
-                        new Place(row.getLong(1), row.getInt(2)),
-                        all.subList(row.getBoolean(3) ? 0 : 1, row.getBoolean(4) ? 2 : 1)),
+                row -> new Reliance(new Place(row.getLong(1), row.getInt(2)), row.getBoolean(3), row.getBoolean(4)),
                 relations);
+        List<String> all = reliances.isEmpty() ? List.of() : rulesOf(connection);
+        reliances.forEach(reliance ->
+                reliedOn.put(reliance.place(), all.subList(reliance.onCase() ? 0 : 1, reliance.onOrder() ? 2 : 1)));
     }
 
     /** This database's rule for case, and then that for order. */

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import millrace.api.data.ColumnType;
@@ -27,6 +28,8 @@ import millrace.sql.match.Naming;
 
 /** The statements that take a copy through some edits. What the copy has taken already is passed over. */
 public final class AlterScript {
+    private static final Pattern UNQUOTED = Pattern.compile("^[^'\"]*|[^'\"]*$");
+
     private final Grammar grammar;
     private final Naming naming;
     private final Copy copy;
@@ -218,8 +221,10 @@ public final class AlterScript {
 
     /** Case counts only in quotes, as in an enum's labels. */
     private static boolean isSameType(String one, String other) {
-        String unquoted = "^[^'\"]*|[^'\"]*$";
-        return one.equalsIgnoreCase(other) && one.replaceAll(unquoted, "").equals(other.replaceAll(unquoted, ""));
+        return one.equalsIgnoreCase(other)
+                && UNQUOTED.matcher(one)
+                        .replaceAll("")
+                        .equals(UNQUOTED.matcher(other).replaceAll(""));
     }
 
     /** A history cannot be created anew, so its values are copied into a column of the new type. */
