@@ -1,5 +1,7 @@
 package millrace.jdbc;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.LocalDate;
@@ -7,6 +9,7 @@ import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import millrace.api.data.Irregular;
+import millrace.api.data.IsoText;
 import millrace.api.data.ValueType.Kind;
 import org.jspecify.annotations.Nullable;
 
@@ -52,7 +55,11 @@ public final class DuckCells extends CellReader {
     @Override
     @Nullable
     Object time(ResultSet row, int column, Kind kind) throws SQLException {
-        Object value = kind == Kind.TIME ? row.getString(column) : dated(row, column);
+        if (kind == Kind.TIME) {
+            String text = row.getString(column);
+            return text == null ? null : IsoText.duration(text.getBytes(UTF_8), 0, text.length());
+        }
+        Object value = dated(row, column);
         if (!(value instanceof LocalDateTime time) || kind == Kind.TIMESTAMP) {
             return value;
         }

@@ -152,10 +152,7 @@ public class JdbcFlavor implements Flavor {
         List<CopyReader.Cell> cells = new ArrayList<>();
         for (Written written : copy.columns()) {
             JdbcType type = requireNonNull(ofTable.get(written.column().name()));
-            cells.add((row, column) -> {
-                byte[] cell = values.cell(type, written.column().name(), row, column);
-                return cell == null ? null : type.read(cell, 0, cell.length);
-            });
+            cells.add((row, column) -> values.value(type, written.column().name(), row, column));
         }
         return CopyReader.of(
                 connection,

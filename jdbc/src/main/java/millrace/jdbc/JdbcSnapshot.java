@@ -12,6 +12,7 @@ import java.util.function.Consumer;
 import millrace.api.connector.ReplicationException;
 import millrace.api.data.Bytes;
 import millrace.api.data.Column;
+import millrace.api.data.Portable;
 import millrace.api.data.Position;
 import millrace.api.data.Row;
 import millrace.api.data.Slabs;
@@ -90,12 +91,7 @@ final class JdbcSnapshot implements Snapshot {
                 while (result.next()) {
                     for (int column = 0; column < table.columns().size(); column++) {
                         Column read = table.columns().get(column);
-                        byte[] value = values.cell((JdbcType) read.type(), read.name(), result, column + 1);
-                        if (value == null) {
-                            cells.writeInt(Row.NULL);
-                        } else {
-                            cells.writeCell(value);
-                        }
+                        Portable.write(cells, values.value((JdbcType) read.type(), read.name(), result, column + 1));
                     }
                     rows.accept(slabs.take(cells));
                 }

@@ -1,38 +1,27 @@
 package millrace.jdbc;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
-
-import java.math.BigDecimal;
 import java.sql.Types;
 import java.time.Duration;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.time.LocalTime;
-import java.time.OffsetDateTime;
-import java.time.ZoneOffset;
-import java.util.Arrays;
 import java.util.Locale;
 import java.util.Set;
-import java.util.UUID;
 import millrace.api.data.ColumnType;
-import millrace.api.data.Irregular;
+import millrace.api.data.Portable;
 import millrace.api.data.ValueType;
 import millrace.api.data.ValueType.Kind;
 import millrace.sql.values.Holder;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A type as a driver describes it. At a source, a cell holds a binary's bytes, or else the text of a Java value.
+ * A type as a driver describes it. At a source, its cells are those of {@link Portable}.
  *
  * @param code one of {@link Types}
  * @param lax whether a column may hold more than its declaration says, as in SQLite
  */
-record JdbcType(int code, String name, long size, int scale, boolean lax) implements ColumnType {
+record JdbcType(int code, String name, long size, int scale, boolean lax, ValueType portable) implements ColumnType {
     private static final int FLOAT_BITS = 24;
     private static final int MOST_DIGITS = 1000;
     private static final int NANO_DIGITS = 9;
-    private static final Set<Kind> DATED = Set.of(Kind.DATE, Kind.TIMESTAMP, Kind.INSTANT);
+    private static final Portable CELLS = new Portable(ValueType.TEXT);
     private static final Set<Integer> TEXTS = Set.of(
             Types.CHAR,
             Types.VARCHAR,
@@ -45,6 +34,10 @@ record JdbcType(int code, String name, long size, int scale, boolean lax) implem
 
     JdbcType(int code, String name, long size, int scale) {
         this(code, name, size, scale, false);
+    }
+
+    JdbcType(int code, String name, long size, int scale, boolean lax) {
+        this(code, name, size, scale, lax, valueType(code, name, size, scale));
     }
 
     static JdbcType ofSqlite(String name) {
@@ -62,7 +55,7 @@ record JdbcType(int code, String name, long size, int scale, boolean lax) implem
             case "DATE" -> ValueType.of(Kind.DATE);
             case "TIME" -> ValueType.of(Kind.TIME);
             case "DATETIME", "TIMESTAMP" -> ValueType.of(Kind.TIMESTAMP);
-            default -> portable();
+            default -> portable;
         };
     }
 
@@ -70,14 +63,13 @@ record JdbcType(int code, String name, long size, int scale, boolean lax) implem
     public String declaration() {
         boolean sized = code == Types.CHAR || code == Types.VARCHAR || code == Types.BINARY || code == Types.VARBINARY;
         return name
-                + (portable().kind() == Kind.DECIMAL && portable().size() > 0
+                + (portable.kind() == Kind.DECIMAL && portable.size() > 0
                         ? "(" + size + "," + scale + ")"
                         : sized ? "(" + size + ")" : "");
     }
 
     /** A type that JDBC does not name is taken as the text that its driver gives. */
-    @Override
-    public ValueType portable() {
+    private static ValueType valueType(int code, String name, long size, int scale) {
         String upper = name.toUpperCase(Locale.ROOT);
         int sign = upper.contains("UNSIGNED") ? 1 : 0;
         int fraction = Math.max(0, Math.min(scale, NANO_DIGITS));
@@ -115,17 +107,17 @@ record JdbcType(int code, String name, long size, int scale, boolean lax) implem
     /** No metadata says how a database compares texts. */
     @Override
     public String collation() {
-        return portable().kind() == Kind.TEXT ? "unknown" : "";
+        return portable.kind() == Kind.TEXT ? "unknown" : "";
     }
 
     @Override
     public boolean hasOneSpelling() {
-        return portable().kind() == Kind.INTEGER;
+        return portable.kind() == Kind.INTEGER;
     }
 
     /** If not, there is no telling what a column of it makes of a text. */
     boolean isKnown() {
-        return portable().kind() != Kind.TEXT || TEXTS.contains(code);
+        return portable.kind() != Kind.TEXT || TEXTS.contains(code);
     }
 
     boolean isPadded() {
@@ -134,40 +126,13 @@ record JdbcType(int code, String name, long size, int scale, boolean lax) implem
 
     @Override
     public byte @Nullable [] spell(Object value) {
-        Object held = Holder.ofCell(portable())
-                .hold(lax && value instanceof Boolean truth ? (Object) (truth ? 1 : 0) : value);
-        if (held instanceof Duration time) {
-            held = time.toDays() == 0 ? LocalTime.ofNanoOfDay(time.toNanos()) : null;
-        }
-        return held == null
-                ? null
-                : held instanceof byte[] bytes ? bytes : held.toString().getBytes(UTF_8);
+        Object held =
+                Holder.ofCell(portable).hold(lax && value instanceof Boolean truth ? (Object) (truth ? 1 : 0) : value);
+        return held == null || (held instanceof Duration time && time.toDays() != 0) ? null : CELLS.spell(held);
     }
 
     @Override
     public Object read(byte[] bytes, int offset, int length) {
-        String text = new String(bytes, offset, length, UTF_8);
-        if (text.endsWith("infinity") && DATED.contains(portable().kind())) {
-            return new Irregular(text);
-        }
-        return switch (portable().kind()) {
-            case BINARY -> Arrays.copyOfRange(bytes, offset, offset + length);
-            case BOOLEAN -> Boolean.valueOf(text);
-            case INTEGER ->
-                requireNonNullElse(
-                        Holder.of(ValueType.integer(Long.SIZE)).hold(new BigDecimal(text)), new BigDecimal(text));
-            case DECIMAL -> text.endsWith("N") || text.endsWith("y") ? Double.valueOf(text) : new BigDecimal(text);
-            case FLOAT -> Float.valueOf(text);
-            case DOUBLE -> Double.valueOf(text);
-            case DATE -> LocalDate.parse(text);
-            case TIME, DURATION ->
-                text.equals("24:00:00")
-                        ? Duration.ofDays(1)
-                        : Duration.ofNanos(LocalTime.parse(text).toNanoOfDay());
-            case TIMESTAMP -> LocalDateTime.parse(text);
-            case INSTANT -> OffsetDateTime.parse(text).withOffsetSameInstant(ZoneOffset.UTC);
-            case UUID -> UUID.fromString(text);
-            case TEXT, JSON -> text;
-        };
+        return CELLS.read(bytes, offset, length);
     }
 }

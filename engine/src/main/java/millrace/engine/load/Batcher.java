@@ -3,6 +3,7 @@ package millrace.engine.load;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import millrace.api.data.Bytes;
 import millrace.api.data.Row;
@@ -11,7 +12,10 @@ import millrace.api.target.Destination;
 import millrace.api.target.Loader;
 import millrace.engine.script.Refreshing;
 
-/** Gathers rows for a loader, in batches of the size that it likes. They share one buffer, so the collector has nothing to move. */
+/**
+ * Gathers rows for a loader, in batches of the size that it likes. A batch shares one buffer, so the collector has nothing to move, and
+ * the next is read into another while it is written.
+ */
 final class Batcher {
     private static final int ROW_OVERHEAD = 48;
 
@@ -19,7 +23,8 @@ final class Batcher {
     private final int batchBytes;
     private final Filling filling;
     private final Refreshing refreshing;
-    private final Bytes cells = new Bytes(0);
+    private Bytes cells = new Bytes(0);
+    private Bytes handedOver = new Bytes(0);
 
     /** Where each row ends in {@link #cells}. */
     private int[] ends = new int[16];
@@ -30,22 +35,34 @@ final class Batcher {
         this.filling = filling;
         this.refreshing = refreshing;
         this.loader = loader;
-        this.batchBytes = (int) Math.min(loader.batchBytes(), filling.mostBytes());
+        this.batchBytes = (int) Math.min(loader.batchBytes(), filling.mostBytes() / 2);
     }
 
     /** Inserts a part's rows, and tells how many as it goes. Returns what {@link Snapshot.PartReader#read} does. */
     boolean copy(Snapshot.PartReader reader, Snapshot.Part part, Destination destination, LongConsumer written) {
-        boolean whole = reader.read(part, row -> add(row, destination, written));
-        flush(destination, written);
-        return whole;
+        Handover.Giver<List<Row>> reading = batches -> {
+            boolean whole = reader.read(part, row -> add(row, batches));
+            flush(batches);
+            return whole;
+        };
+        Consumer<List<Row>> writing = batch -> {
+            if (!batch.isEmpty()) {
+                filling.share().write(true, () -> refreshing.write(loader, destination, batch));
+                written.accept(batch.size());
+            }
+        };
+        // A script's queue holds one batch.
+        return filling.countsRows() ? reading.giveTo(writing) : Handover.between(reading, writing);
     }
 
-    private void add(Row row, Destination destination, LongConsumer written) {
+    private void add(Row row, Consumer<List<Row>> batches) {
         if ((long) cells.size() + row.size() + (long) rows * ROW_OVERHEAD > batchBytes || rows == filling.mostRows()) {
-            flush(destination, written);
+            flush(batches);
         }
         if (row.size() > batchBytes) {
-            insert(List.of(row), destination, written);
+            batches.accept(List.of(row));
+            // Waits until it is written, so that no two of that size are in memory.
+            batches.accept(List.of());
             return;
         }
         if (rows == ends.length) {
@@ -55,20 +72,16 @@ final class Batcher {
         ends[rows++] = cells.size();
     }
 
-    private void flush(Destination destination, LongConsumer written) {
+    private void flush(Consumer<List<Row>> batches) {
         List<Row> batch = new ArrayList<>(rows);
         for (int row = 0; row < rows; row++) {
             batch.add(new Row(cells.array(), row == 0 ? 0 : ends[row - 1], ends[row]));
         }
-        rows = 0;
+        batches.accept(batch);
+        Bytes free = handedOver;
+        handedOver = cells;
+        cells = free;
         cells.clear();
-        if (!batch.isEmpty()) {
-            insert(batch, destination, written);
-        }
-    }
-
-    private void insert(List<Row> batch, Destination destination, LongConsumer written) {
-        filling.share().write(true, () -> refreshing.write(loader, destination, batch));
-        written.accept(batch.size());
+        rows = 0;
     }
 }
