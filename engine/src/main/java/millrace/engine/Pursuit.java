@@ -115,7 +115,7 @@ final class Pursuit {
                     settings,
                     compensation,
                     new Writer.Start(ready.position(), ready.progress().mark() != null),
-                    run.flow(log));
+                    run.flow(log, target.pace()));
             current.set(writer);
             long changes = end != null && ready.position().covers(end) ? 0 : apply(writer, watch, end, begun);
             run.reporter.info("Applied " + Words.count(changes, "change") + ", up to " + writer.durable() + ".");
@@ -168,7 +168,7 @@ final class Pursuit {
         return new Pace(
                 1,
                 Summing.isNeeded(destinations) ? Collections.max(List.of(pace.cycle(), Summing.CYCLE)) : pace.cycle(),
-                pace.everyChange());
+                pace.everyChange(), pace.tablesInUnit());
     }
 
     private long apply(Writer writer, CatalogWatch watch, @Nullable Position end, Consumer<Following> begun) {

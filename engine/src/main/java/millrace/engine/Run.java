@@ -1,5 +1,6 @@
 package millrace.engine;
 
+import millrace.api.target.Pace;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
@@ -94,7 +95,8 @@ final class Run {
     }
 
     /** For the Writer of the replication's own stream. */
-    Flow flow(Log log) {
+    Flow flow(Log log, Pace pace) {
+        tablesInUnit = Math.min(tablesInUnit, pace.tablesInUnit());
         // The Reader is to wait for a slow script, and not for the end of a large unit.
         return new Flow(
                 settings.queue(),

@@ -24,7 +24,9 @@ import org.duckdb.DuckDBDriver;
 
 /** What the shared SQL target needs from DuckDB. A file admits one process, so changes are applied in cycles. */
 final class DuckDialect implements Dialect, FileControl {
-    private static final Pace PACE = new Pace(1, Duration.ofSeconds(2));
+    /** Until it ends, a transaction holds a megabyte or more for each table that it has written. */
+    private static final Pace PACE = new Pace(1, Duration.ofSeconds(2), false, 100);
+
     private static final Object SETTING_UP = new Object();
 
     /** The driver gives an error no code, so it is known by its words. The first that fits counts. */
@@ -82,6 +84,8 @@ final class DuckDialect implements Dialect, FileControl {
     static Properties settings() {
         Properties settings = new Properties();
         settings.setProperty("memory_limit", DuckMemory.atOpening());
+        // A table that was written holds memory until a checkpoint, however little of the log it took.
+        settings.setProperty("wal_autocheckpoint_entries", "5000");
         settings.setProperty("autoinstall_known_extensions", "false");
         settings.setProperty(DuckDBDriver.JDBC_STREAM_RESULTS, "true");
         return settings;
