@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
 import millrace.api.connector.Problem;
 import millrace.api.connector.ReplicationException;
 import millrace.api.data.Table;
@@ -60,9 +61,10 @@ public final class Cutover {
     public Report finish() {
         Progress drained = catchUp();
         LockSupport.parkNanos(QUIET.toNanos());
-        requireQuietSince(drained);
+        // A running process shows any change at once, but is slow to prove that there was none.
+        requireQuietSince(drained, drained.running() ? this::progress : this::catchUp);
         Report report = complete(!drained.verified());
-        requireQuietSince(drained);
+        requireQuietSince(drained, this::catchUp);
         return report;
     }
 
@@ -92,12 +94,12 @@ public final class Cutover {
         }
     }
 
-    private void requireQuietSince(Progress drained) {
+    private void requireQuietSince(Progress drained, Supplier<Progress> present) {
         List<String> signs = new ArrayList<>(endpoints.withBoth((source, target) ->
                 source.writers(source.survey(settings.tables(), drained.id()).tables())));
         signs.replaceAll(writer -> writer + " has uncommitted writes");
         if (signs.isEmpty()) {
-            Progress now = catchUp();
+            Progress now = present.get();
             now.tables().forEach((table, state) -> {
                 if (!now.countsOf(table)
                         .changes()

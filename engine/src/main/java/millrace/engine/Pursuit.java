@@ -168,7 +168,8 @@ final class Pursuit {
         return new Pace(
                 1,
                 Summing.isNeeded(destinations) ? Collections.max(List.of(pace.cycle(), Summing.CYCLE)) : pace.cycle(),
-                pace.everyChange(), pace.tablesInUnit());
+                pace.everyChange(),
+                pace.tablesInUnit());
     }
 
     private long apply(Writer writer, CatalogWatch watch, @Nullable Position end, Consumer<Following> begun) {

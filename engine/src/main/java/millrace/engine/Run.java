@@ -1,6 +1,5 @@
 package millrace.engine;
 
-import millrace.api.target.Pace;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
@@ -14,6 +13,7 @@ import millrace.api.data.TableName;
 import millrace.api.source.Log;
 import millrace.api.source.Source;
 import millrace.api.target.Destination;
+import millrace.api.target.Pace;
 import millrace.api.target.Progress;
 import millrace.engine.compensate.Compensation;
 import millrace.engine.compensate.CompensationReport;

@@ -70,7 +70,7 @@ final class Standby {
                 run.gauge.enter(Gauge.State.STANDING_BY);
                 run.underWay.countDown();
                 run.reporter.info(
-                        run.goal == Goal.SETTLED
+                        run.ends()
                                 ? "Waiting for the process that runs this replication."
                                 : "Another process runs this replication. Standing by.");
             }

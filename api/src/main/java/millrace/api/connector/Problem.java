@@ -33,6 +33,14 @@ public record Problem(
         this(table, cause, remedy, null);
     }
 
+    /** For a stored position that a source of this kind did not write. */
+    public static Problem ofOtherSource(String kind) {
+        return new Problem(
+                null,
+                "the copy was not made from a " + kind + " source",
+                "correct the source's address. To copy this source instead, give the replication another name and `load: replace`");
+    }
+
     /** The stop for a change that lacks a value which the target needs. */
     public static Problem leftOut(Table table, int column) {
         return new Problem(

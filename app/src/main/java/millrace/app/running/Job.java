@@ -3,6 +3,7 @@ package millrace.app.running;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Phaser;
 import java.util.concurrent.locks.LockSupport;
 import millrace.api.connector.Daemons;
 import millrace.api.connector.ReplicationException;
@@ -34,14 +35,22 @@ final class Job {
         this.stage = spec.target().isStage() ? spec.target().stage() : null;
     }
 
-    /** One that stops says so at once, and the others go on. */
-    void run(boolean once) {
+    /**
+     * One that stops says so at once, and the others go on.
+     *
+     * @param branches of which it is one, if it has to wait for others to bring their changes to its hub, and then to fetch those
+     */
+    void run(boolean once, @Nullable Phaser branches) {
         int exit = 1;
         try {
             if (stage != null && !once) {
                 Daemons.named("prune").newThread(this::keepPruning).start();
             }
             boolean done = runPatiently(once);
+            if (done && branches != null) {
+                branches.arriveAndAwaitAdvance();
+                done = runPatiently(once);
+            }
             if (!done) {
                 console.info("Stopped. The next run goes on from here.");
             }
@@ -52,6 +61,9 @@ final class Job {
             failure = e;
             console.failed(e);
         } finally {
+            if (branches != null) {
+                branches.arriveAndDeregister();
+            }
             console.gauge().enter(failure == null ? Gauge.State.STOPPED : Gauge.State.FAILED);
             status.complete(exit);
         }

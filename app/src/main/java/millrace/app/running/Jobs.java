@@ -9,6 +9,8 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Future;
+import java.util.concurrent.Phaser;
+import java.util.stream.Collectors;
 import millrace.app.console.Console;
 import millrace.app.console.Shutdown;
 import millrace.app.file.ReplicationSpec;
@@ -16,6 +18,7 @@ import millrace.app.file.Topology;
 import millrace.engine.report.Reporter;
 import millrace.engine.setup.Conduct;
 import millrace.engine.share.Share;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs replications side by side. One that reads a stage starts after those that fill it: once they are under way, or in a run to
@@ -62,7 +65,9 @@ public final class Jobs {
         Shutdown.guard(this::stop, this::abort);
         Map<Job, List<Job>> feeders = new LinkedHashMap<>();
         jobs.forEach(job -> feeders.put(job, feedersOf(job)));
-        feeders.forEach((job, first) -> new Thread(() -> run(job, first), "millrace-replication").start());
+        Map<Job, Phaser> branches = once ? branchesOfHubs() : Map.of();
+        feeders.forEach((job, first) ->
+                new Thread(() -> run(job, first, branches.get(job)), "millrace-replication").start());
         int worst = jobs.stream().mapToInt(job -> job.status.join()).max().orElseThrow();
         if (once) {
             jobs.stream().filter(job -> job.status.join() == 0).forEach(job -> job.prune(false));
@@ -85,7 +90,7 @@ public final class Jobs {
         return jobs.stream().flatMap(job -> job.failure().stream()).toList();
     }
 
-    private void run(Job job, List<Job> feeders) {
+    private void run(Job job, List<Job> feeders, @Nullable Phaser branches) {
         for (Job feeder : feeders) {
             if (once) {
                 feeder.status.join();
@@ -93,7 +98,16 @@ public final class Jobs {
                 feeder.replication.awaitUnderWay();
             }
         }
-        job.run(once);
+        job.run(once, branches);
+    }
+
+    /** Where those meet that are two-way, if there are several. One hub may go by more than one address. */
+    private Map<Job, Phaser> branchesOfHubs() {
+        List<Job> twoWay = jobs.stream()
+                .filter(job -> job.spec.settings().conduct().mode() == Conduct.Mode.SYNC)
+                .toList();
+        Phaser all = new Phaser(twoWay.size());
+        return twoWay.size() < 2 ? Map.of() : twoWay.stream().collect(Collectors.toMap(job -> job, job -> all));
     }
 
     /** Those that write to its stage, except any that wait for it in turn. */

@@ -10,13 +10,16 @@ public enum ConflictRule {
     EARLIEST_WINS,
     SCRIPT;
 
-    /** The times are those of the two commits. */
+    private static final long SECOND = 1_000_000;
+
+    /** The times are those of the two commits. Beside one from a log that has only seconds, the other's fraction says nothing. */
     public boolean favoursSource(long sourceMicros, long targetMicros) {
+        long unit = sourceMicros % SECOND == 0 || targetMicros % SECOND == 0 ? SECOND : 1;
         return switch (this) {
             case SOURCE_WINS, SCRIPT -> true;
             case TARGET_WINS -> false;
-            case LATEST_WINS -> sourceMicros >= targetMicros;
-            case EARLIEST_WINS -> sourceMicros <= targetMicros;
+            case LATEST_WINS -> sourceMicros / unit >= targetMicros / unit;
+            case EARLIEST_WINS -> sourceMicros / unit <= targetMicros / unit;
         };
     }
 

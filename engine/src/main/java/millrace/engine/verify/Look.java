@@ -80,7 +80,7 @@ final class Look {
             throw ReplicationException.stop(new Problem(
                     null,
                     "the source holds only changes, and has no rows to compare the copy with",
-                    "verify the copy against the database, with a file that names that"));
+                    "compare the copy with the database that fills the topics, by a tool that reads both"));
         }
         this.log = source.log(before.id());
         List<Problem> gaps = log.check(before.bookmark());

@@ -28,10 +28,7 @@ public record BinlogPosition(
         String[] halves = stored.split(RESTART, 2);
         Matcher parts = STORED.matcher(halves[0]);
         if (!parts.matches()) {
-            throw ReplicationException.stop(new Problem(
-                    null,
-                    "the copy's position " + stored + " is not from a MySQL or MariaDB source",
-                    "correct the source's address, or " + Problem.RELOAD_ALL));
+            throw ReplicationException.stop(Problem.ofOtherSource("MySQL or MariaDB"));
         }
         boolean placed = parts.group(1) != null;
         return new BinlogPosition(

@@ -2,6 +2,10 @@ package millrace.postgres.capture;
 
 import java.util.Locale;
 import java.util.OptionalLong;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import millrace.api.connector.Problem;
+import millrace.api.connector.ReplicationException;
 import millrace.api.data.Position;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.replication.LogSequenceNumber;
@@ -15,15 +19,21 @@ import org.postgresql.replication.LogSequenceNumber;
  * @param lastCommitMicros that commit's time, or 0 if none is known
  */
 public record Lsn(long offset, long lastCommit, long lastCommitMicros) implements Position {
+    private static final String OFFSET = "(\\p{XDigit}{1,8}/\\p{XDigit}{1,8})";
+    private static final Pattern STORED = Pattern.compile(OFFSET + "(?:" + PROOF + OFFSET + "@(-?\\d{1,18}))?");
+
     public Lsn(long offset) {
         this(offset, offset, 0);
     }
 
     public static Lsn parse(String text) {
-        String[] parts = text.split(PROOF + "|@", -1);
-        return parts.length == 1
+        Matcher parts = STORED.matcher(text);
+        if (!parts.matches()) {
+            throw ReplicationException.stop(Problem.ofOtherSource("PostgreSQL"));
+        }
+        return parts.group(2) == null
                 ? new Lsn(parseOffset(text))
-                : new Lsn(parseOffset(parts[0]), parseOffset(parts[1]), Long.parseLong(parts[2]));
+                : new Lsn(parseOffset(parts.group(1)), parseOffset(parts.group(2)), Long.parseLong(parts.group(3)));
     }
 
     private static long parseOffset(String text) {

@@ -60,6 +60,7 @@ public final class Evolver {
     public List<Evolution> evolve(List<Table> tables, Map<TableName, Past> pasts) throws SQLException {
         Map<TableName, Past> vanished = new TreeMap<>(pasts);
         tables.forEach(table -> vanished.remove(table.name()));
+        vanished.values().removeIf(past -> !Shape.isOwn(past.shape()));
         Map<Long, TableName> byIdentity = new HashMap<>();
         vanished.forEach(
                 (name, past) -> byIdentity.put(Shape.parse(past.shape()).table(), name));
@@ -70,7 +71,11 @@ public final class Evolver {
                     : byIdentity.get(layout(table).root().oid());
             if (former != null) {
                 vanished.remove(former);
-                evolutions.add(evolve(former, table, requireNonNull(pasts.get(former))));
+                Past past = requireNonNull(pasts.get(former));
+                evolutions.add(
+                        Shape.isOwn(past.shape())
+                                ? evolve(former, table, past)
+                                : new Evolution(former, table, List.of(), "it came from another source", "", false));
             }
         }
         boolean binary = tables.isEmpty() ? toPostgres : layout(tables.get(0)).binary();

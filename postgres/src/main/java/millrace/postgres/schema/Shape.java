@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import millrace.api.data.Edit;
 import millrace.postgres.catalog.Attribute;
@@ -24,6 +25,8 @@ import org.jspecify.annotations.Nullable;
  * known by number and tables by identity, so a drop and an add of the same name differ.
  */
 public final class Shape {
+    private static final Pattern IDENTITY = Pattern.compile("(^|&)table=\\d+(&|$)");
+
     private final Facts facts;
 
     private Shape(Facts facts) {
@@ -78,6 +81,11 @@ public final class Shape {
             String[] numbered = label.split(":", 2);
             facts.put("label:" + numbered[0], numbered[1]).put("enum:" + numbered[0], type.name());
         }
+    }
+
+    /** If not, the copy was made from another kind of source. */
+    static boolean isOwn(String stored) {
+        return IDENTITY.matcher(stored).find();
     }
 
     static Shape parse(String stored) {

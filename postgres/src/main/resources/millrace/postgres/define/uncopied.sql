@@ -16,6 +16,18 @@ WITH chosen AS (
   SELECT 'pg_policy'::regclass, oid, NULL, format('policy %I on %s', polname, polrelid::regclass), false
   FROM pg_policy WHERE polrelid IN (SELECT oid FROM chosen)
   UNION ALL
+  SELECT 'pg_policy'::regclass, 0, NULL,
+    format('row security on %s%s', oid::regclass, CASE WHEN relforcerowsecurity THEN ', which is forced' END), false
+  FROM pg_class WHERE relrowsecurity AND oid IN (SELECT oid FROM chosen)
+  UNION ALL
+  SELECT 'pg_rewrite'::regclass, oid, NULL, format('rule %I on %s', rulename, ev_class::regclass), false
+  FROM pg_rewrite WHERE ev_class IN (SELECT oid FROM chosen)
+  UNION ALL
+  SELECT 'pg_largeobject'::regclass, 0, NULL, 'large objects', false WHERE EXISTS (SELECT FROM pg_largeobject_metadata)
+  UNION ALL
+  SELECT 'pg_description'::regclass, 0, NULL, 'comments on tables and columns', false
+  WHERE EXISTS (SELECT FROM pg_description WHERE classoid = 'pg_class'::regclass AND objoid IN (SELECT oid FROM chosen))
+  UNION ALL
   SELECT 'pg_constraint'::regclass, oid, connamespace,
     format('check constraint %I on %s', conname, CASE conrelid WHEN 0 THEN contypid::regtype::text ELSE conrelid::regclass::text END),
     conrelid <> 0
