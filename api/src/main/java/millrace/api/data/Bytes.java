@@ -11,6 +11,7 @@ public final class Bytes {
         array = new byte[capacity];
     }
 
+    /** A {@code VarHandle} is slower on the whole, since it pays off only once it is fully compiled. */
     public static int readInt(byte[] bytes, int at) {
         return bytes[at] << 24 | (bytes[at + 1] & 0xFF) << 16 | (bytes[at + 2] & 0xFF) << 8 | (bytes[at + 3] & 0xFF);
     }

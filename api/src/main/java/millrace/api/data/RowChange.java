@@ -9,8 +9,14 @@ import org.jspecify.annotations.Nullable;
  * objects, so it keeps its images' bounds in place of their {@link Row}s.
  */
 public final class RowChange implements Event {
+    private static final Operation[] OPERATIONS = Operation.values();
+
     private final Table table;
-    private final Operation operation;
+
+    /** Its number, which leaves room for the next field in an object of 48 bytes. */
+    private final byte operation;
+
+    private final boolean knownWhole;
     private final Transaction transaction;
     private final byte @Nullable [] beforeBytes;
     private final int beforeStart;
@@ -21,8 +27,20 @@ public final class RowChange implements Event {
 
     public RowChange(
             Table table, Operation operation, @Nullable Row before, @Nullable Row after, Transaction transaction) {
+        this(table, operation, before, after, transaction, false);
+    }
+
+    /** With {@code knownWhole}, the caller vouches that the new row has no absent cell, which spares others a pass over it. */
+    public RowChange(
+            Table table,
+            Operation operation,
+            @Nullable Row before,
+            @Nullable Row after,
+            Transaction transaction,
+            boolean knownWhole) {
         this.table = table;
-        this.operation = operation;
+        this.operation = (byte) operation.ordinal();
+        this.knownWhole = knownWhole;
         this.transaction = transaction;
         this.beforeBytes = before == null ? null : before.bytes();
         this.beforeStart = before == null ? 0 : before.start();
@@ -47,7 +65,12 @@ public final class RowChange implements Event {
     }
 
     public Operation operation() {
-        return operation;
+        return OPERATIONS[operation];
+    }
+
+    /** If not, only the new row itself tells whether it has an absent cell. */
+    public boolean isKnownWhole() {
+        return knownWhole;
     }
 
     public Transaction transaction() {

@@ -84,7 +84,9 @@ final class KeyedRound implements Round {
             // Merging would copy the large value again for each update. In the next round they merge without it.
             return false;
         }
-        Row row = older == null ? change.newRow() : change.newRow().filledFrom(older);
+        Row row = older == null || change.isKnownWhole()
+                ? change.newRow()
+                : change.newRow().filledFrom(older);
         Fate next = fate == Fate.PURGE ? Fate.INSERT : fate == Fate.DELETE ? Fate.UPDATE : fate;
         if (next == Fate.UPDATE && retakesUniqueValues(older, row)) {
             if (!canReplace(row)) {
@@ -93,7 +95,7 @@ final class KeyedRound implements Round {
             next = Fate.REPLACE;
         }
         Operation first = next == Fate.INSERT ? Operation.INSERT : earlier.operation();
-        set(entry, new RowChange(rules.table, first, null, row, change.transaction()), next);
+        set(entry, new RowChange(rules.table, first, null, row, change.transaction(), change.isKnownWhole()), next);
         return true;
     }
 

@@ -130,13 +130,13 @@ final class PgoutputDecoder {
             after = tuples.read(message, at + 1, relation, false);
             at = tuples.end();
             // A large key, or any large value under full identity, is sent in the old row alone.
-            after = before == null ? after : after.filledFrom(before);
+            after = before == null || tuples.isWhole() ? after : after.filledFrom(before);
             requireNeeded(relation, after);
         }
         if (at != message.length || (operation == Operation.DELETE ? before : after) == null) {
             throw unreadable("a malformed change to " + relation.table());
         }
-        return new RowChange(relation.table(), operation, before, after, open());
+        return new RowChange(relation.table(), operation, before, after, open(), after != null && tuples.isWhole());
     }
 
     private static void requireNeeded(RelationMap relation, Row row) {

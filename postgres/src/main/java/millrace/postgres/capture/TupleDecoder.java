@@ -12,6 +12,7 @@ final class TupleDecoder {
     private int[] offsets = new int[0];
     private int[] lengths = new int[0];
     private int end;
+    private boolean whole;
 
     /** With {@code keyOnly}, the columns outside the replica identity are absent, though the log spells them as NULL. */
     Row read(byte[] message, int start, RelationMap relation, boolean keyOnly) {
@@ -21,8 +22,10 @@ final class TupleDecoder {
         Row row = slabs.allot(size);
         byte[] into = row.bytes();
         int at = row.start();
+        boolean lacks = false;
         for (int source : sources) {
             int length = source < 0 ? Row.ABSENT : lengths[source];
+            lacks |= length == Row.ABSENT;
             Bytes.putInt(into, at, length);
             at += Row.HEADER;
             if (length > 0) {
@@ -30,6 +33,7 @@ final class TupleDecoder {
                 at += length;
             }
         }
+        whole = !lacks && !filled;
         return filled ? withFills(row, relation) : row;
     }
 
@@ -45,6 +49,11 @@ final class TupleDecoder {
     /** The offset after the tuple that was read last. */
     int end() {
         return end;
+    }
+
+    /** Whether the row that was read last is sure to have no absent cell. */
+    boolean isWhole() {
+        return whole;
     }
 
     /** Notes where each value lies, and returns their total length. */

@@ -8,6 +8,7 @@ import millrace.api.data.RowChange;
 import millrace.api.target.Destination;
 import millrace.api.target.Step.Action;
 import millrace.api.target.Step.Batch;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All about a batch that its statement depends on. Sets hold the source's column indexes.
@@ -42,7 +43,7 @@ record BatchShape(
         BitSet absentInSome = new BitSet();
         BitSet absentInAll = new BitSet();
         if (batch.action() == Action.UPDATE || batch.action() == Action.MOVE) {
-            int[] absent = tally(batch, table, RowChange::newRow, Row.ABSENT);
+            int[] absent = tally(batch, table, change -> change.isKnownWhole() ? null : change.newRow(), Row.ABSENT);
             for (int column = 0; column < absent.length; column++) {
                 absentInSome.set(column, absent[column] > 0);
                 absentInAll.set(column, absent[column] == batch.changes().size());
@@ -74,11 +75,14 @@ record BatchShape(
         return nullInSome;
     }
 
-    /** For each column, how many rows have this mark in place of a length. */
-    private static int[] tally(Batch batch, TargetTable table, Function<RowChange, Row> image, int mark) {
+    /** For each column, how many rows have this mark in place of a length. A change with no image has it nowhere. */
+    private static int[] tally(Batch batch, TargetTable table, Function<RowChange, @Nullable Row> image, int mark) {
         int[] counts = new int[table.width()];
         for (RowChange change : batch.changes()) {
             Row row = image.apply(change);
+            if (row == null) {
+                continue;
+            }
             int cell = row.start();
             for (int column = 0; column < counts.length; column++) {
                 if (row.length(cell) == mark) {

@@ -108,7 +108,9 @@ final class Joined {
         BitSet absent = changes.get(0).newRow().marked(Row.ABSENT);
         for (RowChange change : changes) {
             Row row = change.newRow();
-            if (absent.isEmpty() ? row.hasAbsentCell() : !row.marked(Row.ABSENT).equals(absent)) {
+            if (absent.isEmpty()
+                    ? !change.isKnownWhole() && row.hasAbsentCell()
+                    : !row.marked(Row.ABSENT).equals(absent)) {
                 return List.of();
             }
         }
