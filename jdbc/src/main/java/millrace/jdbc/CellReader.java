@@ -12,6 +12,7 @@ import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.util.Arrays;
+import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import millrace.api.data.Table;
@@ -61,7 +62,7 @@ class CellReader {
                 row.getObject(column) instanceof Number number ? number(type.portable(), number) : null;
             case DATE, TIME, DURATION, TIMESTAMP, INSTANT -> time(row, column, kind);
             case TEXT, JSON -> text(type, row, column);
-            case UUID -> uuid(text(type, row, column));
+            case UUID -> uuid(type, row, column);
         };
         if (value == null) {
             // A driver may give NULL for a date that is none.
@@ -107,8 +108,9 @@ class CellReader {
         return DECIMALS.hold(given);
     }
 
-    private static @Nullable Object uuid(@Nullable String text) {
-        return text == null ? null : UUIDS.hold(text);
+    private static @Nullable Object uuid(JdbcType type, ResultSet row, int column) throws SQLException {
+        Object value = row.getObject(column) instanceof UUID uuid ? uuid : text(type, row, column);
+        return value == null ? null : UUIDS.hold(value);
     }
 
     /** Only SQLite's texts have no size. Any of them may be a blob, or bytes that are not UTF-8. */

@@ -6,11 +6,8 @@ import java.util.Queue;
 import java.util.concurrent.CompletionService;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutorCompletionService;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.function.Consumer;
-import millrace.api.connector.Daemons;
 import millrace.api.connector.ReplicationException;
 import millrace.api.source.Snapshot;
 import millrace.api.target.Loader;
@@ -26,7 +23,6 @@ final class Crew implements AutoCloseable {
     private final Refreshing refreshing;
     private final @Nullable Snapshot snapshot;
     private final Queue<Consumer<Hand>> jobs = new ConcurrentLinkedQueue<>();
-    private final ExecutorService threads = Executors.newCachedThreadPool(Daemons.named("load"));
 
     /** With no snapshot, the hands connect to the target alone. */
     Crew(Ownership ownership, Filling filling, Refreshing refreshing, @Nullable Snapshot snapshot) {
@@ -42,7 +38,7 @@ final class Crew implements AutoCloseable {
 
     /** Runs every job, and throws the first failure as soon as there is one. */
     void finish() {
-        CompletionService<Boolean> done = new ExecutorCompletionService<>(threads);
+        CompletionService<Boolean> done = new ExecutorCompletionService<>(Threads.ON_DEMAND);
         int working = 0;
         while (working < filling.connections() && !jobs.isEmpty()) {
             Hand hand;
@@ -67,7 +63,6 @@ final class Crew implements AutoCloseable {
     @Override
     public void close() {
         jobs.clear();
-        threads.shutdown();
     }
 
     private void work(Hand hand) {

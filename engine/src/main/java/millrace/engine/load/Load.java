@@ -96,12 +96,7 @@ public final class Load {
             if (!rewritten.isEmpty()) {
                 throw ReplicationException.changed(rewritten.get(0).table().name());
             }
-            reporter.info(String.format(
-                    Locale.ROOT,
-                    "Loaded %s into %s in %.1f s.",
-                    Words.count(rowsLoaded.sum(), "row"),
-                    Words.count(loaded, "table"),
-                    (System.nanoTime() - began) / 1e9));
+            reporter.info(summary(loaded, began));
         }
         indexRest(destinations, refreshing);
         refreshing.end();
@@ -116,6 +111,18 @@ public final class Load {
                         .toList(),
                 UnaryOperator.identity());
         return indexed;
+    }
+
+    private String summary(int loaded, long beganNanos) {
+        if (source.isReplayed()) {
+            return "Reading " + Words.count(loaded, "table") + " from the start of the log.";
+        }
+        return String.format(
+                Locale.ROOT,
+                "Loaded %s into %s in %.1f s.",
+                Words.count(rowsLoaded.sum(), "row"),
+                Words.count(loaded, "table"),
+                (System.nanoTime() - beganNanos) / 1e9);
     }
 
     /** One snapshot serves all, so that no cascade passes between tables that stand at different positions. */

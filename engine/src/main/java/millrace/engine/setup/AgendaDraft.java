@@ -194,7 +194,8 @@ final class AgendaDraft {
             found.add(new Problem(
                     table.name(),
                     "the target's table " + destination.name() + " already holds rows",
-                    "empty it, or set `load: replace` to have it emptied, or `load: none` to keep its rows"));
+                    (target.pace().everyChange() ? "delete" : "empty")
+                            + " it, or set `load: replace` to have it emptied, or `load: none` to keep its rows"));
         } else if (load == LoadMode.NONE
                 && !stored.isEmpty()
                 && !destination.exists()

@@ -92,6 +92,8 @@ class PgoutputDecoderTest {
         assertThat(moved.before().length(moved.before().cell(1))).isEqualTo(Row.ABSENT);
         assertThat(moved.after().length(moved.after().cell(5))).isEqualTo(Row.NULL);
         assertThat(moved.after().length(moved.after().cell(6))).isEqualTo(Row.ABSENT);
+        assertThat(((RowChange) events.get(0)).isKnownWhole()).isEqualTo(!inserted.hasAbsentCell());
+        assertThat(moved.isKnownWhole()).isFalse();
         assertThat(((RowChange) events.get(2)).operation()).isEqualTo(Operation.DELETE);
         assertThat(events.get(3)).isInstanceOf(Truncation.class);
     }
@@ -115,6 +117,8 @@ class PgoutputDecoderTest {
                     if (event instanceof RowChange change) {
                         assertThat(change.identity().cell(table.columns().size()))
                                 .isEqualTo(change.identity().end());
+                        assertThat(change.isKnownWhole() && change.newRow().hasAbsentCell())
+                                .isFalse();
                     }
                 }
             } catch (ReplicationException e) {
