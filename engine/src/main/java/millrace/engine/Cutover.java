@@ -61,7 +61,7 @@ public final class Cutover {
     public Report finish() {
         Progress drained = catchUp();
         LockSupport.parkNanos(QUIET.toNanos());
-        // A running process shows any change at once, but is slow to prove that there was none.
+        // A running process is slow to prove that nothing has changed, so only the last look waits for that.
         requireQuietSince(drained, drained.running() ? this::progress : this::catchUp);
         Report report = complete(!drained.verified());
         requireQuietSince(drained, this::catchUp);

@@ -23,10 +23,7 @@ record Synchpoints(Map<String, Sequence> groups) implements Position {
         for (String each : stored.equals(START) ? new String[0] : stored.split(",", -1)) {
             Matcher group = GROUP.matcher(each);
             if (!group.matches()) {
-                throw ReplicationException.stop(new Problem(
-                        null,
-                        "the copy's position " + stored + " is not from a stage",
-                        "correct the source's address, or " + Problem.RELOAD_ALL));
+                throw ReplicationException.stop(Problem.ofOtherSource("a stage"));
             }
             groups.put(group.group(1), Sequence.of(HexFormat.of().parseHex(group.group(2))));
         }

@@ -33,12 +33,12 @@ public record Problem(
         this(table, cause, remedy, null);
     }
 
-    /** For a stored position that a source of this kind did not write. */
+    /** For a stored position that a source of this kind did not write, as after {@code mode: refresh}. */
     public static Problem ofOtherSource(String kind) {
         return new Problem(
                 null,
-                "the copy was not made from a " + kind + " source",
-                "correct the source's address. To copy this source instead, give the replication another name and `load: replace`");
+                "the copy's position is not from the log of " + kind,
+                "correct the source's address, or " + RELOAD_ALL);
     }
 
     /** The stop for a change that lacks a value which the target needs. */

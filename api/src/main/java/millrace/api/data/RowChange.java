@@ -31,6 +31,7 @@ public final class RowChange implements Event {
     }
 
     /** With {@code knownWhole}, the caller vouches that the new row has no absent cell, which spares others a pass over it. */
+    @SuppressWarnings("EnumOrdinal") // never leaves the object
     public RowChange(
             Table table,
             Operation operation,

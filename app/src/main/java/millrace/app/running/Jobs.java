@@ -1,6 +1,7 @@
 package millrace.app.running;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -101,13 +102,20 @@ public final class Jobs {
         job.run(once, branches);
     }
 
-    /** Where those meet that are two-way, if there are several. One hub may go by more than one address. */
+    /** Where the two-way ones meet that share their hub. */
     private Map<Job, Phaser> branchesOfHubs() {
-        List<Job> twoWay = jobs.stream()
+        Map<Job, Phaser> meetings = new HashMap<>();
+        jobs.stream()
                 .filter(job -> job.spec.settings().conduct().mode() == Conduct.Mode.SYNC)
-                .toList();
-        Phaser all = new Phaser(twoWay.size());
-        return twoWay.size() < 2 ? Map.of() : twoWay.stream().collect(Collectors.toMap(job -> job, job -> all));
+                .collect(Collectors.groupingBy(job -> job.spec.source().address()))
+                .values()
+                .stream()
+                .filter(branches -> branches.size() > 1)
+                .forEach(branches -> {
+                    Phaser all = new Phaser(branches.size());
+                    branches.forEach(job -> meetings.put(job, all));
+                });
+        return meetings;
     }
 
     /** Those that write to its stage, except any that wait for it in turn. */

@@ -51,20 +51,23 @@ record ColumnNames(Table table, TableOptions options) {
         for (String column : table.base().columnNames()) {
             String was = former.getOrDefault(column, column);
             String now = options.nameOf(column);
-            if (!was.equals(now) && !isNew(column, edits) && mayHold(columns, was, now)) {
+            if (!was.equals(now) && isHeld(now) && !isNew(List.of(column, now), edits) && mayHold(columns, was, now)) {
                 return Optional.of("`rename` now sends " + column + " to " + now + ", and its copy has it as " + was);
             }
         }
         return Optional.empty();
     }
 
-    /** The edit itself gives such a column its name in the copy. */
-    private static boolean isNew(String column, List<Edit> edits) {
+    /** An aggregate has only some of its base's columns. */
+    private boolean isHeld(String name) {
+        return table.kind().isCopy() || table.columnNames().contains(name);
+    }
+
+    /** The edit itself gives such a column its name in the copy. A history's edits have that name, and a copy's the source's. */
+    private static boolean isNew(List<String> names, List<Edit> edits) {
         return edits.stream()
-                .anyMatch(edit ->
-                        (edit instanceof Edit.AddColumn add && add.name().equals(column))
-                                || (edit instanceof Edit.RenameColumn rename
-                                        && rename.to().equals(column)));
+                .anyMatch(edit -> (edit instanceof Edit.AddColumn add && names.contains(add.name()))
+                        || (edit instanceof Edit.RenameColumn rename && names.contains(rename.to())));
     }
 
     /** Some targets take names that differ only in case for one. */

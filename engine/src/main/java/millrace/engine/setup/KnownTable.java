@@ -27,8 +27,18 @@ record KnownTable(
         boolean startsOver) {
     /** {@code stale} is why a stream could not follow it, if so. */
     void place(Evolution found, @Nullable String stale, Faults faults, Agenda agenda) {
-        Evolution evolution = withLoss(found, stale);
         TableName name = destination.table().name();
+        Optional<String> misplaced = misplacement(found);
+        if (misplaced.isPresent() && !destination.table().kind().isReplacedByLoad()) {
+            agenda.problems()
+                    .add(
+                            new Problem(
+                                    name,
+                                    misplaced.get() + ", in rows that no load replaces",
+                                    "put `rename` back, or first give that column a name that is new to the copy, both there and in `rename`. Nothing is lost"));
+            return;
+        }
+        Evolution evolution = withLoss(misplaced.map(found::losing).orElse(found), stale);
         boolean forbidsLoads = settings.loadOf(destination.table()) == Settings.LoadMode.NONE;
         boolean reshaped = evolution.isRenamed()
                 || (destination.exists() && !evolution.edits().isEmpty());
@@ -104,10 +114,7 @@ record KnownTable(
         if (hasLostChanges()) {
             return evolution.losing(destination.name() + " was deleted and created again");
         }
-        if (stale != null) {
-            return evolution.losing(stale);
-        }
-        return misplacement(evolution).map(evolution::losing).orElse(evolution);
+        return stale == null ? evolution : evolution.losing(stale);
     }
 
     /** A copy that is yet to take its table's new name is looked at once it has. */
@@ -147,7 +154,7 @@ record KnownTable(
     private static Problem changeStops(TableName table, String story) {
         return new Problem(
                 table,
-                "it has changed at the source (" + story + "), and `schema-changes` is `stop`",
+                "it has changed (" + story + "), and `schema-changes` is `stop`",
                 "run once with `schema-changes: follow`, or " + Problem.RELOAD + ". Nothing is lost");
     }
 }

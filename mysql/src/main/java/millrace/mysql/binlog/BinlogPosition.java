@@ -28,7 +28,7 @@ public record BinlogPosition(
         String[] halves = stored.split(RESTART, 2);
         Matcher parts = STORED.matcher(halves[0]);
         if (!parts.matches()) {
-            throw ReplicationException.stop(Problem.ofOtherSource("MySQL or MariaDB"));
+            throw ReplicationException.stop(Problem.ofOtherSource("a MySQL or MariaDB source"));
         }
         boolean placed = parts.group(1) != null;
         return new BinlogPosition(

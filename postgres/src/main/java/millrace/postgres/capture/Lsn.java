@@ -29,7 +29,7 @@ public record Lsn(long offset, long lastCommit, long lastCommitMicros) implement
     public static Lsn parse(String text) {
         Matcher parts = STORED.matcher(text);
         if (!parts.matches()) {
-            throw ReplicationException.stop(Problem.ofOtherSource("PostgreSQL"));
+            throw ReplicationException.stop(Problem.ofOtherSource("a PostgreSQL source"));
         }
         return parts.group(2) == null
                 ? new Lsn(parseOffset(text))
