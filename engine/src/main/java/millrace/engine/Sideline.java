@@ -130,7 +130,8 @@ final class Sideline {
                     snapshot,
                     run.settings.filling(run.scripting, target.pace()),
                     new Refreshing(run.scripting, List.of()),
-                    LoadOrder.AS_ENFORCED);
+                    LoadOrder.AS_ENFORCED,
+                    () -> false);
             try (Snapshot.PartReader reader = snapshot.reader();
                     Loader loader = ownership.loader()) {
                 for (Destination destination : destinations) {

@@ -84,8 +84,6 @@ final class DuckDialect implements Dialect, FileControl {
     static Properties settings() {
         Properties settings = new Properties();
         settings.setProperty("memory_limit", DuckMemory.atOpening());
-        // A table that was written holds memory until a checkpoint, however little of the log it took.
-        settings.setProperty("wal_autocheckpoint_entries", "5000");
         settings.setProperty("autoinstall_known_extensions", "false");
         settings.setProperty(DuckDBDriver.JDBC_STREAM_RESULTS, "true");
         return settings;
@@ -96,6 +94,8 @@ final class DuckDialect implements Dialect, FileControl {
         return open.add(PassingConnection.to(() -> {
             Connection connection = new DuckDBDriver().connect("jdbc:duckdb:" + file.path(), settings());
             memory.raise(connection);
+            // A table that was written holds memory until a checkpoint, however little of the log it took.
+            Sql.execute(connection, "SET wal_autocheckpoint_entries = 5000");
             return connection;
         }));
     }

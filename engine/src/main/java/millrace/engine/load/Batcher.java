@@ -3,6 +3,7 @@ package millrace.engine.load;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import millrace.api.data.Bytes;
@@ -13,8 +14,8 @@ import millrace.api.target.Loader;
 import millrace.engine.script.Refreshing;
 
 /**
- * Gathers rows for a loader, in batches of the size that it likes. A batch shares one buffer, so the collector has nothing to move, and
- * the next is read into another while it is written.
+ * Gathers rows for a loader, in batches of the size that it likes. A batch shares one buffer, so the collector has nothing to move. Where
+ * no other connection keeps the cores busy, the next is read into another while it is written.
  */
 final class Batcher {
     private static final int ROW_OVERHEAD = 48;
@@ -23,6 +24,7 @@ final class Batcher {
     private final int batchBytes;
     private final Filling filling;
     private final Refreshing refreshing;
+    private final BooleanSupplier alone;
     private Bytes cells = new Bytes(0);
     private Bytes handedOver = new Bytes(0);
 
@@ -30,16 +32,20 @@ final class Batcher {
     private int[] ends = new int[16];
 
     private int rows;
+    private boolean overlaps;
 
-    Batcher(Loader loader, Filling filling, Refreshing refreshing) {
+    Batcher(Loader loader, Filling filling, Refreshing refreshing, BooleanSupplier alone) {
+        this.alone = alone;
         this.filling = filling;
         this.refreshing = refreshing;
         this.loader = loader;
-        this.batchBytes = (int) Math.min(loader.batchBytes(), filling.mostBytes() / 2);
+        this.batchBytes = (int) Math.min(loader.batchBytes(), filling.mostBytes());
     }
 
     /** Inserts a part's rows, and tells how many as it goes. Returns what {@link Snapshot.PartReader#read} does. */
     boolean copy(Snapshot.PartReader reader, Snapshot.Part part, Destination destination, LongConsumer written) {
+        // A script's queue holds one batch.
+        overlaps = alone.getAsBoolean() && !filling.countsRows();
         Handover.Giver<List<Row>> reading = batches -> {
             boolean whole = reader.read(part, row -> add(row, batches));
             flush(batches);
@@ -51,8 +57,7 @@ final class Batcher {
                 written.accept(batch.size());
             }
         };
-        // A script's queue holds one batch.
-        return filling.countsRows() ? reading.giveTo(writing) : Handover.between(reading, writing);
+        return overlaps ? Handover.between(reading, writing) : reading.giveTo(writing);
     }
 
     private void add(Row row, Consumer<List<Row>> batches) {
@@ -78,9 +83,11 @@ final class Batcher {
             batch.add(new Row(cells.array(), row == 0 ? 0 : ends[row - 1], ends[row]));
         }
         batches.accept(batch);
-        Bytes free = handedOver;
-        handedOver = cells;
-        cells = free;
+        if (overlaps) {
+            Bytes free = handedOver;
+            handedOver = cells;
+            cells = free;
+        }
         cells.clear();
         rows = 0;
     }

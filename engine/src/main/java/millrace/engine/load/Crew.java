@@ -7,6 +7,7 @@ import java.util.concurrent.CompletionService;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutorCompletionService;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import millrace.api.connector.ReplicationException;
 import millrace.api.source.Snapshot;
@@ -23,6 +24,7 @@ final class Crew implements AutoCloseable {
     private final Refreshing refreshing;
     private final @Nullable Snapshot snapshot;
     private final Queue<Consumer<Hand>> jobs = new ConcurrentLinkedQueue<>();
+    private final AtomicInteger working = new AtomicInteger();
 
     /** With no snapshot, the hands connect to the target alone. */
     Crew(Ownership ownership, Filling filling, Refreshing refreshing, @Nullable Snapshot snapshot) {
@@ -39,22 +41,21 @@ final class Crew implements AutoCloseable {
     /** Runs every job, and throws the first failure as soon as there is one. */
     void finish() {
         CompletionService<Boolean> done = new ExecutorCompletionService<>(Threads.ON_DEMAND);
-        int working = 0;
-        while (working < filling.connections() && !jobs.isEmpty()) {
+        while (working.get() < filling.connections() && !jobs.isEmpty()) {
             Hand hand;
             try {
                 hand = new Hand();
             } catch (ReplicationException e) {
-                if (working == 0 || e.kind() != ReplicationException.Kind.TRANSIENT) {
+                if (working.get() == 0 || e.kind() != ReplicationException.Kind.TRANSIENT) {
                     throw e;
                 }
                 // A server has no room for more connections. Those that it gave will do.
                 break;
             }
+            working.incrementAndGet();
             Future<Boolean> unused = done.submit(() -> work(hand), true);
-            working++;
         }
-        for (; working > 0; working--) {
+        for (; working.get() > 0; working.decrementAndGet()) {
             Threads.await(() -> done.take().get());
         }
     }
@@ -63,6 +64,10 @@ final class Crew implements AutoCloseable {
     @Override
     public void close() {
         jobs.clear();
+    }
+
+    boolean hasOneHand() {
+        return working.get() == 1;
     }
 
     private void work(Hand hand) {
@@ -76,7 +81,7 @@ final class Crew implements AutoCloseable {
     /** One thread's connections. */
     final class Hand implements AutoCloseable {
         private final Loader loader = ownership.loader();
-        private final Batcher batcher = new Batcher(loader, filling, refreshing);
+        private final Batcher batcher = new Batcher(loader, filling, refreshing, Crew.this::hasOneHand);
         private final Snapshot.@Nullable PartReader reader;
 
         private Hand() {

@@ -144,8 +144,9 @@ public final class Load {
     }
 
     private void reload(List<Destination> destinations, Snapshot snapshot, Refreshing refreshing, LoadOrder order) {
-        Reload reload = new Reload(target, ownership, reporter, snapshot, filling, refreshing, order);
         try (Crew crew = new Crew(ownership, filling, refreshing, snapshot)) {
+            Reload reload =
+                    new Reload(target, ownership, reporter, snapshot, filling, refreshing, order, crew::hasOneHand);
             for (List<List<Destination>> wave : order.wavesOfGroups(Ties.groups(destinations))) {
                 wave.forEach(group -> crew.add(hand -> {
                     reload.run(

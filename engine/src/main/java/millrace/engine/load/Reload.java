@@ -2,6 +2,7 @@ package millrace.engine.load;
 
 import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.BooleanSupplier;
 import millrace.api.connector.Problem;
 import millrace.api.connector.ReplicationException;
 import millrace.api.source.Snapshot;
@@ -20,6 +21,8 @@ import millrace.engine.script.Refreshing;
 /**
  * Gives copies a snapshot's rows in place of their own, in one commit, so that no reader finds one empty and all that hangs on
  * it stays. They get no changes meanwhile, which is why a repair cannot race the log. Stores no state.
+ *
+ * @param alone whether the replication has nothing else under way
  */
 public record Reload(
         Target target,
@@ -28,7 +31,8 @@ public record Reload(
         Snapshot snapshot,
         Filling filling,
         Refreshing refreshing,
-        LoadOrder order) {
+        LoadOrder order,
+        BooleanSupplier alone) {
     /** Parts are read one after another. They only keep the source's locks short. */
     private static final int PARTS = 16;
 
@@ -54,7 +58,7 @@ public record Reload(
 
     private void fill(Destination destination, Snapshot.PartReader reader, Loader loader) {
         LongAdder rows = new LongAdder();
-        Batcher batcher = new Batcher(loader, filling, refreshing);
+        Batcher batcher = new Batcher(loader, filling, refreshing, alone);
         reporter.info("Loading " + destination.table() + " anew.");
 
         for (Snapshot.Part part : snapshot.split(destination.table(), PARTS)) {
