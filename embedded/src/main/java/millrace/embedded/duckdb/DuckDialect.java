@@ -24,9 +24,7 @@ import org.duckdb.DuckDBDriver;
 
 /** What the shared SQL target needs from DuckDB. A file admits one process, so changes are applied in cycles. */
 final class DuckDialect implements Dialect, FileControl {
-    /** Until it ends, a transaction holds a megabyte or more for each table that it has written. */
-    private static final Pace PACE = new Pace(1, Duration.ofSeconds(2), false, 100);
-
+    private static final Pace PACE = new Pace(1, Duration.ofSeconds(2), false, DuckMemory.tablesAtOnce());
     private static final Object SETTING_UP = new Object();
 
     /** The driver gives an error no code, so it is known by its words. The first that fits counts. */

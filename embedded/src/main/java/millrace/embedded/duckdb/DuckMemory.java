@@ -24,6 +24,11 @@ final class DuckMemory {
         return System.getProperty(PROPERTY, LEAST_MEBIBYTES + "MiB");
     }
 
+    /** A transaction holds about half a mebibyte for each table that it has written, however small. Fewer at once would condense less. */
+    static int tablesAtOnce() {
+        return System.getProperty(PROPERTY) == null ? 2 * LEAST_MEBIBYTES : Integer.MAX_VALUE;
+    }
+
     void makeRoomFor(int columns, Connection connection) throws SQLException {
         mebibytes = Math.max(mebibytes, columns * MEBIBYTES_PER_COLUMN);
         raise(connection);
