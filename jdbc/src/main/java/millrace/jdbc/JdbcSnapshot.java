@@ -56,6 +56,11 @@ final class JdbcSnapshot implements Snapshot {
     }
 
     @Override
+    public boolean hasOneReader() {
+        return true;
+    }
+
+    @Override
     public PartReader reader() {
         if (taken.getAndSet(true)) {
             throw ReplicationException.retry("the snapshot has no more connections");

@@ -17,6 +17,11 @@ public interface Snapshot extends AutoCloseable {
     /** Fails for the time being if there can be no more readers. There can always be one. */
     PartReader reader();
 
+    /** Whether it is known beforehand that there can be only one reader at a time. */
+    default boolean hasOneReader() {
+        return false;
+    }
+
     @Override
     void close();
 
@@ -56,6 +61,11 @@ public interface Snapshot extends AutoCloseable {
         @Override
         default Position position() {
             return inner().position();
+        }
+
+        @Override
+        default boolean hasOneReader() {
+            return inner().hasOneReader();
         }
 
         @Override

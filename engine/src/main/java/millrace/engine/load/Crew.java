@@ -7,7 +7,6 @@ import java.util.concurrent.CompletionService;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutorCompletionService;
 import java.util.concurrent.Future;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import millrace.api.connector.ReplicationException;
 import millrace.api.source.Snapshot;
@@ -24,7 +23,7 @@ final class Crew implements AutoCloseable {
     private final Refreshing refreshing;
     private final @Nullable Snapshot snapshot;
     private final Queue<Consumer<Hand>> jobs = new ConcurrentLinkedQueue<>();
-    private final AtomicInteger working = new AtomicInteger();
+    private volatile int hands;
 
     /** With no snapshot, the hands connect to the target alone. */
     Crew(Ownership ownership, Filling filling, Refreshing refreshing, @Nullable Snapshot snapshot) {
@@ -41,21 +40,23 @@ final class Crew implements AutoCloseable {
     /** Runs every job, and throws the first failure as soon as there is one. */
     void finish() {
         CompletionService<Boolean> done = new ExecutorCompletionService<>(Threads.ON_DEMAND);
-        while (working.get() < filling.connections() && !jobs.isEmpty()) {
+        hands = snapshot != null && snapshot.hasOneReader() ? 1 : Math.min(filling.connections(), jobs.size());
+        int working = 0;
+        while (working < hands && !jobs.isEmpty()) {
             Hand hand;
             try {
                 hand = new Hand();
             } catch (ReplicationException e) {
-                if (working.get() == 0 || e.kind() != ReplicationException.Kind.TRANSIENT) {
+                if (working == 0 || e.kind() != ReplicationException.Kind.TRANSIENT) {
                     throw e;
                 }
                 // A server has no room for more connections. Those that it gave will do.
                 break;
             }
-            working.incrementAndGet();
+            working++;
             Future<Boolean> unused = done.submit(() -> work(hand), true);
         }
-        for (; working.get() > 0; working.decrementAndGet()) {
+        for (; working > 0; working--) {
             Threads.await(() -> done.take().get());
         }
     }
@@ -67,7 +68,7 @@ final class Crew implements AutoCloseable {
     }
 
     boolean hasOneHand() {
-        return working.get() == 1;
+        return hands == 1;
     }
 
     private void work(Hand hand) {
