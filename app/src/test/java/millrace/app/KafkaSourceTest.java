@@ -46,7 +46,9 @@ class KafkaSourceTest extends FromTopics {
         assertThat(orders()).containsExactly("1|a", "5|d");
         assertThat(target.sql("SELECT n FROM log UNION ALL SELECT id FROM later ORDER BY 1"))
                 .containsExactly("1", "3", "7");
-        assertThat(must("status", "r.yaml", "--json")).containsPattern("\"lag_seconds\" ?: ?0\\.0");
+        assertThat(must("status", "r.yaml", "--json"))
+                .containsPattern("\"lag_seconds\" ?: ?0\\.0")
+                .containsPattern("\"offset \\d+ (of|over) \\d+ topics?\"");
         assertThat(fails("verify", "r.yaml", "--repair")).contains("holds only changes");
         must("drop", "r.yaml");
         assertThat(orders()).hasSize(2);

@@ -118,7 +118,8 @@ final class Pursuit {
                     run.flow(log, target.pace()));
             current.set(writer);
             long changes = end != null && ready.position().covers(end) ? 0 : apply(writer, watch, end, begun);
-            run.reporter.info("Applied " + Words.count(changes, "change") + ", up to " + writer.durable() + ".");
+            run.reporter.info("Applied " + Words.count(changes, "change") + ", up to "
+                    + writer.durable().brief() + ".");
             if (end == null
                     ? sync == null || !sync.isLevel(writer.durable())
                     : !writer.durable().covers(end)) {
@@ -175,7 +176,8 @@ final class Pursuit {
     private long apply(Writer writer, CatalogWatch watch, @Nullable Position end, Consumer<Following> begun) {
         try (ChangeStream stream = run.mirroring.around(stream())) {
             run.reporter.info("Following " + Words.count(ready.destinations().size(), "table") + " from "
-                    + ready.position() + ", by " + run.apply().at(target.pace()).strategy() + ".");
+                    + ready.position().brief() + ", by "
+                    + run.apply().at(target.pace()).strategy() + ".");
             run.gauge.follow(writer.committed());
             Following following = new Following(
                     stream,

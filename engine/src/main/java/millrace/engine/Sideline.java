@@ -29,6 +29,7 @@ import millrace.api.target.TableProgress.Phase;
 import millrace.api.target.Target;
 import millrace.api.target.Term;
 import millrace.engine.compensate.Compensation;
+import millrace.engine.load.Batcher;
 import millrace.engine.load.Creation;
 import millrace.engine.load.LoadOrder;
 import millrace.engine.load.Reload;
@@ -123,20 +124,15 @@ final class Sideline {
         Position since;
         ChangeStream stream;
         try (Snapshot snapshot = source.snapshot(surveyed, 1)) {
-            Reload reload = new Reload(
-                    target,
-                    ownership,
-                    run.reporter,
-                    snapshot,
-                    run.settings.filling(run.scripting, target.pace()),
-                    new Refreshing(run.scripting, List.of()),
-                    LoadOrder.AS_ENFORCED,
-                    () -> false);
+            Refreshing refreshing = new Refreshing(run.scripting, List.of());
+            Reload reload = new Reload(target, ownership, run.reporter, snapshot, refreshing, LoadOrder.AS_ENFORCED);
             try (Snapshot.PartReader reader = snapshot.reader();
                     Loader loader = ownership.loader()) {
+                Batcher batcher = new Batcher(
+                        loader, run.settings.filling(run.scripting, target.pace()), refreshing, () -> false);
                 for (Destination destination : destinations) {
                     boolean mends = stateOf(destination.table()).phase() == Phase.REPAIRING;
-                    reload.run(List.of(destination), mends, reader, loader);
+                    reload.run(List.of(destination), mends, reader, batcher);
                 }
                 destinations.forEach(destination -> creation.index(destination, loader));
             }

@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * A replication as its two databases show it.
  *
  * @param progress null if it has never run, or if the target could not be asked
+ * @param position the stored one, or null if there is none or it is not known
  * @param lag how long ago the copy was last known to be current, or null if that is not known
  * @param backlog null if the source could not be asked
  * @param error why the last run stopped, or why a database could not be asked
@@ -31,6 +32,7 @@ import org.jspecify.annotations.Nullable;
 public record Status(
         State state,
         @Nullable Progress progress,
+        @Nullable String position,
         @Nullable Duration lag,
         Log.@Nullable Backlog backlog,
         @Nullable String error) {
@@ -61,33 +63,34 @@ public record Status(
             progress = ends.target().progress();
         } catch (ReplicationException e) {
             ends.close();
-            return new Status(State.UNKNOWN, null, null, null, e.getMessage());
+            return new Status(State.UNKNOWN, null, null, null, null, e.getMessage());
         }
         if (progress == null) {
-            return new Status(State.STOPPED, null, null, null, null);
+            return new Status(State.STOPPED, null, null, null, null, null);
         }
+        Bookmark bookmark = progress.bookmark();
         try {
             Log log = ends.source().log(progress.id());
-            Bookmark bookmark = progress.bookmark();
             Position applied = bookmark == null ? null : log.position(bookmark.position());
             Log.Backlog backlog = log.backlog(applied);
             boolean consistent = applied != null && isConsistentAt(applied, progress, log);
             return new Status(
                     state(progress, consistent),
                     progress,
+                    applied == null ? null : applied.brief(),
                     consistent ? lag(progress, backlog) : null,
                     backlog,
                     progress.error());
         } catch (ReplicationException e) {
             ends.close();
-            return new Status(state(progress, !progress.isLoading()), progress, null, null, e.getMessage());
+            return new Status(
+                    state(progress, !progress.isLoading()),
+                    progress,
+                    bookmark == null ? null : bookmark.shown(),
+                    null,
+                    null,
+                    e.getMessage());
         }
-    }
-
-    /** The stored position, or null if there is none or it is not known. */
-    public @Nullable String position() {
-        Bookmark bookmark = progress == null ? null : progress.bookmark();
-        return bookmark == null ? null : bookmark.shown();
     }
 
     public long parallelUnits() {

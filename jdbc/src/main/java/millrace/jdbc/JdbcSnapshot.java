@@ -7,9 +7,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
-import millrace.api.connector.ReplicationException;
 import millrace.api.data.Bytes;
 import millrace.api.data.Column;
 import millrace.api.data.Portable;
@@ -30,7 +28,6 @@ final class JdbcSnapshot implements Snapshot {
     private final Naming naming;
     private final Connection connection;
     private final CellReader values;
-    private final AtomicBoolean taken = new AtomicBoolean();
 
     private record Whole(Table table, long estimatedRows) implements Part {}
 
@@ -62,9 +59,6 @@ final class JdbcSnapshot implements Snapshot {
 
     @Override
     public PartReader reader() {
-        if (taken.getAndSet(true)) {
-            throw ReplicationException.retry("the snapshot has no more connections");
-        }
         return new PartReader() {
             @Override
             public boolean read(Part part, Consumer<Row> rows) {
@@ -77,9 +71,7 @@ final class JdbcSnapshot implements Snapshot {
             }
 
             @Override
-            public void close() {
-                taken.set(false);
-            }
+            public void close() {}
         };
     }
 

@@ -63,7 +63,8 @@ class Metadata {
                 Naming::ignoringCase,
                 name -> name.length() > longest
                         ? "is longer than the " + longest + " characters that the target takes"
-                        : "");
+                        : "",
+                "");
     }
 
     /** In order of name. */

@@ -5,11 +5,11 @@ import java.util.List;
 import java.util.Map;
 import millrace.api.data.Column;
 import millrace.api.data.Edit;
+import millrace.api.data.Facts;
 import millrace.api.data.Table;
 import millrace.api.data.TableName;
 import millrace.api.source.Evolution;
 import millrace.api.source.Past;
-import millrace.sql.shape.Facts;
 import millrace.sql.shape.Outline;
 
 /** The stored shapes of tables that only a driver describes. Columns are known by their names. */

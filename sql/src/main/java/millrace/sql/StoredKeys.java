@@ -8,11 +8,11 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
 import millrace.api.data.Bytes;
+import millrace.api.data.Facts;
 import millrace.api.data.Row;
 import millrace.api.data.RowChange;
 import millrace.api.data.Table;
 import millrace.api.target.Destination;
-import millrace.sql.shape.Facts;
 
 /**
  * The keys of a change's rows as a text, in the source's encoding. Each goes with its value in words, which shows whether its

@@ -6,11 +6,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import millrace.api.data.Edit;
+import millrace.api.data.Facts;
 import millrace.api.data.Table;
 import millrace.api.data.TableName;
 import millrace.api.source.Evolution;
 import millrace.sql.history.Description;
-import millrace.sql.shape.Facts;
 import millrace.sql.shape.Outline;
 
 /**

@@ -74,6 +74,11 @@ public final class RowChange implements Event {
         return knownWhole;
     }
 
+    /** Whether the new row of a change that has one leaves a value out. */
+    public boolean hasAbsentCell() {
+        return !knownWhole && newRow().hasAbsentCell();
+    }
+
     public Transaction transaction() {
         return transaction;
     }

@@ -74,14 +74,16 @@ public final class ErrorsCommand extends ReplicationCommand {
         return 0;
     }
 
-    /** A repair would remove the rows that a table with no load had before, so that one gets only the refused rows. */
+    /** A repair would remove the rows that a script kept, or that a table with no load had before. So those get only the refused rows. */
     private boolean retry(ReplicationSpec spec, Progress progress) {
+        spec.settings().conduct().global().recall(progress, console);
+        boolean keepsRows = spec.settings().scripts().keepsRows();
         Map<TableName, Phase> phases = new TreeMap<>();
         progress.quarantined()
                 .keySet()
                 .forEach(table -> phases.put(
                         table,
-                        progress.historyOf(table).origin() == History.Origin.NOT_LOADED
+                        keepsRows || progress.historyOf(table).origin() == History.Origin.NOT_LOADED
                                 ? Phase.RETRYING
                                 : Phase.REPAIRING));
         // A backlog would bring back older values after those rows.

@@ -4,8 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
 import java.lang.reflect.Constructor;
-import java.net.URL;
-import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.regex.Matcher;
@@ -45,7 +43,7 @@ public record ScriptFile(Path path, @Nullable String jarredClass) {
                 this::instantiate);
     }
 
-    private ReplicationScript instantiate() {
+    private Script.Made instantiate() {
         if (!Files.isRegularFile(path)) {
             throw wrong(
                     "there is no script " + path.toAbsolutePath(),
@@ -53,13 +51,9 @@ public record ScriptFile(Path path, @Nullable String jarredClass) {
                     null);
         }
         try {
-            Class<?> type = jarredClass == null
-                    ? SourceCompiler.compile(path)
-                    : new URLClassLoader(
-                                    path.toString(),
-                                    new URL[] {path.toUri().toURL()},
-                                    ReplicationScript.class.getClassLoader())
-                            .loadClass(jarredClass);
+            ScriptClass found =
+                    jarredClass == null ? SourceCompiler.compile(path) : ScriptClass.inJar(path, jarredClass);
+            Class<?> type = found.type();
             if (!ReplicationScript.class.isAssignableFrom(type)) {
                 throw wrong(
                         type.getName() + " in " + path + " is no script",
@@ -68,7 +62,7 @@ public record ScriptFile(Path path, @Nullable String jarredClass) {
             }
             Constructor<?> constructor = type.getDeclaredConstructor();
             constructor.setAccessible(true);
-            return (ReplicationScript) constructor.newInstance();
+            return new Script.Made((ReplicationScript) constructor.newInstance(), found.keepsRows());
         } catch (ClassNotFoundException e) {
             throw wrong(
                     path + " has no class " + e.getMessage(),

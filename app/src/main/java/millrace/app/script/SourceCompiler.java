@@ -32,8 +32,8 @@ final class SourceCompiler {
 
     private SourceCompiler() {}
 
-    /** Returns the class that is named as the file. One compiler at a time keeps many replications within their memory. */
-    static synchronized Class<?> compile(Path file) throws IOException, ClassNotFoundException {
+    /** One compiler at a time keeps many replications within their memory. */
+    static synchronized ScriptClass compile(Path file) throws IOException, ClassNotFoundException {
         JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
         if (compiler == null) {
             throw ScriptFile.wrong(
@@ -59,11 +59,13 @@ final class SourceCompiler {
                     null);
         }
         String simple = file.getFileName().toString().replaceFirst("\\.java$", "");
-        return loaderOf(file, classes)
+        Class<?> named = loaderOf(file, classes)
                 .loadClass(classes.keySet().stream()
                         .filter(name -> name.endsWith("." + simple))
                         .findAny()
                         .orElse(simple));
+        return new ScriptClass(
+                named, classes.values().stream().anyMatch(bytes -> ScriptClass.keepsRows(bytes.toByteArray())));
     }
 
     private static JavaFileManager inMemory(StandardJavaFileManager files, Map<String, ByteArrayOutputStream> classes) {

@@ -61,6 +61,7 @@ public final class DiagnosisText {
             case WRONG_KEY -> "a wrong key";
             case FAULTY_LOAD -> "a faulty load";
             case OUTSIDE_WRITER -> "an outside writer";
+            case KEPT_ROWS -> "kept rows";
             case CATCHING_UP -> "catching up";
             case NONE -> "no fault at present";
         };

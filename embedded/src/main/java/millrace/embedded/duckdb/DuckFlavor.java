@@ -71,7 +71,8 @@ final class DuckFlavor implements Flavor {
                 UnaryOperator.identity(),
                 Naming::ignoringCase,
                 Naming::ignoringCase,
-                name -> Naming.ignoringCase(name).equals("rowid") ? "is DuckDB's own name for a row's number" : "");
+                name -> "",
+                "rowid");
     }
 
     @Override

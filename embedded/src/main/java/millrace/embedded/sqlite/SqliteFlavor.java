@@ -46,7 +46,8 @@ final class SqliteFlavor implements Flavor {
             UnaryOperator.identity(),
             Naming::ignoringCase,
             Naming::ignoringCase,
-            name -> Naming.ignoringCase(name).equals("_rowid_") ? "is SQLite's own name for a row's number" : "");
+            name -> "",
+            "_rowid_");
 
     private static final Pattern CONFLICT_CLAUSE =
             Pattern.compile("(?i)\\bON\\s+CONFLICT\\s+(REPLACE|IGNORE|ROLLBACK)\\b");

@@ -39,7 +39,7 @@ public record Diagnosis(List<Finding> findings, int others, List<Problem> proble
         List<Destination> destinations = agenda.destinations();
         List<Finding> findings = destinations.stream()
                 .filter(destination -> destination.exists() && isSuspect(destination, progress))
-                .map(destination -> gather(destination, source, target, progress))
+                .map(destination -> gather(destination, source, target, settings, progress))
                 .map(evidence -> new Finding(evidence, Verdict.on(evidence)))
                 .sorted(RANK)
                 .toList();
@@ -52,7 +52,8 @@ public record Diagnosis(List<Finding> findings, int others, List<Problem> proble
                 || (!destination.key().isEmpty() && !destination.keyIsEnforcedAtSource());
     }
 
-    private static Evidence gather(Destination destination, Source source, Target target, Progress progress) {
+    private static Evidence gather(
+            Destination destination, Source source, Target target, Settings settings, Progress progress) {
         Table table = destination.table();
         Examination examination = target.examine(destination);
         return new Evidence(
@@ -67,6 +68,7 @@ public record Diagnosis(List<Finding> findings, int others, List<Problem> proble
                 source.census(table, destination.key()).orElse(null),
                 target.census(destination).orElse(null),
                 examination.otherWriters(),
+                settings.scriptsOf(table).keepsRows(),
                 isCatchingUp(progress.historyOf(table.name()), progress, source.log(progress.id())));
     }
 

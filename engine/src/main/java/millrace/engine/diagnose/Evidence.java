@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param atSource the source's rows by the key in use, or null if they could not be counted
  * @param atTarget the target's, likewise
  * @param otherWriters those that are seen to write to the copy
+ * @param keepsRows whether a script may keep rows that the source has deleted
  * @param catchingUp whether the log is yet to reach the end of its catch-up
  */
 public record Evidence(
@@ -23,6 +24,7 @@ public record Evidence(
         @Nullable Census atSource,
         @Nullable Census atTarget,
         List<String> otherWriters,
+        boolean keepsRows,
         boolean catchingUp) {
 
     boolean stillCompensates() {

@@ -1,6 +1,7 @@
 package millrace.engine.diagnose;
 
 import millrace.api.data.Census;
+import millrace.api.target.Tally;
 
 /** Why a table needs compensation, and what to do about it. */
 public record Verdict(Cause cause, String reason, String remedy) {
@@ -12,6 +13,7 @@ public record Verdict(Cause cause, String reason, String remedy) {
         WRONG_KEY,
         FAULTY_LOAD,
         OUTSIDE_WRITER,
+        KEPT_ROWS,
         CATCHING_UP,
         NONE
     }
@@ -43,16 +45,21 @@ public record Verdict(Cause cause, String reason, String remedy) {
 
     private static Verdict fault(Evidence evidence) {
         Keys keys = evidence.keys();
+        Tally lasting = evidence.counts().lasting();
         if (!evidence.otherWriters().isEmpty()) {
             return outsideWriter(evidence, "Something other than Millrace writes to the copy.");
         }
         // Of all compensations, only that of an insert is the first trace of two rows with one key.
-        if (evidence.counts().lasting().inserts() > 0
-                && !keys.source().isEmpty()
-                && !keys.inUse().containsAll(keys.source())) {
+        if (lasting.inserts() > 0 && !keys.source().isEmpty() && !keys.inUse().containsAll(keys.source())) {
             return wrongKey(
                     evidence,
                     "Inserts find their key taken, and the source does not keep the key in use unique, though it is so now.");
+        }
+        if (evidence.keepsRows() && lasting.inserts() == lasting.total() && lasting.inserts() > 0) {
+            return new Verdict(
+                    Cause.KEPT_ROWS,
+                    "Only inserts are compensated, and its script keeps deleted rows. A key that is used again overwrites its kept row.",
+                    "none, unless you need both rows. A history (`kind: ccd`) keeps them");
         }
         return switch (evidence.history().origin()) {
             case LOADED ->

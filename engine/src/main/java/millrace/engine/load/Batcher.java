@@ -17,10 +17,10 @@ import millrace.engine.script.Refreshing;
  * Gathers rows for a loader, in batches of the size that it likes. A batch shares one buffer, so the collector has nothing to move. Where
  * no other connection keeps the cores busy, the next is read into another while it is written.
  */
-final class Batcher {
+public final class Batcher {
     private static final int ROW_OVERHEAD = 48;
 
-    private final Loader loader;
+    final Loader loader;
     private final int batchBytes;
     private final Filling filling;
     private final Refreshing refreshing;
@@ -34,7 +34,8 @@ final class Batcher {
     private int rows;
     private boolean overlaps;
 
-    Batcher(Loader loader, Filling filling, Refreshing refreshing, BooleanSupplier alone) {
+    /** It is {@code alone} while the replication has nothing else under way. */
+    public Batcher(Loader loader, Filling filling, Refreshing refreshing, BooleanSupplier alone) {
         this.alone = alone;
         this.filling = filling;
         this.refreshing = refreshing;

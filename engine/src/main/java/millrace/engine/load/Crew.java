@@ -67,10 +67,6 @@ final class Crew implements AutoCloseable {
         jobs.clear();
     }
 
-    boolean hasOneHand() {
-        return hands == 1;
-    }
-
     private void work(Hand hand) {
         try (hand) {
             for (Consumer<Hand> job = jobs.poll(); job != null; job = jobs.poll()) {
@@ -82,7 +78,7 @@ final class Crew implements AutoCloseable {
     /** One thread's connections. */
     final class Hand implements AutoCloseable {
         private final Loader loader = ownership.loader();
-        private final Batcher batcher = new Batcher(loader, filling, refreshing, Crew.this::hasOneHand);
+        private final Batcher batcher = new Batcher(loader, filling, refreshing, () -> hands == 1);
         private final Snapshot.@Nullable PartReader reader;
 
         private Hand() {

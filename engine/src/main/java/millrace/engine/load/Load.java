@@ -145,15 +145,14 @@ public final class Load {
 
     private void reload(List<Destination> destinations, Snapshot snapshot, Refreshing refreshing, LoadOrder order) {
         try (Crew crew = new Crew(ownership, filling, refreshing, snapshot)) {
-            Reload reload =
-                    new Reload(target, ownership, reporter, snapshot, filling, refreshing, order, crew::hasOneHand);
+            Reload reload = new Reload(target, ownership, reporter, snapshot, refreshing, order);
             for (List<List<Destination>> wave : order.wavesOfGroups(Ties.groups(destinations))) {
                 wave.forEach(group -> crew.add(hand -> {
                     reload.run(
                             group,
                             progress(group.get(0).table()).phase() == Phase.REPAIRING,
                             hand.reader(),
-                            hand.loader());
+                            hand.batcher());
                     loaded(group, snapshot);
                 }));
                 crew.finish();

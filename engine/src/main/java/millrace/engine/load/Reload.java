@@ -2,7 +2,6 @@ package millrace.engine.load;
 
 import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
-import java.util.function.BooleanSupplier;
 import millrace.api.connector.Problem;
 import millrace.api.connector.ReplicationException;
 import millrace.api.source.Snapshot;
@@ -21,23 +20,20 @@ import millrace.engine.script.Refreshing;
 /**
  * Gives copies a snapshot's rows in place of their own, in one commit, so that no reader finds one empty and all that hangs on
  * it stays. They get no changes meanwhile, which is why a repair cannot race the log. Stores no state.
- *
- * @param alone whether the replication has nothing else under way
  */
 public record Reload(
         Target target,
         Ownership ownership,
         Reporter reporter,
         Snapshot snapshot,
-        Filling filling,
         Refreshing refreshing,
-        LoadOrder order,
-        BooleanSupplier alone) {
+        LoadOrder order) {
     /** Parts are read one after another. They only keep the source's locks short. */
     private static final int PARTS = 16;
 
     /** The tables exist, and are all that enforced foreign keys tie together. With {@code mends}, only rows that differ are written, if they are few. */
-    public void run(List<Destination> group, boolean mends, Snapshot.PartReader reader, Loader loader) {
+    public void run(List<Destination> group, boolean mends, Snapshot.PartReader reader, Batcher batcher) {
+        Loader loader = batcher.loader;
         Destination first = group.get(0);
         if (mends
                 && !refreshing.executes(first)
@@ -52,13 +48,12 @@ public record Reload(
         loader.clear(group.stream()
                 .filter(destination -> !refreshing.keeps(destination))
                 .toList());
-        order.waves(group).forEach(wave -> wave.forEach(destination -> fill(destination, reader, loader)));
+        order.waves(group).forEach(wave -> wave.forEach(destination -> fill(destination, reader, batcher)));
         loader.commit();
     }
 
-    private void fill(Destination destination, Snapshot.PartReader reader, Loader loader) {
+    private void fill(Destination destination, Snapshot.PartReader reader, Batcher batcher) {
         LongAdder rows = new LongAdder();
-        Batcher batcher = new Batcher(loader, filling, refreshing, alone);
         reporter.info("Loading " + destination.table() + " anew.");
 
         for (Snapshot.Part part : snapshot.split(destination.table(), PARTS)) {

@@ -80,7 +80,7 @@ final class KeyedRound implements Round {
             return true;
         }
         Row older = earlier.after();
-        if (older != null && older.size() > LARGE_ROW_BYTES && change.newRow().hasAbsentCell()) {
+        if (older != null && older.size() > LARGE_ROW_BYTES && change.hasAbsentCell()) {
             // Merging would copy the large value again for each update. In the next round they merge without it.
             return false;
         }

@@ -24,12 +24,17 @@ public final class Script {
 
     private final String name;
     private final AtomicBoolean logs = new AtomicBoolean();
-    private final Supplier<ReplicationScript> maker;
+    private final Supplier<Made> maker;
 
     private final Object writerSide = new Object();
     private volatile @Nullable Made made;
 
-    record Made(ReplicationScript instance, Set<Hook> overridden) {}
+    /** The instance, and what its classes show. It {@code keepsRows} if it may call {@code keepRow}. */
+    public record Made(ReplicationScript instance, Set<Hook> overridden, boolean keepsRows) {
+        public Made(ReplicationScript instance, boolean keepsRows) {
+            this(instance, overriddenBy(instance.getClass()), keepsRows);
+        }
+    }
 
     /** One event. */
     @FunctionalInterface
@@ -38,7 +43,7 @@ public final class Script {
     }
 
     /** The name is for messages. */
-    public Script(String name, String location, Supplier<ReplicationScript> maker) {
+    public Script(String name, String location, Supplier<Made> maker) {
         this.name = name;
         this.location = location;
         this.maker = maker;
@@ -54,6 +59,10 @@ public final class Script {
 
     boolean overrides(Hook hook) {
         return made().overridden().contains(hook);
+    }
+
+    boolean keepsRows() {
+        return made().keepsRows() && overrides(Hook.AFTER_MAPPING);
     }
 
     /** A failure names the {@code subject}, which prints as the row that the event is about. */
@@ -99,8 +108,7 @@ public final class Script {
     synchronized Made make() {
         Made known = made;
         if (known == null) {
-            ReplicationScript instance = maker.get();
-            known = new Made(instance, overriddenBy(instance.getClass()));
+            known = maker.get();
             made = known;
         }
         return known;

@@ -42,6 +42,16 @@ public record Scripts(List<Script> all) {
         return !overriding(Hook.THAT_REWRITE_AT_TARGET).isEmpty();
     }
 
+    /** Whether a copy may have rows that the source has deleted. */
+    public boolean keepsRows() {
+        return all.stream().anyMatch(Script::keepsRows);
+    }
+
+    /** Whether a reload would remove such rows with no script's consent. */
+    public boolean wouldLoseKeptRows() {
+        return all.stream().anyMatch(script -> script.keepsRows() && !script.overrides(Hook.BEFORE_TRUNCATE));
+    }
+
     /** Whether a copy's rows depend on one of them. */
     boolean rewrites() {
         return !mapping().isEmpty()

@@ -123,8 +123,8 @@ final class AgendaDraft {
         agenda.destinations().add(destination);
         agenda.lineages().put(destination.table(), interim.lineage());
         if (!state.shape().equals(destination.table().shape())) {
-            boolean mayReload = settings.loadOf(destination.table()) != LoadMode.NONE;
-            agenda.revisions().add(new Revision(destination, interim, state, Phase.FOLLOWING, mayReload));
+            ReloadBan ban = ReloadBan.of(destination.table(), settings);
+            agenda.revisions().add(new Revision(destination, interim, state, Phase.FOLLOWING, ban));
         }
         return true;
     }
@@ -150,12 +150,13 @@ final class AgendaDraft {
             if (group.stream()
                     .anyMatch(member -> reloads.contains(member.table().name()))) {
                 agenda.problems().addAll(LoadOrder.problems(group));
-                group.stream()
-                        .map(Destination::table)
-                        .filter(table -> !reloads.contains(table.name()) && settings.loadOf(table) == LoadMode.NONE)
-                        .forEach(table -> agenda.problems()
-                                .add(Revision.forbidden(
-                                        table.name(), "a foreign key links it to a table that is reloaded")));
+                for (Destination member : group) {
+                    TableName name = member.table().name();
+                    ReloadBan ban = reloads.contains(name) ? null : ReloadBan.of(member.table(), settings);
+                    if (ban != null) {
+                        agenda.problems().add(ban.stop(name, "a foreign key links it to a table that is reloaded"));
+                    }
+                }
             }
         }
     }

@@ -105,14 +105,15 @@ final class Alterations {
                 untouched.remove(table.name());
                 return alterInPlace(revision);
             }
-            if (e.kind() == ReplicationException.Kind.TRANSIENT || !revision.mayReload()) {
+            if (e.kind() == ReplicationException.Kind.TRANSIENT || revision.ban() != null) {
                 throw e;
             }
             obstacle = String.valueOf(e.getMessage()).lines().findFirst().orElse("");
         }
         undo();
-        if (!revision.mayReload()) {
-            throw ReplicationException.stop(Revision.forbidden(table.name(), obstacle));
+        ReloadBan ban = revision.ban();
+        if (ban != null) {
+            throw ReplicationException.stop(ban.stop(table.name(), obstacle));
         }
         reporter.info(table + " cannot be altered in place: " + obstacle);
         return false;
@@ -170,7 +171,7 @@ final class Alterations {
 
     /** The mark of a half-done alteration. One that is blocked is reloaded only if the settings then allow. */
     private static Phase unfinished(Revision revision) {
-        return revision.mayReload() ? Phase.RELOADING : Phase.BLOCKED;
+        return revision.ban() == null ? Phase.RELOADING : Phase.BLOCKED;
     }
 
     /** For the copy as it is now, after whatever an earlier try, or another writer of a shared one, has left of it. */

@@ -1,17 +1,11 @@
 package millrace.engine.setup;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.toMap;
-
-import java.net.URLDecoder;
-import java.net.URLEncoder;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
+import java.util.function.UnaryOperator;
 import millrace.api.data.Edit;
+import millrace.api.data.Facts;
 import millrace.api.data.Table;
 import millrace.api.target.TableProgress;
 import org.jspecify.annotations.Nullable;
@@ -27,11 +21,11 @@ record ColumnNames(Table table, TableOptions options) {
 
     /** As {@link TableProgress#renames()} has them. */
     String stored() {
-        return table.base().columnNames().stream()
+        Facts renames = new Facts();
+        table.base().columnNames().stream()
                 .filter(column -> !options.nameOf(column).equals(column))
-                .map(column ->
-                        URLEncoder.encode(column, UTF_8) + "=" + URLEncoder.encode(options.nameOf(column), UTF_8))
-                .collect(joining("&"));
+                .forEach(column -> renames.put(column, options.nameOf(column)));
+        return renames.toString();
     }
 
     /**
@@ -40,22 +34,22 @@ record ColumnNames(Table table, TableOptions options) {
      * @param held the copy's columns, or none if the target cannot tell
      */
     Optional<String> loss(@Nullable String stored, List<Edit> edits, Supplier<List<String>> held) {
-        if (stored == null || stored.equals(stored())) {
+        if (stored == null) {
             return Optional.empty();
         }
-        Map<String, String> former = Stream.of(stored.split("&"))
-                .filter(pair -> !pair.isEmpty())
-                .map(pair -> pair.split("=", -1))
-                .collect(toMap(pair -> URLDecoder.decode(pair[0], UTF_8), pair -> URLDecoder.decode(pair[1], UTF_8)));
-        List<String> columns = held.get();
-        for (String column : table.base().columnNames()) {
-            String was = former.getOrDefault(column, column);
-            String now = options.nameOf(column);
-            if (!was.equals(now) && isHeld(now) && !isNew(List.of(column, now), edits) && mayHold(columns, was, now)) {
-                return Optional.of("`rename` now sends " + column + " to " + now + ", and its copy has it as " + was);
-            }
-        }
-        return Optional.empty();
+        Facts former = Facts.parse(stored);
+        UnaryOperator<String> was = column -> former.has(column) ? former.get(column) : column;
+        List<String> moved = table.base().columnNames().stream()
+                .filter(column -> !was.apply(column).equals(options.nameOf(column)))
+                .filter(column ->
+                        isHeld(options.nameOf(column)) && !isNew(List.of(column, options.nameOf(column)), edits))
+                .toList();
+        List<String> columns = moved.isEmpty() ? List.of() : held.get();
+        return moved.stream()
+                .filter(column -> mayHold(columns, was.apply(column), options.nameOf(column)))
+                .findFirst()
+                .map(column -> "`rename` now sends " + column + " to " + options.nameOf(column)
+                        + ", and its copy has it as " + was.apply(column));
     }
 
     /** An aggregate has only some of its base's columns. */

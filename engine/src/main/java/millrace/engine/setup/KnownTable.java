@@ -46,11 +46,8 @@ record KnownTable(
         boolean loadsAnyway = emptied || state.phase() == Phase.RELOADING;
         boolean needsLoad = evolution.loss() != null && !loadsAnyway;
         boolean wished = asked == Phase.RELOADING || asked == Phase.SKIPPING || startsOver;
-        boolean mayLoad = wished
-                || loadsAnyway
-                || (!forbidsLoads
-                        && !isOnlyFollowed()
-                        && (needsLoad || faults.load().isEmpty()));
+        ReloadBan ban =
+                wished || loadsAnyway ? null : ban(needsLoad || faults.load().isEmpty());
         agenda.problems().addAll(faults.options());
         // What is wrong with a copy that is about to be altered says nothing.
         agenda.problems().addAll(reshaped ? List.of() : faults.write());
@@ -69,10 +66,10 @@ record KnownTable(
                             "the log cannot say how it has changed (" + evolution.story()
                                     + "), and no load can make up for that in " + destination.name(),
                             "go on with the changes that the log has, by `millrace refresh FILE TABLE`"));
-        } else if (needsLoad && !mayLoad) {
-            agenda.problems().add(Revision.forbidden(name, evolution.story()));
+        } else if (needsLoad && ban != null) {
+            agenda.problems().add(ban.stop(name, evolution.story()));
         } else if (emptied && forbidsLoads && (!isUnfinished() || target.holdsRows(destination))) {
-            agenda.problems().add(Revision.forbidden(name, "its copy is gone, or was never finished"));
+            agenda.problems().add(ReloadBan.LOAD_NONE.stop(name, "its copy is gone, or was never finished"));
         } else if (reshaped || needsLoad || asked != null) {
             agenda.revisions()
                     .add(new Revision(
@@ -80,10 +77,15 @@ record KnownTable(
                             evolution,
                             revised(evolution),
                             emptied ? Phase.LOADING : nextPhase(needsLoad || loadsAnyway),
-                            mayLoad));
+                            ban));
         } else if (emptied) {
             agenda.fresh().add(destination);
         }
+    }
+
+    private @Nullable ReloadBan ban(boolean readable) {
+        ReloadBan ban = ReloadBan.of(destination.table(), settings);
+        return ban == null && (isOnlyFollowed() || !readable) ? ReloadBan.UNLOADABLE : ban;
     }
 
     /** A CD has no rows to load either, but its subscribers are told to load theirs. */

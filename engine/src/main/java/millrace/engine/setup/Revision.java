@@ -3,7 +3,6 @@ package millrace.engine.setup;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import millrace.api.connector.Problem;
 import millrace.api.data.Table;
 import millrace.api.data.TableName;
 import millrace.api.source.Evolution;
@@ -11,15 +10,20 @@ import millrace.api.target.Destination;
 import millrace.api.target.TableProgress;
 import millrace.api.target.TableProgress.Phase;
 import millrace.api.target.Target;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What has to be done to a copy, or to its stored state, before the log can be followed.
  *
  * @param phase the one that it then enters. {@code FOLLOWING} if it is to keep its rows.
- * @param mayReload whether it may be loaded again, should the target be unable to keep them
+ * @param ban why it may not be loaded again, should the target be unable to keep them
  */
 public record Revision(
-        Destination destination, Evolution evolution, TableProgress stored, Phase phase, boolean mayReload) {
+        Destination destination,
+        Evolution evolution,
+        TableProgress stored,
+        Phase phase,
+        @Nullable ReloadBan ban) {
     /** The state of a table that does not keep its rows. */
     TableProgress reloading() {
         Table table = destination.table();
@@ -42,13 +46,5 @@ public record Revision(
         inspect(revisions, target)
                 .forEach(copy -> present.computeIfPresent(copy.table().name(), (name, state) -> state.at(copy)));
         return present;
-    }
-
-    /** The stop for a table that needs a load which the settings forbid. */
-    static Problem forbidden(TableName table, String story) {
-        return new Problem(
-                table,
-                "it has to be loaded again (" + story + "), and `load: none` forbids that",
-                Problem.RELOAD + ", or run once with `load: auto`");
     }
 }

@@ -23,10 +23,7 @@ record Offsets(Map<String, Place> topics) implements Position {
                 topics.put(pair[0], Place.parse(pair[1]));
             }
         } catch (NumberFormatException | IndexOutOfBoundsException e) {
-            throw ReplicationException.stop(new Problem(
-                    null,
-                    "the copy was not made from Kafka",
-                    "put the source's address back, or " + Problem.RELOAD_ALL));
+            throw ReplicationException.stop(Problem.ofOtherSource("Kafka"));
         }
         return new Offsets(topics);
     }
@@ -38,6 +35,18 @@ record Offsets(Map<String, Place> topics) implements Position {
                     Place ours = topics.get(topic.getKey());
                     return ours == null ? topic.getValue().replay() == 0 : ours.covers(topic.getValue());
                 });
+    }
+
+    /** Sums, since there may be thousands of topics. */
+    @Override
+    public String brief() {
+        long sum = topics.values().stream()
+                .flatMap(place -> place.offsets().stream())
+                .mapToLong(Long::longValue)
+                .sum();
+        return topics.isEmpty()
+                ? NONE
+                : "offset " + sum + (topics.size() == 1 ? " of 1 topic" : " over " + topics.size() + " topics");
     }
 
     @Override

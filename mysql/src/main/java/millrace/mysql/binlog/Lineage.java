@@ -8,12 +8,12 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import millrace.api.data.Facts;
 import millrace.api.data.Position;
 import millrace.api.data.Row;
 import millrace.api.data.Table;
 import millrace.api.data.TableName;
 import millrace.sql.match.Naming;
-import millrace.sql.shape.Facts;
 import org.jspecify.annotations.Nullable;
 
 /**

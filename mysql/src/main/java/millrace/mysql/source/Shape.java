@@ -8,6 +8,7 @@ import java.util.TreeSet;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import millrace.api.data.Facts;
 import millrace.api.data.Reference;
 import millrace.mysql.catalog.Attribute;
 import millrace.mysql.catalog.Index;
@@ -15,7 +16,6 @@ import millrace.mysql.catalog.Relation;
 import millrace.mysql.statement.Clause;
 import millrace.mysql.statement.Effect;
 import millrace.sql.match.Naming;
-import millrace.sql.shape.Facts;
 import millrace.sql.shape.Outline;
 
 /**

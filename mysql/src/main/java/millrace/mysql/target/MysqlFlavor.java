@@ -79,7 +79,8 @@ final class MysqlFlavor implements Flavor {
                                     UnaryOperator.identity(),
                                     row.getBoolean(2) ? Naming::ignoringCase : UnaryOperator.identity(),
                                     Naming::ignoringCase,
-                                    MysqlFlavor::objection),
+                                    MysqlFlavor::objection,
+                                    ""),
                             row.getBoolean(3),
                             MysqlBulk.mayStage(connection)));
         }

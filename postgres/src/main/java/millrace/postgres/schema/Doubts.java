@@ -3,7 +3,7 @@ package millrace.postgres.schema;
 import java.util.Collection;
 import java.util.List;
 import java.util.stream.Stream;
-import millrace.sql.shape.Facts;
+import millrace.api.data.Facts;
 
 /**
  * What a history cannot take from the log until its table is loaded again.

@@ -13,6 +13,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import millrace.api.data.Edit;
+import millrace.api.data.Facts;
 import millrace.api.data.Table;
 import millrace.api.data.TableName;
 import millrace.api.source.Evolution;
@@ -22,7 +23,6 @@ import millrace.postgres.catalog.Layout;
 import millrace.postgres.catalog.Relation;
 import millrace.postgres.values.PostgresType;
 import millrace.sql.Sql;
-import millrace.sql.shape.Facts;
 import org.jspecify.annotations.Nullable;
 
 /** Sets each table beside its stored shape, and decides what the log can be trusted with. */

@@ -1,8 +1,8 @@
 package millrace.postgres.schema;
 
 import java.util.Map;
+import millrace.api.data.Facts;
 import millrace.postgres.catalog.Attribute;
-import millrace.sql.shape.Facts;
 import org.jspecify.annotations.Nullable;
 
 /**

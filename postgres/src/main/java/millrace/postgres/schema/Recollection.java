@@ -10,6 +10,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import millrace.api.data.Column;
+import millrace.api.data.Facts;
 import millrace.api.data.Table;
 import millrace.api.data.TableName;
 import millrace.postgres.catalog.Attribute;
@@ -17,7 +18,6 @@ import millrace.postgres.catalog.Layout;
 import millrace.postgres.catalog.Relation;
 import millrace.postgres.catalog.Types;
 import millrace.postgres.values.PostgresType;
-import millrace.sql.shape.Facts;
 import org.jspecify.annotations.Nullable;
 
 /**

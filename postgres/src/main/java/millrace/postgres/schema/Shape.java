@@ -10,13 +10,13 @@ import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import millrace.api.data.Edit;
+import millrace.api.data.Facts;
 import millrace.postgres.catalog.Attribute;
 import millrace.postgres.catalog.Catalog;
 import millrace.postgres.catalog.Publishing;
 import millrace.postgres.catalog.Relation;
 import millrace.postgres.catalog.Type;
 import millrace.postgres.catalog.UniqueIndex;
-import millrace.sql.shape.Facts;
 import millrace.sql.shape.Outline;
 import org.jspecify.annotations.Nullable;
 

@@ -267,6 +267,7 @@ public final class PostgresDialect implements Dialect, Dialect.Tables {
                 same,
                 name -> name.getBytes(UTF_8).length > LONGEST_NAME_BYTES
                         ? "is longer than the " + LONGEST_NAME_BYTES + " bytes that PostgreSQL keeps"
-                        : "");
+                        : "",
+                "");
     }
 }

@@ -12,13 +12,13 @@ import java.util.regex.Pattern;
 import millrace.api.data.Column;
 import millrace.api.data.Derivation;
 import millrace.api.data.Edit;
+import millrace.api.data.Facts;
 import millrace.api.data.Ibmsnap;
 import millrace.api.data.Portable;
 import millrace.api.data.Sequence;
 import millrace.api.data.Table;
 import millrace.api.data.TableKind;
 import millrace.api.data.ValueType;
-import millrace.sql.shape.Facts;
 import millrace.sql.shape.Outline;
 import org.jspecify.annotations.Nullable;
 

@@ -6,10 +6,10 @@ import java.util.List;
 import java.util.Map;
 import millrace.api.data.Column;
 import millrace.api.data.Edit;
+import millrace.api.data.Facts;
 import millrace.api.data.Ibmsnap;
 import millrace.api.data.Sequence;
 import millrace.api.data.TableKind;
-import millrace.sql.shape.Facts;
 
 /**
  * A feed's table as it stood up to an alteration that left values behind. A subscriber that keeps a history reads the rows of that

@@ -1,9 +1,9 @@
 package millrace.sql.history;
 
 import java.util.List;
+import millrace.api.data.Facts;
 import millrace.api.data.Reference;
 import millrace.api.data.Table;
-import millrace.sql.shape.Facts;
 
 /**
  * A feed's {@link Reference}, in terms that outlast any renaming.

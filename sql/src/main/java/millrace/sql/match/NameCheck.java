@@ -49,7 +49,9 @@ public final class NameCheck {
             String own = mapping.table().columns().get(index).name();
             String name = naming.column(mapping, index);
             String rival = taken.put(naming.columnFold().apply(name), own);
-            String objection = naming.objection().apply(name);
+            String objection = !name.isEmpty() && Naming.ignoringCase(name).equals(naming.rowNumber())
+                    ? "is the target's own name for a row's number"
+                    : naming.objection().apply(name);
             if (rival != null || !objection.isEmpty()) {
                 problems.add(new Problem(
                         mapping.table().name(),

@@ -16,6 +16,7 @@ import millrace.api.target.Mapping;
  * @param tableFold makes equal the names of tables that the target cannot tell apart
  * @param columnFold the same for columns
  * @param objection why it cannot take a name, or nothing
+ * @param rowNumber its own name for a row's number, in lower case, which no column may hide. Empty if it has none.
  */
 public record Naming(
         String quote,
@@ -25,7 +26,8 @@ public record Naming(
         UnaryOperator<String> spelling,
         UnaryOperator<String> tableFold,
         UnaryOperator<String> columnFold,
-        UnaryOperator<String> objection) {
+        UnaryOperator<String> objection,
+        String rowNumber) {
     /** Millrace's own schema, and with an underscore the start of its own tables' names. */
     public static final String OWN = "millrace";
 

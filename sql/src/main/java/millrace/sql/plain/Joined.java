@@ -109,7 +109,7 @@ final class Joined {
         for (RowChange change : changes) {
             Row row = change.newRow();
             if (absent.isEmpty()
-                    ? !change.isKnownWhole() && row.hasAbsentCell()
+                    ? change.hasAbsentCell()
                     : !row.marked(Row.ABSENT).equals(absent)) {
                 return List.of();
             }

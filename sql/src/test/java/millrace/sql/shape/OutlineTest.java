@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
 import millrace.api.data.Edit;
+import millrace.api.data.Facts;
 import org.junit.jupiter.api.Test;
 
 class OutlineTest {

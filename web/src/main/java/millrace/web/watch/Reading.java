@@ -21,7 +21,7 @@ public record Reading(
         @Nullable Map<TableName, Long> conflicts,
         Map<String, @Nullable Object> json) {
     static Reading unknown(String cause) {
-        return new Reading(new Status(Status.State.UNKNOWN, null, null, null, cause), null, null, Map.of());
+        return new Reading(new Status(Status.State.UNKNOWN, null, null, null, null, cause), null, null, Map.of());
     }
 
     /** Of either direction. */

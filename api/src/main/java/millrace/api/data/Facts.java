@@ -1,4 +1,4 @@
-package millrace.sql.shape;
+package millrace.api.data;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
@@ -10,8 +10,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
-import millrace.api.data.Portable;
-import millrace.api.data.ValueType;
 
 /** Named texts, stored as a query string. One of several is named {@code kind:which}. */
 public final class Facts {

@@ -1,0 +1,37 @@
+package millrace.engine.setup;
+
+import millrace.api.connector.Problem;
+import millrace.api.data.Table;
+import millrace.api.data.TableName;
+import org.jspecify.annotations.Nullable;
+
+/** Why a table is loaded again only when a user asks for that. */
+public enum ReloadBan {
+    LOAD_NONE("`load: none` forbids that", ", or run once with `load: auto`"),
+    KEPT_ROWS(
+            "that would remove any rows which its script has kept by `keepRow`",
+            ", once you have saved those. To keep them there, first have the script cancel `onBeforeTruncate`"),
+    UNLOADABLE("it cannot be loaded as it is", "");
+
+    private final String cause;
+    private final String afterRemedy;
+
+    ReloadBan(String cause, String afterRemedy) {
+        this.cause = cause;
+        this.afterRemedy = afterRemedy;
+    }
+
+    /** The one that the settings put on a table, if any. */
+    static @Nullable ReloadBan of(Table table, Settings settings) {
+        if (settings.loadOf(table) == Settings.LoadMode.NONE) {
+            return LOAD_NONE;
+        }
+        return table.kind().isReplacedByLoad() && settings.scriptsOf(table).wouldLoseKeptRows() ? KEPT_ROWS : null;
+    }
+
+    /** The stop for a table that needs a reload. */
+    Problem stop(TableName table, String story) {
+        return new Problem(
+                table, "it has to be loaded again (" + story + "), and " + cause, Problem.RELOAD + afterRemedy);
+    }
+}
