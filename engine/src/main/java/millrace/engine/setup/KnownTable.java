@@ -29,13 +29,9 @@ record KnownTable(
     void place(Evolution found, @Nullable String stale, Faults faults, Agenda agenda) {
         TableName name = destination.table().name();
         Optional<String> misplaced = misplacement(found);
-        if (misplaced.isPresent() && !destination.table().kind().isReplacedByLoad()) {
-            agenda.problems()
-                    .add(
-                            new Problem(
-                                    name,
-                                    misplaced.get() + ", in rows that no load replaces",
-                                    "put `rename` back, or first give that column a name that is new to the copy, both there and in `rename`. Nothing is lost"));
+        Optional<Problem> clash = misplaced.flatMap(this::misplacementStops);
+        if (clash.isPresent()) {
+            agenda.problems().add(clash.get());
             return;
         }
         Evolution evolution = withLoss(misplaced.map(found::losing).orElse(found), stale);
@@ -128,6 +124,19 @@ record KnownTable(
                         state.renames(),
                         evolution.edits(),
                         () -> target.examine(destination).columns());
+    }
+
+    /** A reload mends only what the source has too. */
+    private Optional<Problem> misplacementStops(String story) {
+        boolean syncs = settings.conduct().mode() == Conduct.Mode.SYNC;
+        if (!syncs && destination.table().kind().isReplacedByLoad()) {
+            return Optional.empty();
+        }
+        return Optional.of(
+                new Problem(
+                        destination.table().name(),
+                        story + (syncs ? ", in any changes that wait there too" : ", in rows that no load replaces"),
+                        "put `rename` back, or first give that column a name that is new to the copy, both there and in `rename`. Nothing is lost"));
     }
 
     private ColumnNames names() {
