@@ -188,6 +188,23 @@ class KafkaTargetTest {
     }
 
     @Test
+    void aFieldThatComesToMeanAnotherColumnSendsTheTableAgain() {
+        try (Published out = new Published(folder, Engine.POSTGRESQL)) {
+            out.source.sql("""
+                    CREATE TABLE swapped (id int PRIMARY KEY, a int); INSERT INTO swapped VALUES (1, 1);
+                    CREATE TABLE reused (id int PRIMARY KEY, a int); INSERT INTO reused VALUES (1, 1);
+                    """);
+            out.once();
+            out.source.sql("ALTER TABLE swapped ADD b int; ALTER TABLE reused DROP a, ADD c text");
+            out.describe("", "tables: {swapped: {rename: {a: b, b: a}}, reused: {rename: {c: a}}}");
+            out.once();
+
+            assertThat(out.story("swapped")).endsWith("t null null null", "r {id=1} null {id=1, b=1, a=null}");
+            assertThat(out.story("reused")).endsWith("t null null null", "r {id=1} null {id=1, a=null}");
+        }
+    }
+
+    @Test
     @Breadth.OnlyWithAll
     void mappingsAndScriptsShapeTheRecords() {
         try (Published out = new Published(folder, Engine.POSTGRESQL)) {

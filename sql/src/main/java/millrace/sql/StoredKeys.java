@@ -35,9 +35,12 @@ final class StoredKeys {
         return stored.toString();
     }
 
-    /** Empty if any of them does not fit the table as it is now. */
+    /** Empty if any of them does not fit the table as it is now, or if a row has more than the source could give again. */
     static List<Row> read(Destination destination, String stored) {
         Table table = destination.table();
+        if (!table.kind().isCopy()) {
+            return List.of();
+        }
         List<Row> rows = new ArrayList<>();
         for (Map.Entry<String, String> key : Facts.parse(stored).ofKind("key").entrySet()) {
             try {

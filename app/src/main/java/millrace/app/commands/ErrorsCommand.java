@@ -1,5 +1,7 @@
 package millrace.app.commands;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -17,6 +19,8 @@ import millrace.app.file.WrongInputException;
 import millrace.app.show.RefusalsText;
 import millrace.app.show.UpkeepJson;
 import millrace.engine.report.Words;
+import millrace.engine.script.Hook;
+import millrace.engine.script.Scripts;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -62,7 +66,7 @@ public final class ErrorsCommand extends ReplicationCommand {
             }
             Progress progress = target.progress();
             if (retry && progress != null && !progress.quarantined().isEmpty()) {
-                if (!retry(spec, progress)) {
+                if (!retry(spec, target)) {
                     return 1;
                 }
                 progress = target.progress();
@@ -74,20 +78,26 @@ public final class ErrorsCommand extends ReplicationCommand {
         return 0;
     }
 
-    /** A repair would remove the rows that a script kept, or that a table with no load had before. So those get only the refused rows. */
-    private boolean retry(ReplicationSpec spec, Progress progress) {
+    private boolean retry(ReplicationSpec spec, Target target) {
+        // A backlog would bring back older values after the refused rows, and may rename their tables.
+        if (phases(spec, target).containsValue(Phase.RETRYING) && !Reloading.catchUp(spec, console)) {
+            return false;
+        }
+        return Reloading.carryOut(spec, new Requests(phases(spec, target), false), console);
+    }
+
+    /** A repair would remove the rows that a script keeps, or that a table with no load had before. So those get only the refused rows. */
+    private Map<TableName, Phase> phases(ReplicationSpec spec, Target target) {
+        Progress progress = requireNonNull(target.progress());
         spec.settings().conduct().global().recall(progress, console);
-        boolean keepsRows = spec.settings().scripts().keepsRows();
         Map<TableName, Phase> phases = new TreeMap<>();
-        progress.quarantined()
-                .keySet()
-                .forEach(table -> phases.put(
-                        table,
-                        keepsRows || progress.historyOf(table).origin() == History.Origin.NOT_LOADED
-                                ? Phase.RETRYING
-                                : Phase.REPAIRING));
-        // A backlog would bring back older values after those rows.
-        boolean caughtUp = !phases.containsValue(Phase.RETRYING) || Reloading.catchUp(spec, console);
-        return caughtUp && Reloading.carryOut(spec, new Requests(phases, false), console);
+        for (TableName table : progress.quarantined().keySet()) {
+            Scripts scripts = spec.settings().scriptsNamed(table);
+            boolean hasOtherRows = scripts.keepsRows()
+                    || scripts.overrides(Hook.BEFORE_TRUNCATE)
+                    || progress.historyOf(table).origin() == History.Origin.NOT_LOADED;
+            phases.put(table, hasOtherRows ? Phase.RETRYING : Phase.REPAIRING);
+        }
+        return phases;
     }
 }

@@ -1,7 +1,9 @@
 package millrace.engine.kind;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -99,11 +101,34 @@ final class AggregateForm extends Form {
         return table;
     }
 
+    /** Its kind, with the names that the base's columns had before these edits. */
+    TableKind kindBefore(List<Edit> ofBase) {
+        Map<String, String> former = new HashMap<>();
+        for (Edit edit : ofBase) {
+            if (edit instanceof Edit.RenameColumn rename) {
+                former.put(rename.to(), rename.from());
+            }
+        }
+        return new TableKind.Aggregate(
+                kind.base(),
+                kind.groups().stream()
+                        .map(group -> former.getOrDefault(group, group))
+                        .toList(),
+                kind.measures().stream()
+                        .map(measure -> new TableKind.Measure(
+                                measure.name(),
+                                measure.function(),
+                                former.getOrDefault(measure.column(), measure.column())))
+                        .toList());
+    }
+
     @Override
     public List<Edit> edits(List<Edit> ofBase) {
         List<Edit> edits = new ArrayList<>();
         for (Edit edit : ofBase) {
-            if (edit instanceof Edit.Retype retype) {
+            if (edit instanceof Edit.RenameColumn rename && kind.groups().contains(rename.to())) {
+                edits.add(new Edit.RenameColumn(options.nameOf(rename.from()), options.nameOf(rename.to())));
+            } else if (edit instanceof Edit.Retype retype) {
                 Stream.concat(
                                 kind.groups().stream()
                                         .filter(retype.name()::equals)

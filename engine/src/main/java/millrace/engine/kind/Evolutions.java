@@ -13,7 +13,6 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import millrace.api.connector.Problem;
 import millrace.api.connector.ReplicationException;
 import millrace.api.data.Edit;
 import millrace.api.data.Position;
@@ -23,6 +22,7 @@ import millrace.api.data.TableName;
 import millrace.api.source.Evolution;
 import millrace.api.source.Log;
 import millrace.api.source.Past;
+import millrace.engine.setup.KindShape;
 import millrace.engine.setup.MappingName;
 import org.jspecify.annotations.Nullable;
 
@@ -110,10 +110,10 @@ final class Evolutions {
 
     /** A mapping's label is its `as`, which may have changed with its table's name. Then it is the only new one of its kind. */
     private @Nullable Table relabelled(MappingName former, Table base, Map<TableName, Past> pasts) {
-        String kind = Forms.kindIn(requireNonNull(pasts.get(former.whole())).shape());
+        String kind = KindShape.kindIn(requireNonNull(pasts.get(former.whole())).shape());
         List<Table> fitting = byName.values().stream()
                 .filter(table -> table.kind().recordsChanges()
-                        && Forms.kindIn(table.shape()).equals(kind)
+                        && KindShape.kindIn(table.shape()).equals(kind)
                         && MappingName.parse(table.name()).table().equals(base.name())
                         && !pasts.containsKey(new MappingName(
                                         former.table(),
@@ -133,9 +133,9 @@ final class Evolutions {
                 && former.table().schema().equals(table.name().schema());
         return forms.selection().wants(former.whole(), inDefaultSchema)
                 || (renamed
-                        && Forms.kindIn(requireNonNull(pasts.get(former.whole()))
+                        && KindShape.kindIn(requireNonNull(pasts.get(former.whole()))
                                         .shape())
-                                .equals(Forms.kindIn(table.shape())));
+                                .equals(KindShape.kindIn(table.shape())));
     }
 
     /** See {@link Log#interim}. It takes what {@link #of} has given. */
@@ -149,28 +149,25 @@ final class Evolutions {
                                 unused -> forms.recall(ofBase.table()))
                         .stream()
                         .filter(table -> table.name().equals(whole.former())
-                                && Forms.kindIn(table.shape()).equals(Forms.kindIn(past.shape())))
+                                && KindShape.kindIn(table.shape()).equals(KindShape.kindIn(past.shape())))
                         .map(table -> of(table, ofBase, MappingName.parse(whole.former()), past))
                         .findAny());
     }
 
     static Past ofBase(Past past) {
-        return new Past(Forms.baseShapeIn(past.shape()), past.lineage(), past.since());
+        return new Past(KindShape.baseShapeIn(past.shape()), past.lineage(), past.since());
     }
 
     private static Evolution of(Table table, Evolution ofBase, MappingName former, Past past) {
-        String was = Forms.kindIn(past.shape());
+        String was = KindShape.kindIn(past.shape());
         boolean staysCd = table.kind() instanceof TableKind.Cd
                 && Stream.of(true, false)
                         .anyMatch(old -> new TableKind.Cd(old).toString().equals(was));
-        boolean sameKind = was.equals(Forms.kindIn(table.shape()));
+        boolean sameKind = was.equals(KindShape.kindIn(table.shape()))
+                || (table.derivation() instanceof AggregateForm sums
+                        && was.equals(sums.kindBefore(ofBase.edits()).toString()));
         if (!sameKind && !staysCd) {
-            throw ReplicationException.stop(
-                    new Problem(
-                            table.name(),
-                            "it is kept as `" + was + "`, and would now be kept as `" + Forms.kindIn(table.shape())
-                                    + "`",
-                            "put that back, and add the new mapping at the end of a list. Or run once with `skip: true`, and drop its table at the target"));
+            throw ReplicationException.stop(KindShape.changed(table.name(), was, KindShape.kindIn(table.shape())));
         }
         List<Edit> edits = table.derivation() instanceof Form form ? form.edits(ofBase.edits()) : ofBase.edits();
         if (!sameKind

@@ -1,10 +1,7 @@
 package millrace.engine.kind;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import java.net.URLDecoder;
-import java.net.URLEncoder;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
@@ -18,15 +15,14 @@ import millrace.api.data.Table;
 import millrace.api.data.TableKind;
 import millrace.api.data.TableName;
 import millrace.api.source.Source;
+import millrace.engine.setup.KindShape;
 import millrace.engine.setup.MappingName;
 import millrace.engine.setup.TableOptions;
 import millrace.engine.setup.TableSelection;
 import org.jspecify.annotations.Nullable;
 
-/** Makes the tables that a source's table is mapped to. Each one's shape is its kind, and then its base's shape. */
+/** Makes the tables that a source's table is mapped to. */
 record Forms(Source source, TableSelection selection) {
-    private static final String DERIVED = "derived ";
-
     private record UnitsOfWork(TableKind kind, @Nullable Table base, List<Integer> key) implements Derivation {}
 
     static Table unitsOfWork(String defaultSchema) {
@@ -37,7 +33,7 @@ record Forms(Source source, TableSelection selection) {
                         Ibmsnap.UOW,
                         List.of(),
                         false,
-                        shape(kind, ""),
+                        KindShape.of(kind, ""),
                         List.of())
                 .derived(new UnitsOfWork(kind, null, List.of()));
     }
@@ -52,21 +48,6 @@ record Forms(Source source, TableSelection selection) {
                 .map(Table::base)
                 .distinct()
                 .toList();
-    }
-
-    /** The kind in a stored shape, as it prints. */
-    static String kindIn(String shape) {
-        return shape.startsWith(DERIVED)
-                ? URLDecoder.decode(shape.split(" ", 3)[1], UTF_8)
-                : TableKind.Plain.COPY.toString();
-    }
-
-    static String baseShapeIn(String shape) {
-        return shape.startsWith(DERIVED) ? shape.split(" ", 3)[2] : shape;
-    }
-
-    private static String shape(TableKind kind, String ofBase) {
-        return DERIVED + URLEncoder.encode(kind.toString(), UTF_8) + " " + ofBase;
     }
 
     /** One for each mapping. A first mapping that is a plain copy is the base itself. */
@@ -94,7 +75,7 @@ record Forms(Source source, TableSelection selection) {
 
     private Form form(TableName name, Table base, TableOptions options, Consumer<Problem> problems) {
         TableKind kind = options.kindOrCopy();
-        String shape = shape(kind, base.shape());
+        String shape = KindShape.of(kind, base.shape());
         Requirements needs = new Requirements(base, options, source, problems);
         List<Integer> key = kind instanceof TableKind.History ? needs.key() : List.of();
         if (!needs.check(key)) {

@@ -97,8 +97,11 @@ record MappedLog(Log log, Forms forms, Supplier<Progress> progress, Evolutions e
                     interest.since(), interest.lineage(), interest.wholeOldRows(), interest.wholeNewRows(), reloading);
         }
         List<Integer> key = requireNonNull(table.derivation()).key();
-        boolean oldRows =
-                history.beforeImages() || key.isEmpty() || !table.base().key().containsAll(key);
+        // A CCD's D row shows what was deleted.
+        boolean oldRows = history.beforeImages()
+                || key.isEmpty()
+                || !table.base().key().containsAll(key)
+                || (history instanceof TableKind.Ccd && table.base().fullBeforeImages());
         return new Interest(
                 interest.since(),
                 interest.lineage(),

@@ -26,6 +26,7 @@ import millrace.api.source.Survey;
 import millrace.api.source.TableFilter;
 import millrace.api.target.Progress;
 import millrace.api.target.Target;
+import millrace.engine.setup.KindShape;
 import millrace.engine.setup.MappingName;
 import millrace.engine.setup.TableSelection;
 import org.jspecify.annotations.Nullable;
@@ -80,7 +81,7 @@ public final class MappedSource extends Source.Filter {
 
     @Override
     public boolean hasDrifted(Table table, String formerShape) {
-        return !Forms.isUnitsOfWork(table) && source.hasDrifted(table.base(), Forms.baseShapeIn(formerShape));
+        return !Forms.isUnitsOfWork(table) && source.hasDrifted(table.base(), KindShape.baseShapeIn(formerShape));
     }
 
     @Override

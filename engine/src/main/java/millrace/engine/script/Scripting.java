@@ -51,7 +51,7 @@ public final class Scripting implements AutoCloseable {
     }
 
     /** A stage's row for a transaction is no change of the user's. */
-    Scripts of(Table table) {
+    public Scripts of(Table table) {
         return all.isEmpty() || table.kind().equals(TableKind.Plain.UOW) ? Scripts.NONE : byTable.apply(table);
     }
 

@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
+import millrace.api.connector.Problem;
 import millrace.api.connector.ReplicationException;
 import millrace.api.data.Edit;
 import millrace.api.data.Table;
@@ -18,6 +19,7 @@ import millrace.api.target.TableProgress;
 import millrace.api.target.TableProgress.Phase;
 import millrace.api.target.Target;
 import millrace.engine.report.Reporter;
+import millrace.engine.script.Hook;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +31,7 @@ import org.jspecify.annotations.Nullable;
  * may alter thousands, so they share both.
  */
 final class Alterations {
+    private final Settings settings;
     private final Target target;
     private final Ownership ownership;
     private final Reporter reporter;
@@ -40,7 +43,13 @@ final class Alterations {
     private final Map<TableName, TableProgress> altered = new HashMap<>();
     private @Nullable Alterer open;
 
-    Alterations(Target target, Ownership ownership, Reporter reporter, Map<Table, Definition> definitions) {
+    Alterations(
+            Settings settings,
+            Target target,
+            Ownership ownership,
+            Reporter reporter,
+            Map<Table, Definition> definitions) {
+        this.settings = settings;
         this.target = target;
         this.ownership = ownership;
         this.reporter = reporter;
@@ -108,7 +117,7 @@ final class Alterations {
             if (e.kind() == ReplicationException.Kind.TRANSIENT || revision.ban() != null) {
                 throw e;
             }
-            obstacle = String.valueOf(e.getMessage()).lines().findFirst().orElse("");
+            obstacle = firstLine(e);
         }
         undo();
         ReloadBan ban = revision.ban();
@@ -123,6 +132,13 @@ final class Alterations {
         ReplicationException first = failureOf(revision, (alterer, rework) -> alterer.alter(rework, false));
         if (first != null && !revision.destination().table().kind().isReplacedByLoad()) {
             throw first;
+        }
+        if (first != null && holdsRowsOfScript(revision)) {
+            throw ReplicationException.stop(new Problem(
+                    revision.destination().table().name(),
+                    "the target can alter its copy only by removing the rows, which `onBeforeTruncate` may want kept: "
+                            + firstLine(first),
+                    "save the rows that you need, and empty the copy. It is then altered and loaded"));
         }
         ReplicationException last = first;
         if (first != null && first.kind() == ReplicationException.Kind.REJECTED) {
@@ -141,6 +157,15 @@ final class Alterations {
         if (last != null) {
             throw requireNonNull(first);
         }
+    }
+
+    private boolean holdsRowsOfScript(Revision revision) {
+        return settings.scriptsOf(revision.destination().table()).overrides(Hook.BEFORE_TRUNCATE)
+                && target.holdsRows(revision.destination());
+    }
+
+    private static String firstLine(ReplicationException failure) {
+        return String.valueOf(failure.getMessage()).lines().findFirst().orElse("");
     }
 
     private @Nullable ReplicationException failureOf(Revision revision, BiConsumer<Alterer, Alterer.Rework> way) {

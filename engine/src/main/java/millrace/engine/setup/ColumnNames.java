@@ -1,20 +1,29 @@
 package millrace.engine.setup;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import millrace.api.connector.Problem;
 import millrace.api.data.Edit;
 import millrace.api.data.Facts;
 import millrace.api.data.Table;
+import millrace.api.data.TableKind;
 import millrace.api.target.TableProgress;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The names that {@code rename} gives a table's columns. They are stored with its state: a copy that has a column under both its former
- * name and its present one would keep its older values under the first, and get newer ones under the second.
+ * name and its present one would keep its older values under the first, and get newer ones under the second. A CCD also has
+ * the names of its key's columns stored.
  */
 record ColumnNames(Table table, TableOptions options) {
+    /** No column has this name. */
+    private static final String KEY = "";
+
     ColumnNames(Table table, Settings settings) {
         this(table, settings.tables().optionsOf(table));
     }
@@ -25,7 +34,24 @@ record ColumnNames(Table table, TableOptions options) {
         table.base().columnNames().stream()
                 .filter(column -> !options.nameOf(column).equals(column))
                 .forEach(column -> renames.put(column, options.nameOf(column)));
-        return renames.toString();
+        return (table.kind() instanceof TableKind.Ccd ? renames.putList(KEY, key()) : renames).toString();
+    }
+
+    private List<String> key() {
+        return table.base().namesOf(requireNonNull(table.derivation()).key()).stream()
+                .sorted()
+                .toList();
+    }
+
+    /** The stop for a CCD that would get another key, though the columns of its own are still there. */
+    Optional<Problem> rekeying(@Nullable String stored) {
+        Facts former = Facts.parse(requireNonNullElse(stored, ""));
+        List<String> was = former.list(KEY);
+        return former.has(KEY)
+                        && !was.equals(key())
+                        && table.base().columnNames().containsAll(was)
+                ? Optional.of(KindShape.changed(table.name(), "key: " + was, "key: " + key()))
+                : Optional.empty();
     }
 
     /**
@@ -41,8 +67,8 @@ record ColumnNames(Table table, TableOptions options) {
         UnaryOperator<String> was = column -> former.has(column) ? former.get(column) : column;
         List<String> moved = table.base().columnNames().stream()
                 .filter(column -> !was.apply(column).equals(options.nameOf(column)))
-                .filter(column ->
-                        isHeld(options.nameOf(column)) && !isNew(List.of(column, options.nameOf(column)), edits))
+                .filter(column -> isHeld(options.nameOf(column))
+                        && !isNew(table.kind().isCopy() ? column : options.nameOf(column), edits))
                 .toList();
         List<String> columns = moved.isEmpty() ? List.of() : held.get();
         return moved.stream()
@@ -58,10 +84,10 @@ record ColumnNames(Table table, TableOptions options) {
     }
 
     /** The edit itself gives such a column its name in the copy. A history's edits have that name, and a copy's the source's. */
-    private static boolean isNew(List<String> names, List<Edit> edits) {
+    private static boolean isNew(String name, List<Edit> edits) {
         return edits.stream()
-                .anyMatch(edit -> (edit instanceof Edit.AddColumn add && names.contains(add.name()))
-                        || (edit instanceof Edit.RenameColumn rename && names.contains(rename.to())));
+                .anyMatch(edit -> (edit instanceof Edit.AddColumn add && name.equals(add.name()))
+                        || (edit instanceof Edit.RenameColumn rename && name.equals(rename.to())));
     }
 
     /** Some targets take names that differ only in case for one. */

@@ -3,6 +3,7 @@ package millrace.engine.setup;
 import java.util.List;
 import java.util.Optional;
 import millrace.api.connector.Problem;
+import millrace.api.data.Edit;
 import millrace.api.data.TableKind;
 import millrace.api.data.TableName;
 import millrace.api.source.Evolution;
@@ -29,7 +30,7 @@ record KnownTable(
     void place(Evolution found, @Nullable String stale, Faults faults, Agenda agenda) {
         TableName name = destination.table().name();
         Optional<String> misplaced = misplacement(found);
-        Optional<Problem> clash = misplaced.flatMap(this::misplacementStops);
+        Optional<Problem> clash = misplaced.flatMap(this::misplacementStops).or(() -> rekeying(found));
         if (clash.isPresent()) {
             agenda.problems().add(clash.get());
             return;
@@ -42,8 +43,9 @@ record KnownTable(
         boolean loadsAnyway = emptied || state.phase() == Phase.RELOADING;
         boolean needsLoad = evolution.loss() != null && !loadsAnyway;
         boolean wished = asked == Phase.RELOADING || asked == Phase.SKIPPING || startsOver;
-        ReloadBan ban =
-                wished || loadsAnyway ? null : ban(needsLoad || faults.load().isEmpty());
+        ReloadBan ban = wished || loadsAnyway
+                ? null
+                : ban(evolution, needsLoad || faults.load().isEmpty());
         agenda.problems().addAll(faults.options());
         // What is wrong with a copy that is about to be altered says nothing.
         agenda.problems().addAll(reshaped ? List.of() : faults.write());
@@ -79,8 +81,11 @@ record KnownTable(
         }
     }
 
-    private @Nullable ReloadBan ban(boolean readable) {
+    private @Nullable ReloadBan ban(Evolution evolution, boolean readable) {
         ReloadBan ban = ReloadBan.of(destination.table(), settings);
+        if (ban == null && evolution.isRenamed()) {
+            ban = ReloadBan.ofScripts(destination.table(), settings.scriptsNamed(evolution.former()));
+        }
         return ban == null && (isOnlyFollowed() || !readable) ? ReloadBan.UNLOADABLE : ban;
     }
 
@@ -137,6 +142,14 @@ record KnownTable(
                         destination.table().name(),
                         story + (syncs ? ", in any changes that wait there too" : ", in rows that no load replaces"),
                         "put `rename` back, or first give that column a name that is new to the copy, both there and in `rename`. Nothing is lost"));
+    }
+
+    /** A history's rows say nothing under another key. One that comes from the source comes with a reload. */
+    private Optional<Problem> rekeying(Evolution evolution) {
+        boolean byFile = evolution.loss() == null
+                && state.phase() == Phase.FOLLOWING
+                && evolution.edits().stream().noneMatch(Edit.RenameColumn.class::isInstance);
+        return byFile ? names().rekeying(state.renames()) : Optional.empty();
     }
 
     private ColumnNames names() {

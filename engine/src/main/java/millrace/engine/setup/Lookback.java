@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import millrace.api.connector.Problem;
+import millrace.api.connector.ReplicationException;
 import millrace.api.data.Bookmark;
 import millrace.api.data.Position;
 import millrace.api.data.Table;
@@ -92,10 +93,22 @@ final class Lookback {
                             ? Arrears.areOwed(settings, table, state)
                             : state.phase().isReload() && state.since() != null);
             if (state.hasCopy() && sought) {
+                confirmStillPlain(table, state);
                 pasts.put(name, pastOf(state, follows, log));
             }
         });
         return pasts;
+    }
+
+    /** With no kind left in the file, nothing wraps the source that would notice that this table had one. */
+    private void confirmStillPlain(@Nullable Table table, TableProgress state) {
+        String was = KindShape.kindIn(state.shape());
+        if (table != null
+                && !settings.tables().derives()
+                && !was.equals(table.kind().toString())) {
+            throw ReplicationException.stop(
+                    KindShape.changed(table.name(), was, table.kind().toString()));
+        }
     }
 
     /** Whether a table may have been renamed at the source and in the file alike. A history then has to follow it. */

@@ -62,8 +62,12 @@ public final class Mappings {
                 nameOf(table, options),
                 Map.of(),
                 ofColumns(table, types),
-                settings.unfitValues() == Settings.UnfitValues.SET_NULL,
-                settings.onError() == Settings.OnError.QUARANTINE);
+                // A base aggregate goes on from its stored totals, and no retry brings back a row that was to be
+                // appended.
+                settings.unfitValues() == Settings.UnfitValues.SET_NULL
+                        && !(table.kind() instanceof TableKind.Aggregate sums && sums.base()),
+                settings.onError() == Settings.OnError.QUARANTINE
+                        && !table.kind().appends());
     }
 
     private static @Nullable String nameOf(Table table, TableOptions options) {

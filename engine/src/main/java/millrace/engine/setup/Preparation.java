@@ -121,7 +121,7 @@ public final class Preparation {
                     || !agenda.busy().equals(first.busy())) {
                 continue;
             }
-            new Reviser(agenda, source, target, ownership, reporter).run();
+            new Reviser(settings, agenda, source, target, ownership, reporter).run();
             drop(agenda.dropped(), progress.tables());
             Requests requests = progress.requests();
             List<Destination> retried = agenda.destinations().stream()

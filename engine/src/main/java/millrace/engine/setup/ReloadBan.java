@@ -2,7 +2,9 @@ package millrace.engine.setup;
 
 import millrace.api.connector.Problem;
 import millrace.api.data.Table;
+import millrace.api.data.TableKind;
 import millrace.api.data.TableName;
+import millrace.engine.script.Scripts;
 import org.jspecify.annotations.Nullable;
 
 /** Why a table is loaded again only when a user asks for that. */
@@ -26,7 +28,13 @@ public enum ReloadBan {
         if (settings.loadOf(table) == Settings.LoadMode.NONE) {
             return LOAD_NONE;
         }
-        return table.kind().isReplacedByLoad() && settings.scriptsOf(table).wouldLoseKeptRows() ? KEPT_ROWS : null;
+        return ofScripts(table, settings.scriptsOf(table));
+    }
+
+    /** A history keeps its rows, but a reload has its subscribers load theirs anew. */
+    static @Nullable ReloadBan ofScripts(Table table, Scripts scripts) {
+        boolean hasRows = table.kind().isCopy() || table.kind() instanceof TableKind.History;
+        return hasRows && scripts.wouldLoseKeptRows() ? KEPT_ROWS : null;
     }
 
     /** The stop for a table that needs a reload. */

@@ -65,17 +65,20 @@ record Retry(Source source, Target target, Ownership ownership, Log log, Scripti
 
     private void retry(Destination destination, Applier applier, FetchedRows fetched, Position applied) {
         TableName table = destination.table().name();
+        boolean keepsRows = scripting.of(destination.table()).keepsRows();
         String last = "";
         // What is refused again comes back with a later id, so this counts.
         for (long left = ownership.progress().quarantined().getOrDefault(table, 0L); left > 0; left -= AT_ONCE) {
             List<String> done = new ArrayList<>();
             for (RefusedRows refused : ownership.refused(destination, last, (int) Math.min(left, AT_ONCE))) {
                 last = refused.id();
-                refused.keys().stream()
+                List<Step.Batch> steps = refused.keys().stream()
                         .map(key -> step(destination.table(), key, fetched.fetch(destination.table(), key)))
                         .sorted(Comparator.comparing(batch -> batch.action() == Step.Action.INSERT))
-                        .forEach(batch -> applier.applyOrExplain(List.of(batch)));
-                if (!refused.keys().isEmpty()) {
+                        .toList();
+                // A row that the source lacks may be a kept one.
+                if (!steps.isEmpty() && !(keepsRows && steps.get(0).action() == Step.Action.PURGE)) {
+                    steps.forEach(batch -> applier.applyOrExplain(List.of(batch)));
                     done.add(refused.id());
                 }
             }

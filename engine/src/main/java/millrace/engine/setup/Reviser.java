@@ -16,7 +16,7 @@ import millrace.api.target.Target;
 import millrace.engine.report.Reporter;
 
 /** Carries out an agenda's revisions. Those that touch a copy go to {@link Renames} and {@link Alterations}. */
-record Reviser(Agenda agenda, Source source, Target target, Ownership ownership, Reporter reporter) {
+record Reviser(Settings settings, Agenda agenda, Source source, Target target, Ownership ownership, Reporter reporter) {
     void run() {
         List<Revision> renames = new ArrayList<>();
         List<Revision> alterations = new ArrayList<>();
@@ -40,7 +40,7 @@ record Reviser(Agenda agenda, Source source, Target target, Ownership ownership,
             new Renames(target, ownership).run(renames);
         }
         if (!alterations.isEmpty()) {
-            new Alterations(target, ownership, reporter, definitionsOf(alterations)).run(alterations);
+            new Alterations(settings, target, ownership, reporter, definitionsOf(alterations)).run(alterations);
         }
     }
 

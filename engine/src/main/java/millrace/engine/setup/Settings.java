@@ -7,6 +7,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import millrace.api.data.Operation;
 import millrace.api.data.Table;
+import millrace.api.data.TableName;
 import millrace.api.target.Pace;
 import millrace.engine.load.Filling;
 import millrace.engine.script.Script;
@@ -127,6 +128,15 @@ public record Settings(
 
     public Scripts scriptsOf(Table table) {
         return scriptsOf(tables.optionsOf(table));
+    }
+
+    /** For a mapping's stored name. That does not tell whether its schema is the default one, so both count. */
+    public Scripts scriptsNamed(TableName mapping) {
+        MappingName name = MappingName.parse(mapping);
+        return Scripts.of(Stream.of(true, false)
+                .flatMap(inDefaultSchema -> Stream.ofNullable(
+                        tables.mappingsOf(name.table(), inDefaultSchema).get(name.label())))
+                .<@Nullable Script>flatMap(options -> scriptsOf(options).all().stream()));
     }
 
     public Scripts scriptsOf(TableOptions mapping) {

@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import millrace.api.data.Edit;
 import millrace.api.data.TableName;
 import millrace.api.source.Definition;
@@ -87,8 +88,9 @@ final class TopicAlterer implements Alterer {
         Destination destination = rework.destination();
         if (edit instanceof Edit.AddColumn add) {
             // A consumer may have seen no record without the former column, or never drop one.
-            return !rework.edits().contains(new Edit.DropColumn(add.name()))
-                    && !storedDropped(rework).contains(add.name())
+            return Stream.of(add.name(), destination.mapping().nameOf(add.name()))
+                            .noneMatch(name -> rework.edits().contains(new Edit.DropColumn(name))
+                                    || storedDropped(rework).contains(name))
                     && (add.fill() == null || defaultOf(add, rework).isPresent());
         } else if (edit instanceof Edit.Retype retype) {
             // A key's schema is part of its bytes.
