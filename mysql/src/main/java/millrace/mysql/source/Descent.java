@@ -161,12 +161,17 @@ final class Descent {
         return found.withLineage(later.toString(), Map.of());
     }
 
-    private Evolution fit(TableName former, BinlogPosition accounted, IntFunction<Row> defaults) {
-        Outline before = then.outline(name -> "was " + name);
-        if (!lines.keySet()
+    /** Whether the statements so far lead to the table's present columns. */
+    boolean explainsColumns() {
+        return lines.keySet()
                 .equals(now.columns().stream()
                         .map(column -> Naming.ignoringCase(column.name()))
-                        .collect(Collectors.toSet()))) {
+                        .collect(Collectors.toSet()));
+    }
+
+    private Evolution fit(TableName former, BinlogPosition accounted, IntFunction<Row> defaults) {
+        Outline before = then.outline(name -> "was " + name);
+        if (!explainsColumns()) {
             return concludeUnread(former);
         }
         Outline after = now.outline(name -> lineOf(name).id);

@@ -149,7 +149,15 @@ final class Evolver {
         }
         Descent descent = new Descent(table, Shape.parse(past.shape()), pending);
         statements.forEach(descent::play);
-        statements.stream().findFirst().ifPresent(first -> descent.wasOnce(ahead.namesBefore(former, first)));
+        Map<TableName, BinlogPosition> names =
+                statements.isEmpty() ? Map.of() : ahead.namesBefore(former, statements.get(0));
+        if (since == null && !names.isEmpty() && !descent.explainsColumns()) {
+            // A copy takes its table's new name first, and only then what was done under the former one.
+            descent = new Descent(table, Shape.parse(past.shape()), pending);
+            ahead.under(names, statements.get(0), pending).forEach(descent::play);
+            statements.forEach(descent::play);
+        }
+        descent.wasOnce(names);
         BinlogStream.Context now = ahead.context();
         return now == null
                 ? descent.concludeUnread(former)
@@ -165,6 +173,16 @@ final class Evolver {
                     .filter(entry -> concerns(entry, table)
                             && !pending.accountsFor(entry.end())
                             && (since == null || !since.covers(entry.end())))
+                    .toList();
+        }
+
+        /** Those before the {@code first} that a copy has yet to take, while its table had one of these names. */
+        List<DdlHistory.Entry> under(Map<TableName, BinlogPosition> names, DdlHistory.Entry first, Lineage pending) {
+            return entries.subList(0, entries.indexOf(first)).stream()
+                    .filter(entry -> !pending.accountsFor(entry.end())
+                            && names.entrySet().stream()
+                                    .anyMatch(name -> concerns(entry, name.getKey())
+                                            && name.getValue().covers(entry.end())))
                     .toList();
         }
 
