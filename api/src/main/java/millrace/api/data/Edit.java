@@ -99,6 +99,9 @@ public sealed interface Edit {
 
     /** Something that only its own engine's definition tells, such as a new label or partition. */
     record Redefine(String what) implements Edit {
+        /** Stands for renames in a circle. The other edits then go by the columns' names. */
+        public static final Edit SWAP = new Redefine("columns have taken one another's names");
+
         @Override
         public String toString() {
             return what;

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import millrace.api.data.Edit;
 import org.jspecify.annotations.Nullable;
 
@@ -39,7 +40,8 @@ public record Outline(List<Field> fields, List<String> key, List<Set<String>> un
     /** What leads from the former to this one. New columns have no fill yet. */
     public List<Edit> editsFrom(Outline former) {
         if (swapsNames(former)) {
-            return byName().editsFrom(former.byName());
+            return Stream.concat(byName().editsFrom(former.byName()).stream(), Stream.of(Edit.Redefine.SWAP))
+                    .toList();
         }
         List<Edit> edits = new ArrayList<>();
         List<Set<String>> left = new ArrayList<>(unique.stream().map(this::ids).toList());
