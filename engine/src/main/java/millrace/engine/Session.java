@@ -109,7 +109,10 @@ final class Session {
         sidelines.collect(source);
         Preparation preparation =
                 new Preparation(run.settings, source, target, ownership, run.reporter, sidelines, run.scripting);
-        Optional.ofNullable(sync).ifPresent(both -> preparation.beforeRows(both::capture));
+        Optional.ofNullable(sync).ifPresent(both -> {
+            preparation.beforeChanges(both::clear);
+            preparation.beforeRows(both::capture);
+        });
         Preparation.Ready ready = suspicions.settleBy(preparation);
         if (!source.hasLog()) {
             WithoutLog.end(run, ready);

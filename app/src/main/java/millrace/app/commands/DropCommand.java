@@ -2,7 +2,7 @@ package millrace.app.commands;
 
 import java.io.IOException;
 import java.util.Optional;
-import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 import millrace.api.connector.Problem;
 import millrace.api.connector.ReplicationException;
 import millrace.api.target.Progress;
@@ -43,8 +43,7 @@ public final class DropCommand extends ReplicationCommand {
                 boolean wasSetUp = progress.bookmark() != null;
                 Optional<WayBack> wayBack = Optional.ofNullable(spec.wayBack(progress));
                 if (!force) {
-                    wayBack.ifPresent(
-                            back -> refuseIfAnyWait(() -> back.countWaiting(source, target, spec.settings())));
+                    wayBack.ifPresent(back -> refuseIfAnyWait(() -> back.countWaiting(target)));
                 }
                 target.drop(id -> {
                     wayBack.ifPresent(back -> back.drop(target));
@@ -62,10 +61,10 @@ public final class DropCommand extends ReplicationCommand {
     }
 
     /** A replication whose log cannot be read has to be dropped, so that is only a warning. */
-    private void refuseIfAnyWait(LongSupplier count) {
-        long waiting = 0;
+    private void refuseIfAnyWait(Supplier<Optional<Long>> count) {
+        Optional<Long> waiting = Optional.of(0L);
         try {
-            waiting = count.getAsLong();
+            waiting = count.get();
         } catch (ReplicationException e) {
             if (e.kind() == ReplicationException.Kind.TRANSIENT) {
                 throw e;
@@ -73,11 +72,12 @@ public final class DropCommand extends ReplicationCommand {
             console.warn(
                     "The source may lack some of the target's changes, whose log cannot be read: " + e.getMessage());
         }
-        if (waiting > 0) {
+        if (waiting.isEmpty() || waiting.get() > 0) {
             throw ReplicationException.stop(new Problem(
                     null,
-                    "the source lacks " + Words.count(waiting, "change")
-                            + " of the target, and would never get any that waits",
+                    "the source lacks "
+                            + waiting.map(changes -> Words.count(changes, "change"))
+                                    .orElse("some changes") + " of the target, and would never get any that waits",
                     "give `millrace run FILE --once` first, or drop it with `--force`"));
         }
     }

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import millrace.api.connector.Problem;
 import millrace.api.connector.ReplicationException;
 import millrace.api.data.TableName;
@@ -35,7 +36,8 @@ public final class RefreshCommand extends ReplicationCommand {
 
     @Option(
             names = "--skip-changes",
-            description = "Have the histories of these tables go without the changes that wait in the log.")
+            description =
+                    "Go without these tables' changes that wait: for their histories, or with mode: sync at the target.")
     boolean skipChanges;
 
     public RefreshCommand(Console console) {
@@ -49,14 +51,15 @@ public final class RefreshCommand extends ReplicationCommand {
             throw new WrongInputException("name the tables to refresh after the file, or give --all, but not both");
         }
         Topology topology = arguments.read();
-        RefreshScope.refuseUnknown(names, topology.targets());
+        RefreshScope.refuseUnknown(names, skipChanges, topology.targets());
         return forEach(all ? topology.all() : topology.targets(), spec -> call(spec, names));
     }
 
     private int call(ReplicationSpec spec, List<String> names) {
         List<TableName> tables = spec.endpoints()
                 .withBoth((source, target) -> RefreshScope.find(names, skipChanges, spec, source, target));
-        if (!all && tables.isEmpty()) {
+        List<TableName> left = skipChanges ? RefreshScope.leftBehind(names, spec) : List.of();
+        if (!all && tables.isEmpty() && left.isEmpty()) {
             console.print("It has none of these tables.");
             return 0;
         }
@@ -76,11 +79,12 @@ public final class RefreshCommand extends ReplicationCommand {
                         .withBoth((source, target) -> RefreshScope.allIfOneKeepsChanges(spec, source, target));
             }
         }
+        List<TableName> asked = Stream.concat(tables.stream(), left.stream()).toList();
         if (!Reloading.carryOut(
                 spec,
-                tables.isEmpty()
+                asked.isEmpty()
                         ? new Requests(Map.of(), true)
-                        : Reloading.of(tables, skipChanges ? Phase.SKIPPING : Phase.RELOADING),
+                        : Reloading.of(asked, skipChanges ? Phase.SKIPPING : Phase.RELOADING),
                 console)) {
             return 1;
         }
@@ -95,8 +99,13 @@ public final class RefreshCommand extends ReplicationCommand {
             throw ReplicationException.stop(
                     new Problem(null, unloaded + " cannot be replicated at present", "`millrace check` says why"));
         }
-        console.print("Refreshed "
-                + (all ? "every table" : tables.stream().map(String::valueOf).collect(joining(", "))) + ".");
+        left.forEach(table -> console.print("Went on without the target's changes to " + table + "."));
+        if (all || !tables.isEmpty()) {
+            console.print("Refreshed "
+                    + (all
+                            ? "every table"
+                            : tables.stream().map(String::valueOf).collect(joining(", "))) + ".");
+        }
         return 0;
     }
 }

@@ -8,12 +8,14 @@ import millrace.api.data.Table;
 import millrace.api.data.TableKind;
 import millrace.api.data.TableName;
 import millrace.api.source.Source;
+import millrace.api.source.Survey;
 import millrace.api.target.Pause;
 import millrace.api.target.Progress;
 import millrace.api.target.Target;
 import millrace.app.file.ReplicationSpec;
 import millrace.app.file.WrongInputException;
 import millrace.engine.Checkup;
+import millrace.engine.setup.Conduct;
 import millrace.engine.setup.MappingName;
 import millrace.engine.verify.Verifier;
 
@@ -22,7 +24,7 @@ final class RefreshScope {
     private RefreshScope() {}
 
     /** Each of a list of targets may lack some of the tables. One that cannot be reached may have any, and says so in its turn. */
-    static void refuseUnknown(List<String> names, List<ReplicationSpec> targets) {
+    static void refuseUnknown(List<String> names, boolean skipChanges, List<ReplicationSpec> targets) {
         List<String> unknown = new ArrayList<>(names);
         try {
             for (ReplicationSpec spec : targets) {
@@ -30,6 +32,9 @@ final class RefreshScope {
                         ? List.of()
                         : spec.endpoints().withBoth((source, target) -> tablesOf(spec, source, target));
                 unknown.removeIf(name -> tables.stream().anyMatch(table -> isNamed(table, name)));
+                if (skipChanges) {
+                    unknown.removeIf(name -> !leftBehind(List.of(name), spec).isEmpty());
+                }
             }
         } catch (ReplicationException e) {
             return;
@@ -64,6 +69,23 @@ final class RefreshScope {
             }
         }
         return found;
+    }
+
+    /** Under sync, changes may wait for a table that the source or the file no longer has under its stored name. */
+    static List<TableName> leftBehind(List<String> names, ReplicationSpec spec) {
+        if (names.isEmpty() || spec.settings().conduct().mode() != Conduct.Mode.SYNC) {
+            return List.of();
+        }
+        return spec.endpoints().withBoth((source, target) -> {
+            Progress progress = progressOf(target);
+            Survey survey = source.survey(spec.settings().tables(), progress.id());
+            return progress.tables().keySet().stream()
+                    .filter(table -> names.contains(table.toString())
+                            || (table.schema().equals(survey.defaultSchema()) && names.contains(table.name())))
+                    .filter(table -> survey.tables().stream()
+                            .noneMatch(present -> present.name().equals(table)))
+                    .toList();
+        });
     }
 
     /** To open the log anew would cost a history the changes that are made meanwhile, so the tables are asked for by name instead. */

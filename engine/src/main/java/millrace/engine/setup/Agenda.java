@@ -34,6 +34,7 @@ import org.jspecify.annotations.Nullable;
  * @param dropped tables that the source no longer has, and for which nothing more can be done
  * @param blocked tables that cannot be replicated as they are. The others go on without them.
  * @param forgotten tables with stored state that are no longer wanted
+ * @param stranded under sync, by their stored names, the tables that stop the run if changes wait for them at the target
  * @param uncapturable replicated tables that the log can no longer describe
  * @param idleEntries in words, what under {@code tables} has no effect on a new replication
  * @param problems what stops the run
@@ -50,6 +51,7 @@ public record Agenda(
         Set<TableName> dropped,
         Map<Table, List<Problem>> blocked,
         Set<TableName> forgotten,
+        Map<TableName, Problem> stranded,
         Set<TableName> uncapturable,
         List<String> idleEntries,
         List<Problem> problems) {
@@ -75,6 +77,7 @@ public record Agenda(
                 new TreeSet<>(),
                 new LinkedHashMap<>(),
                 new TreeSet<>(),
+                new HashMap<>(),
                 new HashSet<>(),
                 new ArrayList<>(),
                 new ArrayList<>());

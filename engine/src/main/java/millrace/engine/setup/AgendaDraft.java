@@ -109,6 +109,9 @@ final class AgendaDraft {
                         .filter(destination -> settings.loadOf(destination.table()) != LoadMode.NONE)
                         .toList()));
         checkLinkedReloads();
+        if (progress != null && lookback.syncs()) {
+            new Strandings(lookback, source.log(progress.id()), agenda).find(stored, evolutions.values());
+        }
         return agenda;
     }
 

@@ -1,12 +1,14 @@
 package millrace.engine.setup;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElseGet;
 
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import millrace.api.connector.Problem;
 import millrace.api.connector.ReplicationException;
@@ -111,10 +113,10 @@ final class Lookback {
         }
     }
 
-    /** Whether a table may have been renamed at the source and in the file alike. A history then has to follow it. */
+    /** Whether a table may have been renamed at the source and in the file alike. A history, or a copy that takes writes, then has to follow it. */
     private boolean mayHaveLeftTheFile(TableName mapping) {
         TableName table = MappingName.parse(mapping).table();
-        return settings.tables().derives() && !atSource.containsKey(table) && !isSkipped(table);
+        return (settings.tables().derives() || syncs()) && !atSource.containsKey(table) && !isSkipped(table);
     }
 
     /** A history in arrears is a cause for doubt too: it may have taken a new name that the log has yet to come to. */
@@ -122,9 +124,13 @@ final class Lookback {
         boolean inArrears = survey.tables().stream()
                 .anyMatch(table -> stored.containsKey(table.name())
                         && Arrears.areOwed(settings, table, requireNonNull(stored.get(table.name()))));
+        // A reload would pass over the DDL that tells whose changes wait at a branch.
+        boolean reloadsBranch = syncs() && !requireNonNull(progress).requests().isEmpty();
         Map<Table, Evolution> evolutions = new LinkedHashMap<>();
-        log.evolve(survey.tables(), pasts, applied(log), doubt || inArrears).stream()
-                .filter(evolution -> isWanted(evolution.former()) || hasHistory(evolution.table()))
+        log.evolve(survey.tables(), pasts, applied(log), doubt || inArrears || reloadsBranch).stream()
+                .filter(evolution -> isWanted(evolution.former())
+                        || hasHistory(evolution.table())
+                        || (syncs() && !evolution.departed()))
                 .forEach(evolution -> evolutions.put(evolution.table(), evolution));
         return evolutions;
     }
@@ -167,7 +173,21 @@ final class Lookback {
         return settings.tables().wants(name, isInDefaultSchema(name));
     }
 
-    private boolean isSkipped(TableName name) {
+    boolean syncs() {
+        return settings.conduct().mode() == Conduct.Mode.SYNC;
+    }
+
+    boolean isAtSource(TableName name) {
+        return atSource.containsKey(name);
+    }
+
+    /** The other name under which the source now has the table of this state, if any. */
+    Optional<TableName> newName(TableName former, TableProgress state, Log log) {
+        return log.presentName(former, pastOf(state, false, log), requireNonNullElseGet(applied(log), log::end))
+                .filter(name -> !name.equals(former) && isAtSource(name));
+    }
+
+    boolean isSkipped(TableName name) {
         return settings.tables().skips(name, isInDefaultSchema(name));
     }
 

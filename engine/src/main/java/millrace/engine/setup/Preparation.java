@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import millrace.api.connector.Problem;
@@ -46,6 +47,7 @@ public final class Preparation {
     private final Reporter reporter;
     private final Sidelines sidelines;
     private final Scripting scripting;
+    private BiConsumer<Agenda, Progress> beforeChanges = (agenda, progress) -> {};
     private Runnable beforeRows = () -> {};
 
     /** The reloads that go on beside the other tables. */
@@ -91,6 +93,11 @@ public final class Preparation {
             Map<Table, TableProgress> tables,
             List<Destination> inArrears) {}
 
+    /** Has this done with each agenda, before any of it is carried out. */
+    public void beforeChanges(BiConsumer<Agenda, Progress> action) {
+        beforeChanges = action;
+    }
+
     /** Has this done once a load's tables are created, and before it writes a row. */
     public void beforeRows(Runnable action) {
         beforeRows = action;
@@ -112,6 +119,7 @@ public final class Preparation {
             if (sidelines.keepOnly(first.busy())) {
                 continue;
             }
+            beforeChanges.accept(first, progress);
             Bookmark bookmark = open(log, first, progress);
             // Opening the log is part of a table's shape, so the shape to store is the one seen after it.
             boolean quiet = first.fresh().isEmpty() && first.revisions().isEmpty() && progress.bookmark() != null;
@@ -120,6 +128,9 @@ public final class Preparation {
                     || !names(agenda).equals(names(first))
                     || !agenda.busy().equals(first.busy())) {
                 continue;
+            }
+            if (!quiet) {
+                beforeChanges.accept(agenda, progress);
             }
             new Reviser(settings, agenda, source, target, ownership, reporter).run();
             drop(agenda.dropped(), progress.tables());

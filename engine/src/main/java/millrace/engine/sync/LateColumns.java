@@ -25,20 +25,23 @@ import millrace.api.target.Mapping;
 import millrace.api.target.Target;
 
 /**
- * The hub's {@code NOT NULL} columns that were added after some of the changes that wait. Such a change is read in its former shape, so that
- * an update leaves the column alone and an insert gets its default. Where there is none, it gets the zero of its type.
+ * The hub's columns that were added after some of the changes that wait. Such a change is read in its former shape, so that
+ * an update leaves the column alone and an insert gets its default. Where a {@code NOT NULL} one has none, it gets the zero of its type.
  *
  * @param added for a copy that is read in its present shape, such columns' indexes there, each with a position by which it was added
  * @param required for one that is read in a former shape, those that have no default
  */
 record LateColumns(Map<Integer, Position> added, List<Column> required) {
     /** For each of the hub's columns, {@code places} has its index in the reading's logged shape, or -1. */
-    static LateColumns of(Table table, Shapes.Reading reading, List<Integer> places, Target hub) {
+    static LateColumns of(Table table, Shapes.Reading reading, List<Integer> places, boolean reloaded, Target hub) {
+        // A column that was added in place has its older rows' value in the lineage. Past the former shapes, a NULL is
+        // the application's.
+        boolean trustsNulls = !reloaded || reading.outgrown();
         LateColumns late = new LateColumns(new HashMap<>(), new ArrayList<>());
         for (int index = 0; index < places.size(); index++) {
             Column column = table.columns().get(index);
             int place = places.get(index);
-            if (column.nullable() || column.generated()) {
+            if (column.generated() || (column.nullable() && trustsNulls)) {
                 continue;
             }
             Position by = place < 0
@@ -46,7 +49,7 @@ record LateColumns(Map<Integer, Position> added, List<Column> required) {
                     : reading.added().get(reading.logged().columns().get(place).name());
             if (by != null) {
                 late.added.put(place, by);
-            } else if (place < 0 && needsValue(table, column, hub)) {
+            } else if (place < 0 && !column.nullable() && needsValue(table, column, hub)) {
                 late.required.add(column);
             }
         }
@@ -62,7 +65,7 @@ record LateColumns(Map<Integer, Position> added, List<Column> required) {
                 .isEmpty();
     }
 
-    /** Fails as a stream does, if a change of the branch's log has a NULL only because it is older than its column. */
+    /** Fails as a stream does, if a change of the branch's log may have a NULL only because it is older than its column. */
     void requireShape(RowChange change) {
         Row row = added.isEmpty() ? null : change.after();
         if (row != null) {

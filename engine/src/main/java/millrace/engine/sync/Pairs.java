@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import millrace.api.connector.Problem;
@@ -21,6 +22,7 @@ import millrace.api.target.Destination;
 import millrace.api.target.Inspection;
 import millrace.api.target.Target;
 import millrace.engine.setup.Settings;
+import millrace.engine.setup.Strandings;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,14 +38,24 @@ record Pairs(List<Pair> all, List<Destination> atHub, List<Problem> problems) {
                 tables.stream()
                         .map(table -> Shapes.Reading.of(table, StillLog.Always.NOW, ""))
                         .toList(),
+                table -> false,
                 source,
                 hub,
                 settings);
     }
 
-    /** The same, where some may be read in a former shape. */
+    /**
+     * The same, where some may be read in a former shape.
+     *
+     * @param reloaded whether one of the hub's tables may have been loaded after a change that waits
+     */
     static Pairs reading(
-            List<Destination> copies, List<Shapes.Reading> readings, Peer source, Target hub, Settings settings) {
+            List<Destination> copies,
+            List<Shapes.Reading> readings,
+            Predicate<Table> reloaded,
+            Peer source,
+            Target hub,
+            Settings settings) {
         Pairs pairs = new Pairs(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
         Map<String, Shapes.Reading> byName = new HashMap<>();
         readings.forEach(reading -> byName.put(reading.present().name().toString(), reading));
@@ -53,7 +65,7 @@ record Pairs(List<Pair> all, List<Destination> atHub, List<Problem> problems) {
             if (name == null) {
                 throw ReplicationException.retry("the target no longer has " + copy.name());
             }
-            pairs.pair(copy, requireNonNull(byName.get(name)), source, hub, settings)
+            pairs.pair(copy, requireNonNull(byName.get(name)), reloaded.test(copy.table()), source, hub, settings)
                     .ifPresent(pair -> {
                         pairs.all.add(pair);
                         copyOf.put(pair, copy);
@@ -83,7 +95,12 @@ record Pairs(List<Pair> all, List<Destination> atHub, List<Problem> problems) {
     }
 
     private Optional<Pair> pair(
-            Destination copy, Shapes.Reading reading, Peer source, Target hubTarget, Settings settings) {
+            Destination copy,
+            Shapes.Reading reading,
+            boolean reloaded,
+            Peer source,
+            Target hubTarget,
+            Settings settings) {
         Table logged = reading.present();
         Table hub = copy.table();
         List<String> names = logged.columns().stream().map(Column::name).toList();
@@ -121,7 +138,7 @@ record Pairs(List<Pair> all, List<Destination> atHub, List<Problem> problems) {
             }
         }
         if (hub.key().stream().map(placesIn(reading, places)::get).anyMatch(place -> place < 0)) {
-            problem(hub, "the target changed its rows before it had this key", Uplink.ANEW);
+            problem(hub, "the target changed its rows before it had this key", Strandings.skipping(hub.name()));
         }
         return problems.size() > before
                 ? Optional.empty()
@@ -130,7 +147,7 @@ record Pairs(List<Pair> all, List<Destination> atHub, List<Problem> problems) {
                         logged,
                         reading.logged(),
                         placesIn(reading, places),
-                        LateColumns.of(hub, reading, placesIn(reading, places), hubTarget),
+                        LateColumns.of(hub, reading, placesIn(reading, places), reloaded, hubTarget),
                         foldings,
                         settings.conflictRuleOf(hub)));
     }
@@ -140,7 +157,7 @@ record Pairs(List<Pair> all, List<Destination> atHub, List<Problem> problems) {
         List<String> names =
                 reading.logged().columns().stream().map(Column::name).toList();
         return reading.present().namesOf(presentPlaces).stream()
-                .map(name -> names.indexOf(reading.formerNames().getOrDefault(name, name)))
+                .map(name -> names.indexOf(reading.formerNames().getOrDefault(name, "")))
                 .toList();
     }
 

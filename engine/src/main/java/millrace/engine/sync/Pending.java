@@ -1,31 +1,25 @@
 package millrace.engine.sync;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import millrace.api.data.Commit;
 import millrace.api.data.Event;
 import millrace.api.data.Operation;
-import millrace.api.data.Position;
 import millrace.api.data.Row;
 import millrace.api.data.RowChange;
 import millrace.api.data.Table;
 import millrace.api.data.Transaction;
 import millrace.api.data.Truncation;
 import millrace.api.source.Interest;
-import millrace.api.source.Snapshot;
 import millrace.api.source.Source;
 import millrace.api.target.Destination;
-import millrace.api.target.Pause;
 import millrace.api.target.Progress;
 import millrace.api.target.TableProgress;
 import millrace.api.target.Target;
@@ -41,11 +35,7 @@ public final class Pending implements AutoCloseable {
     private final MarkedSource branch;
     private final List<Pair> pairs = new ArrayList<>();
     private final Map<Table, Interest> interests = new HashMap<>();
-    private String logId = "";
-    private @Nullable Position from;
-
-    /** While a process has the branch's log, only the part after a snapshot is ours to read. */
-    private @Nullable Snapshot snapshot;
+    private @Nullable Unsettled unsettled;
 
     public Pending(WayBack back) {
         this.back = back;
@@ -59,67 +49,40 @@ public final class Pending implements AutoCloseable {
             if (progress == null || progress.bookmark() == null) {
                 return;
             }
-            logId = progress.id();
-            List<Table> logged = branch.survey(Uplink.named(copies), logId).tables();
+            List<Table> logged =
+                    branch.survey(Uplink.named(copies), progress.id()).tables();
             pairs.addAll(Pairs.of(copies, logged, ((MarkedSource) source).peer(), hub, settings)
                     .all());
-            BooleanSupplier flows = () -> {
-                Progress now = target.progress();
-                return now != null && now.running() && now.pause() != Pause.HELD;
-            };
-            Snapshot taken = flows.getAsBoolean() ? branch.snapshot(logged, 1) : null;
-            if (taken != null && back.awaitSettled(flows)) {
-                snapshot = taken;
-            } else if (taken != null) {
-                taken.close();
+            Unsettled log = Unsettled.open(back, branch, hub, target, logged);
+            unsettled = log;
+            for (Pair pair : pairs) {
+                TableProgress state = log.progress().tables().get(pair.logged.name());
+                interests.put(pair.logged, new Interest(log.from(), state == null ? "" : state.lineage(), true));
             }
-            follow(requireNonNullElse(hub.progress(), progress));
-        }
-    }
-
-    private void follow(Progress progress) {
-        Position start = snapshot != null
-                ? snapshot.position()
-                : branch.log(logId).position(requireNonNull(progress.bookmark()).position());
-        from = start;
-        for (Pair pair : pairs) {
-            TableProgress state = progress.tables().get(pair.logged.name());
-            interests.put(pair.logged, new Interest(start, state == null ? "" : state.lineage(), true));
         }
     }
 
     /** Hands over a delete of each row that they change, or a truncation, as events of the hub's tables. */
     public void read(Consumer<Event> events) {
-        Position end = branch.peer().flushedEnd();
-        if (from == null || from.covers(end)) {
-            return;
+        if (unsettled != null) {
+            Map<Table, Pair> byLogged = pairs.stream().collect(Collectors.toMap(pair -> pair.logged, pair -> pair));
+            unsettled.read(interests, event -> raise(event, byLogged, events), row -> give(row, events));
         }
-        Map<Table, Pair> byLogged = pairs.stream().collect(Collectors.toMap(pair -> pair.logged, pair -> pair));
-        try (MarkedStream stream = snapshot == null
-                ? branch.follow(logId, back.id(), from, interests)
-                : branch.branch(logId, back.id(), snapshot, interests)) {
-            for (Event event = null;
-                    !(event instanceof Commit commit && commit.position().covers(end)); ) {
-                event = stream.next();
-                if (event instanceof Truncation truncation) {
-                    List<Table> emptied = truncation.tables().stream()
-                            .map(table -> requireNonNull(byLogged.get(table.table())).hub)
-                            .toList();
-                    events.accept(new Truncation(Truncation.Emptied.whole(emptied), truncation.transaction()));
-                } else if (event instanceof RowChange change && stream.isMark(change)) {
-                    MarkedStream.Mark mark = stream.read(change);
-                    if (mark.own() && mark.note() instanceof Note.Resend evicted) {
-                        evicted.rows().forEach(row -> give(row, events));
-                    }
-                } else if (event instanceof RowChange change) {
-                    Pair pair = requireNonNull(byLogged.get(change.table()));
-                    RowChange raised = pair.raise(change);
-                    Stream.concat(Stream.of(raised.identity()), Stream.ofNullable(raised.after()))
-                            .map(row -> pair.name(pair.rising, row))
-                            .distinct()
-                            .forEach(row -> give(row, events));
-                }
-            }
+    }
+
+    private void raise(Event event, Map<Table, Pair> byLogged, Consumer<Event> events) {
+        if (event instanceof Truncation truncation) {
+            List<Table> emptied = truncation.tables().stream()
+                    .map(table -> requireNonNull(byLogged.get(table.table())).hub)
+                    .toList();
+            events.accept(new Truncation(Truncation.Emptied.whole(emptied), truncation.transaction()));
+        } else if (event instanceof RowChange change) {
+            Pair pair = requireNonNull(byLogged.get(change.table()));
+            RowChange raised = pair.raise(change);
+            Stream.concat(Stream.of(raised.identity()), Stream.ofNullable(raised.after()))
+                    .map(row -> pair.name(pair.rising, row))
+                    .distinct()
+                    .forEach(row -> give(row, events));
         }
     }
 
@@ -135,7 +98,7 @@ public final class Pending implements AutoCloseable {
     @Override
     public void close() {
         try (branch) {
-            Optional.ofNullable(snapshot).ifPresent(Snapshot::close);
+            Optional.ofNullable(unsettled).ifPresent(Unsettled::close);
         }
     }
 }

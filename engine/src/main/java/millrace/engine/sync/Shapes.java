@@ -3,6 +3,7 @@ package millrace.engine.sync;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -19,7 +20,7 @@ import millrace.api.source.Evolution;
 import millrace.api.source.Interest;
 import millrace.api.source.Log;
 import millrace.api.source.Past;
-import millrace.api.target.Ownership;
+import millrace.api.target.Progress;
 import millrace.api.target.TableProgress;
 
 /**
@@ -34,6 +35,9 @@ final class Shapes {
     /** For each former name that a table is read under, its present one. */
     private final Map<TableName, TableName> presentNames = new HashMap<>();
 
+    /** The tables whose former shapes have all been tried, so that the rest of the log has the present one. */
+    private final Set<TableName> outgrown = new HashSet<>();
+
     private Map<TableName, Integer> counts = Map.of();
     private String failedAt = "";
     private int failures;
@@ -43,18 +47,42 @@ final class Shapes {
      * How a copy is read.
      *
      * @param logged the {@code present} table, or else a former shape of it
-     * @param formerNames of the columns that have been renamed since
+     * @param formerNames for each present column that {@code logged} has, its name there
      * @param added the present columns that a former shape lacks, each with a position by which it was there
+     * @param outgrown whether the log is known to have no more rows of a former shape
      */
     record Reading(
             Table present,
             Table logged,
             Map<String, String> formerNames,
             Interest interest,
-            Map<String, Position> added) {
+            Map<String, Position> added,
+            boolean outgrown) {
         static Reading of(Table table, Position since, String lineage) {
-            return new Reading(table, table, Map.of(), new Interest(since, lineage, true), Map.of());
+            return new Reading(
+                    table, table, namesBefore(table, List.of()), new Interest(since, lineage, true), Map.of(), true);
         }
+    }
+
+    /**
+     * What a look at the branch has found.
+     *
+     * @param states all that is to be stored
+     * @param losses for each copy that is not in Millrace's {@link Custody}, why its rows may have changed with no trace in the log
+     */
+    record Tracking(List<Reading> readings, Map<TableName, TableProgress> states, Map<TableName, String> losses) {}
+
+    /** How the copies stand that the way back has in its {@code progress}, and any of these others. Changes nothing. */
+    static Tracking look(MarkedSource branch, Progress progress, Collection<TableProgress> copies) {
+        List<String> names = new ArrayList<>();
+        progress.tables().keySet().forEach(name -> names.add(name.toString()));
+        copies.forEach(copy -> names.add(copy.copy()));
+        List<Table> tables = branch.survey(Uplink.spelled(names), progress.id()).tables();
+        Log log = branch.log(progress.id());
+        Shapes shapes = new Shapes();
+        shapes.doubt = true;
+        Position settled = log.position(requireNonNull(progress.bookmark()).position());
+        return shapes.track(tables, branch.marksFor(tables), progress.tables(), log, settled, log.end());
     }
 
     /** Takes a stream's failure, of the kind {@code CHANGED} or {@code STALE}. Returns false if every shape has failed at this position. */
@@ -70,19 +98,25 @@ final class Shapes {
         int count = counts.getOrDefault(table, 0);
         if (chosen.merge(table, 0, (last, first) -> last + 1) >= count) {
             chosen.remove(table);
+            outgrown.add(table);
         }
         // The first round after an alteration may not have known of it.
         return failures <= count + 2;
     }
 
     /**
-     * Stores each table's shape, and returns how to read it.
+     * Sets each table beside its {@code stored} shape, and finds how to read it.
      *
      * @param marks those of the tables' own survey
      * @param now from where a new table is followed
      */
-    List<Reading> track(List<Table> tables, Table marks, Ownership owner, Log log, Position settled, Position now) {
-        Map<TableName, TableProgress> stored = owner.progress().tables();
+    Tracking track(
+            List<Table> tables,
+            Table marks,
+            Map<TableName, TableProgress> stored,
+            Log log,
+            Position settled,
+            Position now) {
         Map<TableName, Past> pasts = new HashMap<>();
         List<TableProgress> formers = new ArrayList<>();
         stored.forEach((name, state) -> {
@@ -96,6 +130,9 @@ final class Shapes {
         formers.sort(Comparator.comparingInt(state -> Integer.parseInt(state.incarnation())));
         Map<Table, Evolution> evolutions = new HashMap<>();
         if (!pasts.isEmpty()) {
+            // Millrace's own DDL has to be accounted for while it is known as such, even if it has left the shape as it
+            // was.
+            doubt |= stored.values().stream().anyMatch(Custody::holds);
             log.evolve(tables, pasts, settled, doubt).forEach(each -> evolutions.put(each.table(), each));
         }
         doubt = false;
@@ -123,6 +160,7 @@ final class Shapes {
                     .toList());
             if (evolution != null && (!evolution.edits().isEmpty() || evolution.loss() != null)) {
                 own.add(state(TableProgress.Phase.DROPPED, past.shape(), "", table, 0, log.end()));
+                outgrown.remove(table.name());
             }
             for (int number = 0; number < own.size(); number++) {
                 TableProgress former = own.get(number);
@@ -148,16 +186,12 @@ final class Shapes {
                     .orElseGet(() -> new Reading(
                             table,
                             table,
-                            Map.of(),
+                            namesBefore(table, List.of()),
                             new Interest(since, lineage, true, false, hadOtherName),
-                            added(table, own, since, log, settled))));
+                            added(table, own, since, log, settled),
+                            outgrown.contains(table.name()))));
         }
-        Set<TableName> gone = new HashSet<>(stored.keySet());
-        gone.removeAll(states.keySet());
-        states.entrySet().removeIf(state -> state.getValue().equals(stored.get(state.getKey())));
-        owner.save(states);
-        owner.forget(gone);
-        return readings;
+        return new Tracking(readings, states, Custody.losses(stored, evolutions.values()));
     }
 
     /** A former shape has its table's name in place of a copy's, its number in place of an incarnation, any other name that it is logged under in place of a lineage, and where it has ended by. */
@@ -171,12 +205,7 @@ final class Shapes {
     private Optional<Reading> former(
             Table table, Table marks, TableProgress shape, Position since, Log log, Position settled) {
         Past past = new Past(shape.shape(), "", since);
-        Map<String, String> formerNames = new HashMap<>();
-        for (Edit edit : editsSince(table, past, log, settled)) {
-            if (edit instanceof Edit.RenameColumn rename) {
-                formerNames.put(rename.to(), rename.from());
-            }
-        }
+        Map<String, String> formerNames = namesBefore(table, editsSince(table, past, log, settled));
         boolean renamed = !shape.lineage().isEmpty();
         TableName name = renamed ? new TableName(table.name().schema(), shape.lineage()) : table.name();
         presentNames.put(name, table.name());
@@ -185,7 +214,21 @@ final class Shapes {
                 .filter(Evolution::departed)
                 .findFirst()
                 .map(gone -> new Reading(
-                        table, gone.table(), formerNames, new Interest(since, gone.lineage(), true), Map.of()));
+                        table, gone.table(), formerNames, new Interest(since, gone.lineage(), true), Map.of(), false));
+    }
+
+    /** An added column has no former name, though another may have had its present one. */
+    private static Map<String, String> namesBefore(Table table, List<Edit> edits) {
+        Map<String, String> names = new HashMap<>();
+        table.columnNames().forEach(name -> names.put(name, name));
+        for (Edit edit : edits) {
+            if (edit instanceof Edit.RenameColumn rename) {
+                names.put(rename.to(), rename.from());
+            } else if (edit instanceof Edit.AddColumn added) {
+                names.remove(added.name());
+            }
+        }
+        return names;
     }
 
     private static Map<String, Position> added(

@@ -1,13 +1,15 @@
 package millrace.engine.sync;
 
 import static java.util.Objects.requireNonNull;
+import static millrace.engine.sync.Uplink.reversing;
+import static millrace.engine.sync.Uplink.runReversed;
 
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Supplier;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import millrace.api.connector.Problem;
 import millrace.api.connector.ReplicationException;
@@ -28,6 +30,7 @@ import millrace.engine.connect.Reverse;
 import millrace.engine.plan.TableRules;
 import millrace.engine.report.Reporter;
 import millrace.engine.report.Words;
+import millrace.engine.setup.Agenda;
 import millrace.engine.setup.Preparation;
 import millrace.engine.setup.Settings;
 import org.jspecify.annotations.Nullable;
@@ -107,7 +110,6 @@ public final class Sync implements AutoCloseable {
     private volatile @Nullable Descent descent;
     private final Evictions evictions = new Evictions();
     private volatile @Nullable Respellings respellings;
-    private boolean startsOver;
     private boolean warned;
 
     /** The source is a {@link MarkedSource}. */
@@ -130,10 +132,7 @@ public final class Sync implements AutoCloseable {
         Problem.stopAtAny(problems);
         reversing(() -> uplink().claim());
         target.sync().join(id, false);
-        source.whenLogMoves(() -> {
-            startsOver = true;
-            target.sync().see("");
-        });
+        source.whenLogMoves(() -> target.sync().see(""));
     }
 
     private Uplink uplink() {
@@ -145,21 +144,28 @@ public final class Sync implements AutoCloseable {
         return known;
     }
 
+    /** Comes before anything on an agenda is done. */
+    public void clear(Agenda agenda, Progress progress) {
+        if (Clearance.isNeeded(agenda, progress)) {
+            new Clearance(uplink(), id, agenda, progress).give();
+        }
+    }
+
     /** Has the branch log its copies. Comes before a row is loaded, so that no write to a copy that has rows goes unlogged. */
     public void capture() {
         captured();
     }
 
     private List<Shapes.Reading> captured() {
-        List<TableProgress> copies = ownership.progress().tables().values().stream()
+        Progress progress = ownership.progress();
+        List<TableProgress> copies = progress.tables().values().stream()
                 .filter(table -> table.hasCopy() && table.phase() != TableProgress.Phase.DROPPED)
                 .toList();
-        boolean reloadsAll = startsOver
-                || (!copies.isEmpty()
-                        && copies.stream().allMatch(table -> table.phase().isReload()));
-        List<Shapes.Reading> readings = reversing(() -> uplink().capture(copies, reloadsAll, shapes));
-        startsOver = false;
-        return readings;
+        Shapes.Tracking tracking = reversing(() -> uplink().capture(copies, shapes));
+        Custody custody = new Custody(progress);
+        custody.confirm(tracking.losses());
+        runReversed(() -> uplink().store(custody.keepingLoads(tracking.states())));
+        return tracking.readings();
     }
 
     /** For the hub's changes. */
@@ -185,7 +191,10 @@ public final class Sync implements AutoCloseable {
         List<Destination> copies = ready.destinations().stream()
                 .filter(copy -> !ready.agenda().departed().contains(copy.table()))
                 .toList();
-        Pairs paired = Pairs.reading(copies, logged, source.peer(), link.hub, settings);
+        Position seen = link.seen();
+        Predicate<Table> reloaded = table -> seen == null
+                || !seen.covers(requireNonNull(interests.get(table)).since());
+        Pairs paired = Pairs.reading(copies, logged, reloaded, source.peer(), link.hub, settings);
         Problem.stopAtAny(paired.problems());
         warnOfNumbers(paired, link);
         pairs = paired.all().stream().collect(Collectors.toMap(pair -> pair.hub, pair -> pair));
@@ -195,7 +204,7 @@ public final class Sync implements AutoCloseable {
         Map<Table, Interest> readable = new HashMap<>(interests);
         readable.replaceAll((table, interest) ->
                 new Interest(later(interest.since(), unreadable.get(table.name())), interest.lineage(), true));
-        Position from = start(readable.values(), link.seen(), ready.position());
+        Position from = start(readable.values(), seen, ready.position());
         Map<Pair, Position> knownSince = new HashMap<>();
         pairs.forEach((table, pair) ->
                 knownSince.put(pair, requireNonNull(readable.get(table)).since()));
@@ -261,16 +270,6 @@ public final class Sync implements AutoCloseable {
         return results != null && durable.covers(results) && !evictions.any();
     }
 
-    private static <T> T reversing(Supplier<T> work) {
-        try {
-            return work.get();
-        } catch (ReplicationException e) {
-            throw e.kind() == ReplicationException.Kind.CHANGED
-                    ? ReplicationException.retry(e.table() + " was altered at the target while it was read")
-                    : Uplink.reversed(e);
-        }
-    }
-
     /** Any thread may call this. */
     @Override
     public void close() {
@@ -285,18 +284,7 @@ public final class Sync implements AutoCloseable {
 
         @Override
         public RuntimeException ascentFailed(ReplicationException failure, Position settled) {
-            if (failure.kind() != ReplicationException.Kind.STALE
-                    && failure.kind() != ReplicationException.Kind.CHANGED) {
-                return Uplink.reversed(failure);
-            }
-            if (shapes.tryNext(failure, settled)) {
-                return ReplicationException.changed(failure.table());
-            }
-            return ReplicationException.stop(new Problem(
-                    failure.table(),
-                    "the target changed its rows before it was altered, and those changes cannot be read: "
-                            + failure.getMessage(),
-                    Uplink.ANEW));
+            return new Setback(failure, pairs.values()).judge(shapes, settled);
         }
 
         @Override

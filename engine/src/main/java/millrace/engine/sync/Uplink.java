@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import millrace.api.connector.Problem;
@@ -40,8 +41,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class Uplink implements AutoCloseable {
     private static final String REVERSED = "on the way back, where source and target swap names: ";
-    static final String ANEW =
-            "save the target's rows, `millrace drop --force` the replication, and run it anew with `load: replace`";
     private static final int CLAIMS = 100;
     private static final Duration CLAIM_EVERY = Duration.ofMillis(50);
 
@@ -74,9 +73,12 @@ final class Uplink implements AutoCloseable {
     }
 
     static ReplicationException reversed(ReplicationException failure) {
-        String also = failure.kind() == ReplicationException.Kind.REJECTED
-                ? ". A later change to that row, where it was written, mends it too"
-                : "";
+        return reversed(failure, "A later change to that row, where it was written, mends it too");
+    }
+
+    /** The advice is for a change that the hub refuses. */
+    static ReplicationException reversed(ReplicationException failure, String advice) {
+        String also = failure.kind() == ReplicationException.Kind.REJECTED ? ". " + advice : "";
         return String.valueOf(failure.getMessage()).contains(REVERSED)
                 ? failure
                 : new ReplicationException(failure.kind(), REVERSED + failure.getMessage() + also, failure);
@@ -87,10 +89,32 @@ final class Uplink implements AutoCloseable {
         return spelled(copies.stream().map(copy -> copy.name().toString()).toList());
     }
 
-    private static TableFilter spelled(Collection<String> copies) {
-        Set<String> folded =
-                copies.stream().map(name -> name.toLowerCase(Locale.ROOT)).collect(Collectors.toSet());
-        return (table, inDefaultSchema) -> folded.contains(table.toString().toLowerCase(Locale.ROOT));
+    static TableFilter spelled(Collection<String> copies) {
+        Set<String> folded = copies.stream().map(Uplink::folded).collect(Collectors.toSet());
+        return (table, inDefaultSchema) -> folded.contains(folded(table.toString()));
+    }
+
+    /** A server may fold the case of a copy's name. */
+    static String folded(String name) {
+        return name.toLowerCase(Locale.ROOT);
+    }
+
+    /** Does work on the way back, whose failures then say so. */
+    static <T> T reversing(Supplier<T> work) {
+        try {
+            return work.get();
+        } catch (ReplicationException e) {
+            throw e.kind() == ReplicationException.Kind.CHANGED
+                    ? ReplicationException.retry(e.table() + " was altered at the target while it was read")
+                    : reversed(e);
+        }
+    }
+
+    static void runReversed(Runnable work) {
+        reversing(() -> {
+            work.run();
+            return true;
+        });
     }
 
     /** Only the owner of the other direction calls this, so it waits for no more than the end of a former owner's connection. */
@@ -118,21 +142,30 @@ final class Uplink implements AutoCloseable {
     }
 
     /**
-     * Has the branch log its copies, and returns how to read them.
+     * The stored state, unless there is a gap in the branch's log.
      *
-     * @param copies the stored state of the hub's tables that have one
-     * @param startsOver whether all are loaded again, which makes up for a gap in the branch's log
+     * @param startsOver whether the user has all tables loaded again. The log is then opened anew, past a gap.
      */
-    List<Shapes.Reading> capture(Collection<TableProgress> copies, boolean startsOver, Shapes shapes) {
+    Progress progress(boolean startsOver) {
         Progress progress = claim().progress();
-        Log log = branch().log(progress.id());
-        List<Problem> gaps = log.check(progress.bookmark());
+        List<Problem> gaps = branch().log(progress.id()).check(progress.bookmark());
         if (!gaps.isEmpty() && startsOver && progress.bookmark() != null) {
             claim().forget(progress.tables().keySet());
             claim().startOver();
-            return capture(copies, false, shapes);
+            return progress(false);
         }
         stopAtAny(gaps);
+        return progress;
+    }
+
+    /**
+     * Has the branch log its copies, and finds how to read them.
+     *
+     * @param copies the stored state of the hub's tables that have one
+     */
+    Shapes.Tracking capture(Collection<TableProgress> copies, Shapes shapes) {
+        Progress progress = progress(false);
+        Log log = branch().log(progress.id());
         TableFilter wanted = spelled(copies.stream().map(TableProgress::copy).toList());
         List<Table> tables = loggable(copies, wanted, progress.id());
         Position before = progress.bookmark() == null ? null : log.end();
@@ -143,10 +176,26 @@ final class Uplink implements AutoCloseable {
         position = log.position(bookmark.position());
         // Opening the log is part of a table's shape.
         tables = branch().survey(wanted, progress.id()).tables();
-        List<Shapes.Reading> readings = shapes.track(
-                tables, branch().marksFor(tables), claim(), log, position, requireNonNullElse(before, position));
-        readings.forEach(reading -> interests.put(reading.logged(), reading.interest()));
-        return readings;
+        Shapes.Tracking tracking = shapes.track(
+                tables,
+                branch().marksFor(tables),
+                progress.tables(),
+                log,
+                position,
+                requireNonNullElse(before, position));
+        tracking.readings().forEach(reading -> interests.put(reading.logged(), reading.interest()));
+        return tracking;
+    }
+
+    /** Stores these states, and forgets all others. */
+    void store(Map<TableName, TableProgress> states) {
+        Map<TableName, TableProgress> stored = claim().progress().tables();
+        Map<TableName, TableProgress> changed = new HashMap<>(states);
+        changed.entrySet().removeIf(state -> state.getValue().equals(stored.get(state.getKey())));
+        Set<TableName> gone = new HashSet<>(stored.keySet());
+        gone.removeAll(states.keySet());
+        claim().save(changed);
+        claim().forget(gone);
     }
 
     /** A copy that Millrace has created is its own to alter, and has no key until it is loaded. */

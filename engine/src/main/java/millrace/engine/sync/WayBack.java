@@ -3,22 +3,19 @@ package millrace.engine.sync;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.atomic.LongAdder;
+import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import millrace.api.data.Bookmark;
 import millrace.api.data.Position;
+import millrace.api.data.Table;
 import millrace.api.data.TableName;
-import millrace.api.source.Source;
 import millrace.api.sync.Peer;
 import millrace.api.sync.Settlement;
-import millrace.api.target.Destination;
 import millrace.api.target.Progress;
 import millrace.api.target.Target;
 import millrace.engine.connect.Endpoints;
 import millrace.engine.connect.Reverse;
-import millrace.engine.setup.Agenda;
-import millrace.engine.setup.Settings;
 
 /**
  * The other direction of a two-way replication, for the commands that do not run it.
@@ -68,17 +65,26 @@ public record WayBack(Reverse reverse, String id) {
         });
     }
 
-    /** How many changes of rows, and truncations, wait at the branch. If a process is settling them, those that it leaves. */
-    public long countWaiting(Source source, Target target, Settings settings) {
-        List<Destination> copies = Agenda.draw(settings, source, target, target.progress()).destinations().stream()
-                .filter(Destination::exists)
-                .toList();
-        LongAdder changes = new LongAdder();
-        try (Pending pending = new Pending(this)) {
-            pending.open(source, target, copies, settings);
-            pending.read(event -> changes.increment());
+    /**
+     * How many changes of rows, and truncations, wait at the branch. If a process is settling them, those that it leaves. Empty if some wait
+     * that only a run can read.
+     */
+    public Optional<Long> countWaiting(Target target) {
+        try (Target hub = Uplink.open(reverse, id);
+                MarkedSource branch = new MarkedSource(reverse.source().get())) {
+            Progress progress = hub.progress();
+            Progress down = target.progress();
+            if (progress == null || progress.bookmark() == null || down == null) {
+                return Optional.of(0L);
+            }
+            List<Shapes.Reading> readings =
+                    Shapes.look(branch, progress, down.tables().values()).readings();
+            List<Table> tables = readings.stream().map(Shapes.Reading::logged).toList();
+            try (Unsettled log = Unsettled.open(this, branch, hub, target, tables)) {
+                return log.count(readings)
+                        .map(counts -> counts.values().stream().reduce(0L, Long::sum));
+            }
         }
-        return changes.sum();
     }
 
     /** Removes its state at the hub, what the branch keeps of its log, and both marks. The conflicts stay. */

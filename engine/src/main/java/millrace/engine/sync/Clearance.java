@@ -1,0 +1,103 @@
+package millrace.engine.sync;
+
+import static java.util.Objects.requireNonNull;
+import static millrace.engine.sync.Uplink.reversing;
+import static millrace.engine.sync.Uplink.runReversed;
+
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import millrace.api.connector.Problem;
+import millrace.api.data.Position;
+import millrace.api.data.TableName;
+import millrace.api.target.Progress;
+import millrace.api.target.TableProgress;
+import millrace.engine.setup.Agenda;
+
+/**
+ * Looks at the branch before an agenda is carried out, while a stop still loses nothing. It then tells the way back which copies Millrace
+ * takes into {@link Custody}, and whose changes the user has given up.
+ *
+ * @param id that of the replication from the hub to the branch
+ * @param progress likewise
+ */
+record Clearance(Uplink uplink, String id, Agenda agenda, Progress progress) {
+    static boolean isNeeded(Agenda agenda, Progress progress) {
+        return progress.bookmark() == null
+                || !progress.requests().isEmpty()
+                || !agenda.revisions().isEmpty()
+                || !agenda.fresh().isEmpty()
+                || !agenda.stranded().isEmpty();
+    }
+
+    void give() {
+        // Only `refresh --all` takes the position away, and it stays away until this is done, whatever is killed.
+        Progress back = reversing(() -> uplink.progress(progress.bookmark() == null));
+        if (back.bookmark() == null || back.tables().isEmpty()) {
+            return;
+        }
+        Shapes.Tracking found = reversing(
+                () -> Shapes.look(uplink.branch(), back, progress.tables().values()));
+        new Custody(progress).confirm(found.losses());
+        refuseToStrand(back, found.readings());
+        runReversed(() -> uplink.claim().save(taken(back)));
+    }
+
+    private void refuseToStrand(Progress back, List<Shapes.Reading> readings) {
+        Map<String, Problem> stops = new HashMap<>();
+        agenda.stranded().forEach((table, problem) -> {
+            if (!isSkipping(table)) {
+                stops.put(copyOf(table), problem);
+            }
+        });
+        List<Shapes.Reading> atRisk = readings.stream()
+                .filter(reading ->
+                        stops.containsKey(Uplink.folded(reading.present().name().toString())))
+                .toList();
+        if (!atRisk.isEmpty()) {
+            Problem.stopAtAny(reversing(() -> withChanges(back, atRisk)).stream()
+                    .flatMap(copy -> Stream.ofNullable(stops.get(Uplink.folded(copy.toString()))))
+                    .toList());
+        }
+    }
+
+    /** Changes in a shape that a copy no longer has could be any one's. */
+    private Set<TableName> withChanges(Progress back, List<Shapes.Reading> readings) {
+        return new Unsettled(uplink.branch(), id, back, null)
+                .count(readings)
+                .map(Map::keySet)
+                .orElseGet(() -> readings.stream()
+                        .map(reading -> reading.present().name())
+                        .collect(Collectors.toSet()));
+    }
+
+    private Map<TableName, TableProgress> taken(Progress back) {
+        Set<TableName> touched = new HashSet<>(progress.requests().tables().keySet());
+        agenda.revisions().forEach(revision -> touched.add(revision.evolution().former()));
+        agenda.fresh().forEach(destination -> touched.add(destination.table().name()));
+        touched.retainAll(progress.tables().keySet());
+        Map<String, TableName> byCopy = new HashMap<>();
+        touched.forEach(table -> byCopy.put(copyOf(table), table));
+        Position end = uplink.branch().log(back.id()).end();
+        Map<TableName, TableProgress> states = new HashMap<>();
+        back.tables().forEach((copy, state) -> {
+            TableName table = byCopy.get(Uplink.folded(copy.toString()));
+            if (table != null) {
+                states.put(copy, Custody.taken(isSkipping(table) ? state.withSnapshot(end.toString()) : state));
+            }
+        });
+        return states;
+    }
+
+    private boolean isSkipping(TableName table) {
+        return progress.requests().reloadOf(table) == TableProgress.Phase.SKIPPING;
+    }
+
+    private String copyOf(TableName table) {
+        return Uplink.folded(requireNonNull(progress.tables().get(table)).copy());
+    }
+}
