@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Predicate;
@@ -110,6 +111,7 @@ public final class Preparation {
             Progress progress = ownership.progress();
             if (progress.requests().startOver()) {
                 sidelines.keepOnly(Set.of());
+                lastAgenda(progress).ifPresent(agenda -> beforeChanges.accept(agenda, progress));
                 ownership.startOver();
                 continue;
             }
@@ -154,6 +156,23 @@ public final class Preparation {
             }
             unheeded = Map.of();
             ended = Set.of();
+        }
+    }
+
+    /** Under sync, the log that is about to be given up tells whose changes wait at the branch. It may be given up for being unreadable. */
+    private Optional<Agenda> lastAgenda(Progress progress) {
+        try {
+            return settings.conduct().mode() == Conduct.Mode.SYNC
+                            && source.log(progress.id())
+                                    .check(progress.bookmark())
+                                    .isEmpty()
+                    ? Optional.of(Agenda.draw(settings, source, target, progress))
+                    : Optional.empty();
+        } catch (ReplicationException e) {
+            if (e.kind() == ReplicationException.Kind.TRANSIENT) {
+                throw e;
+            }
+            return Optional.empty();
         }
     }
 

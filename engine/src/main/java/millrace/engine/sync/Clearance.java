@@ -36,7 +36,8 @@ record Clearance(Uplink uplink, String id, Agenda agenda, Progress progress) {
 
     void give() {
         // Only `refresh --all` takes the position away, and it stays away until this is done, whatever is killed.
-        Progress back = reversing(() -> uplink.progress(progress.bookmark() == null));
+        boolean startsOver = progress.requests().startOver() || progress.bookmark() == null;
+        Progress back = reversing(() -> uplink.progress(startsOver));
         if (back.bookmark() == null || back.tables().isEmpty()) {
             return;
         }

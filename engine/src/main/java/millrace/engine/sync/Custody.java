@@ -65,7 +65,7 @@ final class Custody {
         List<Problem> problems = new ArrayList<>();
         losses.forEach((copy, loss) -> {
             TableName table = steady.get(Uplink.folded(copy.toString()));
-            if (table != null && requests.reloadOf(table) == null) {
+            if (table != null && requests.reloadOf(table) == null && !requests.startOver()) {
                 problems.add(new Problem(
                         table,
                         "its copy " + copy + " was altered at the target (" + loss
