@@ -100,6 +100,9 @@ final class SqlOwnership implements Ownership {
                     control.tables.save(link.connection, table.getKey(), table.getValue());
                 }
                 control.tables.start(link.connection, starts);
+                if (starts.values().stream().anyMatch(start -> start.origin() != History.Origin.LOADED)) {
+                    control.recordVerified(link.connection, false);
+                }
             });
         }
     }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a table at the target holds of its source's. Each prints as the replication file names it. */
@@ -64,6 +65,13 @@ public sealed interface TableKind {
 
     /** Sums by group: of the whole table if it is a {@code base} aggregate, and otherwise of each cycle's changes. */
     record Aggregate(boolean base, List<String> groups, List<Measure> measures) implements TableKind {
+        /** Those of its base that it reads. */
+        public List<String> columns() {
+            return Stream.concat(
+                            groups.stream(), measures.stream().flatMap(measure -> Stream.ofNullable(measure.column())))
+                    .toList();
+        }
+
         @Override
         public String toString() {
             return (base ? "base" : "change") + "-aggregate," + groups + "," + measures;

@@ -24,6 +24,7 @@ import millrace.api.data.TableKind;
 import millrace.api.data.TableName;
 import millrace.api.data.ValueType;
 import millrace.api.source.Definition;
+import millrace.api.source.Evolution;
 import millrace.api.source.Source;
 import millrace.engine.setup.TableOptions;
 import org.jspecify.annotations.Nullable;
@@ -101,8 +102,11 @@ final class AggregateForm extends Form {
         return table;
     }
 
-    /** Its kind, with the names that the base's columns had before these edits. */
-    TableKind kindBefore(List<Edit> ofBase) {
+    /** A kind with the names that the base's columns had before these edits. */
+    static TableKind before(List<Edit> ofBase, TableKind kind) {
+        if (!(kind instanceof TableKind.Aggregate sums)) {
+            return kind;
+        }
         Map<String, String> former = new HashMap<>();
         for (Edit edit : ofBase) {
             if (edit instanceof Edit.RenameColumn rename) {
@@ -110,11 +114,11 @@ final class AggregateForm extends Form {
             }
         }
         return new TableKind.Aggregate(
-                kind.base(),
-                kind.groups().stream()
+                sums.base(),
+                sums.groups().stream()
                         .map(group -> former.getOrDefault(group, group))
                         .toList(),
-                kind.measures().stream()
+                sums.measures().stream()
                         .map(measure -> new TableKind.Measure(
                                 measure.name(),
                                 measure.function(),
@@ -122,13 +126,31 @@ final class AggregateForm extends Form {
                         .toList());
     }
 
+    /** What becomes of it, given its base's edits. Unless the file {@code followsRenames}, a name that a column takes means other values. */
+    Evolution follow(Evolution evolution, List<Edit> ofBase, boolean followsRenames) {
+        List<Edit> edits = new ArrayList<>();
+        String loss = evolution.loss();
+        for (Edit edit : ofBase) {
+            String taken = edit instanceof Edit.AddColumn add
+                    ? add.name()
+                    : edit instanceof Edit.RenameColumn rename ? rename.to() : null;
+            if (followsRenames && edit instanceof Edit.RenameColumn rename) {
+                if (kind.groups().contains(taken)) {
+                    edits.add(new Edit.RenameColumn(options.nameOf(rename.from()), options.nameOf(rename.to())));
+                }
+            } else if (loss == null && taken != null && kind.columns().contains(taken)) {
+                loss = "another column has taken the name " + taken;
+            }
+        }
+        edits.addAll(evolution.edits());
+        return new Evolution(evolution.former(), table, edits, loss, evolution.lineage(), evolution.departed());
+    }
+
     @Override
     public List<Edit> edits(List<Edit> ofBase) {
         List<Edit> edits = new ArrayList<>();
         for (Edit edit : ofBase) {
-            if (edit instanceof Edit.RenameColumn rename && kind.groups().contains(rename.to())) {
-                edits.add(new Edit.RenameColumn(options.nameOf(rename.from()), options.nameOf(rename.to())));
-            } else if (edit instanceof Edit.Retype retype) {
+            if (edit instanceof Edit.Retype retype) {
                 Stream.concat(
                                 kind.groups().stream()
                                         .filter(retype.name()::equals)

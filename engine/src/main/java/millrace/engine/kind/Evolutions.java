@@ -92,7 +92,7 @@ final class Evolutions {
             for (Evolution ofBase : log.evolve(Forms.basesOf(tables), basePasts, applied, doubt)) {
                 MappingName former = requireNonNull(turn.get(ofBase.former()));
                 if (ofBase.departed() && departed.add(ofBase.former())) {
-                    forms.recall(ofBase.table()).forEach(table -> byName.put(table.name(), table));
+                    forms.recall(ofBase.table(), List.of()).forEach(table -> byName.put(table.name(), table));
                 }
                 Table table = byName.get(new MappingName(ofBase.table().name(), former.label()).whole());
                 table = table == null && ofBase.isRenamed() ? relabelled(former, ofBase.table(), pasts) : table;
@@ -140,13 +140,14 @@ final class Evolutions {
 
     /** See {@link Log#interim}. It takes what {@link #of} has given. */
     Optional<Evolution> interim(Evolution whole, Past past, Position applied, boolean outgrown) {
-        return log.interim(requireNonNull(ofBases.get(whole.former())), ofBase(past), applied, outgrown)
+        Evolution ofWhole = requireNonNull(ofBases.get(whole.former()));
+        return log.interim(ofWhole, ofBase(past), applied, outgrown)
                 .flatMap(ofBase -> interims
                         .computeIfAbsent(
                                 List.of(
                                         whole.table().origin(),
                                         ofBase.table().origin().shape()),
-                                unused -> forms.recall(ofBase.table()))
+                                unused -> forms.recall(ofBase.table(), ofWhole.edits()))
                         .stream()
                         .filter(table -> table.name().equals(whole.former())
                                 && KindShape.kindIn(table.shape()).equals(KindShape.kindIn(past.shape())))
@@ -163,10 +164,10 @@ final class Evolutions {
         boolean staysCd = table.kind() instanceof TableKind.Cd
                 && Stream.of(true, false)
                         .anyMatch(old -> new TableKind.Cd(old).toString().equals(was));
-        boolean sameKind = was.equals(KindShape.kindIn(table.shape()))
-                || (table.derivation() instanceof AggregateForm sums
-                        && was.equals(sums.kindBefore(ofBase.edits()).toString()));
-        if (!sameKind && !staysCd) {
+        boolean sameKind = was.equals(KindShape.kindIn(table.shape()));
+        boolean followsRenames =
+                was.equals(AggregateForm.before(ofBase.edits(), table.kind()).toString());
+        if (!sameKind && !followsRenames && !staysCd) {
             throw ReplicationException.stop(KindShape.changed(table.name(), was, KindShape.kindIn(table.shape())));
         }
         List<Edit> edits = table.derivation() instanceof Form form ? form.edits(ofBase.edits()) : ofBase.edits();
@@ -179,6 +180,7 @@ final class Evolutions {
             return new Evolution(
                     former.whole(), table, all, "its CD had no before-images", ofBase.lineage(), ofBase.departed());
         }
-        return new Evolution(former.whole(), table, edits, ofBase.loss(), ofBase.lineage(), ofBase.departed());
+        Evolution own = new Evolution(former.whole(), table, edits, ofBase.loss(), ofBase.lineage(), ofBase.departed());
+        return table.derivation() instanceof AggregateForm sums ? sums.follow(own, ofBase.edits(), !sameKind) : own;
     }
 }

@@ -8,8 +8,10 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import millrace.api.connector.Problem;
 import millrace.api.data.Derivation;
+import millrace.api.data.Edit;
 import millrace.api.data.Ibmsnap;
 import millrace.api.data.Table;
 import millrace.api.data.TableKind;
@@ -52,23 +54,35 @@ record Forms(Source source, TableSelection selection) {
 
     /** One for each mapping. A first mapping that is a plain copy is the base itself. */
     List<Table> derive(Table base, Consumer<Problem> problems) {
+        return derive(base, UnaryOperator.identity(), problems);
+    }
+
+    private List<Table> derive(Table base, UnaryOperator<TableOptions> asThen, Consumer<Problem> problems) {
         List<Table> tables = new ArrayList<>();
         selection.mappingsOf(base.name(), base.inDefaultSchema()).forEach((label, options) -> {
             TableName name = new MappingName(base.name(), label).whole();
             tables.add(
                     label.isEmpty() && options.kindOrCopy().equals(TableKind.Plain.COPY)
                             ? base.seenBy(label)
-                            : form(name, base.seenBy(label), options, problem -> problems.accept(problem.about(name)))
+                            : form(
+                                            name,
+                                            base.seenBy(label),
+                                            asThen.apply(options),
+                                            problem -> problems.accept(problem.about(name)))
                                     .table());
         });
         return tables;
     }
 
-    /** The same for a table as it once was, without the mappings that it cannot have. Whether the log has old rows shows as it is read. */
-    List<Table> recall(Table base) {
+    /** The same for a table as it was before some edits, without the mappings that it cannot have. Whether the log has old rows shows as it is read. */
+    List<Table> recall(Table base, List<Edit> since) {
         Set<TableName> unfit = new HashSet<>();
         List<Table> tables = derive(
                 base,
+                options -> options.kind() instanceof TableKind.Aggregate sums
+                                && !base.columnNames().containsAll(sums.columns())
+                        ? options.of(AggregateForm.before(since, sums), options.as())
+                        : options,
                 problem -> unfit.addAll(problem.fix() == null ? List.of(requireNonNull(problem.table())) : List.of()));
         return tables.stream().filter(table -> !unfit.contains(table.name())).toList();
     }

@@ -44,12 +44,13 @@ record ColumnNames(Table table, TableOptions options) {
     }
 
     /** The stop for a CCD that would get another key, though the columns of its own are still there. */
-    Optional<Problem> rekeying(@Nullable String stored) {
+    Optional<Problem> rekeying(@Nullable String stored, List<Edit> edits) {
         Facts former = Facts.parse(requireNonNullElse(stored, ""));
         List<String> was = former.list(KEY);
         return former.has(KEY)
                         && !was.equals(key())
                         && table.base().columnNames().containsAll(was)
+                        && key().stream().noneMatch(column -> isRenamed(options.nameOf(column), edits))
                 ? Optional.of(KindShape.changed(table.name(), "key: " + was, "key: " + key()))
                 : Optional.empty();
     }
@@ -85,9 +86,12 @@ record ColumnNames(Table table, TableOptions options) {
 
     /** The edit itself gives such a column its name in the copy. A history's edits have that name, and a copy's the source's. */
     private static boolean isNew(String name, List<Edit> edits) {
-        return edits.stream()
-                .anyMatch(edit -> (edit instanceof Edit.AddColumn add && name.equals(add.name()))
-                        || (edit instanceof Edit.RenameColumn rename && name.equals(rename.to())));
+        return isRenamed(name, edits)
+                || edits.stream().anyMatch(edit -> edit instanceof Edit.AddColumn add && name.equals(add.name()));
+    }
+
+    private static boolean isRenamed(String name, List<Edit> edits) {
+        return edits.stream().anyMatch(edit -> edit instanceof Edit.RenameColumn rename && name.equals(rename.to()));
     }
 
     /** Some targets take names that differ only in case for one. */

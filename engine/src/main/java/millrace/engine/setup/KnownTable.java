@@ -3,7 +3,6 @@ package millrace.engine.setup;
 import java.util.List;
 import java.util.Optional;
 import millrace.api.connector.Problem;
-import millrace.api.data.Edit;
 import millrace.api.data.TableKind;
 import millrace.api.data.TableName;
 import millrace.api.source.Evolution;
@@ -146,10 +145,9 @@ record KnownTable(
 
     /** A history's rows say nothing under another key. One that comes from the source comes with a reload. */
     private Optional<Problem> rekeying(Evolution evolution) {
-        boolean byFile = evolution.loss() == null
-                && state.phase() == Phase.FOLLOWING
-                && evolution.edits().stream().noneMatch(Edit.RenameColumn.class::isInstance);
-        return byFile ? names().rekeying(state.renames()) : Optional.empty();
+        return evolution.loss() == null && state.phase() == Phase.FOLLOWING
+                ? names().rekeying(state.renames(), evolution.edits())
+                : Optional.empty();
     }
 
     private ColumnNames names() {

@@ -267,7 +267,7 @@ public final class Preparation {
         // A new table joins a refresh of the others, for one snapshot and one order.
         boolean refreshes = !source.hasLog()
                 && progress.tables().values().stream().anyMatch(table -> table.phase() == Phase.RELOADING);
-        Map<Table, TableProgress> tables = new Marking(settings, agenda, progress, bookmark, log)
+        Map<Table, TableProgress> tables = new Marking(settings, agenda, progress, bookmark, source)
                 .store(ownership, destination -> refreshes || aside.test(destination));
         List<Destination> destinations = agenda.destinations().stream()
                 .filter(destination ->

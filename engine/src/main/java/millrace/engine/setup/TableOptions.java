@@ -48,7 +48,7 @@ public record TableOptions(
         return new TableOptions(load, key, compensate, conflicts, as, rename, types, kind, rows, others);
     }
 
-    TableOptions of(TableKind otherKind, @Nullable String otherAs) {
+    public TableOptions of(TableKind otherKind, @Nullable String otherAs) {
         return new TableOptions(load, key, compensate, conflicts, otherAs, rename, types, otherKind, rows, List.of());
     }
 
