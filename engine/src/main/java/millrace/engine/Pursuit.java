@@ -269,8 +269,7 @@ final class Pursuit {
     }
 
     private Optional<TableName> interimEndedBy(ReplicationException failure) {
-        boolean ofTable = failure.kind() == ReplicationException.Kind.CHANGED
-                || failure.kind() == ReplicationException.Kind.STALE;
+        boolean ofTable = failure.isOfAlteredTable();
         return ready.agenda().interims().keySet().stream()
                 .map(table -> table.base().name())
                 .filter(table -> ofTable

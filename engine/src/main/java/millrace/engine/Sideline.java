@@ -102,9 +102,7 @@ final class Sideline {
             List<Table> surveyed = survey(source);
             return cancelled || hasDrifted(source, surveyed) ? Map.of() : reload(source, target, surveyed);
         } catch (ReplicationException e) {
-            boolean altered =
-                    e.kind() == ReplicationException.Kind.CHANGED || e.kind() == ReplicationException.Kind.STALE;
-            if (altered || hasDrifted(source, survey(source))) {
+            if (e.isOfAlteredTable() || hasDrifted(source, survey(source))) {
                 return Map.of();
             }
             throw e;

@@ -83,4 +83,9 @@ public final class ReplicationException extends RuntimeException {
     public Kind kind() {
         return kind;
     }
+
+    /** Whether it only says that a table is not as it was taken to be. */
+    public boolean isOfAlteredTable() {
+        return kind == Kind.CHANGED || kind == Kind.STALE;
+    }
 }

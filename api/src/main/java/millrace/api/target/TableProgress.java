@@ -39,7 +39,7 @@ public record TableProgress(
         REPAIRING,
         /** Only ever asked for: the rows of its changes in the quarantine are to be fetched from the source. */
         RETRYING,
-        /** Only ever asked for: a reload at which a history goes without its changes that wait in the log. */
+        /** Only ever asked for: a reload at which a history, or a hub, goes without the changes that wait for it. */
         SKIPPING,
         /** The source no longer has it, and its copy stays as it last was. */
         DROPPED;

@@ -62,8 +62,7 @@ public final class Mappings {
                 nameOf(table, options),
                 Map.of(),
                 ofColumns(table, types),
-                // A base aggregate goes on from its stored totals, and no retry brings back a row that was to be
-                // appended.
+                // A base aggregate goes on from its stored totals, and no retry brings back an appended row.
                 settings.unfitValues() == Settings.UnfitValues.SET_NULL
                         && !(table.kind() instanceof TableKind.Aggregate sums && sums.base()),
                 settings.onError() == Settings.OnError.QUARANTINE

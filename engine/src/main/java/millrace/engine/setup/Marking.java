@@ -13,7 +13,7 @@ import millrace.api.data.Bookmark;
 import millrace.api.data.Position;
 import millrace.api.data.Table;
 import millrace.api.data.TableName;
-import millrace.api.source.Source;
+import millrace.api.source.Log;
 import millrace.api.target.Destination;
 import millrace.api.target.History;
 import millrace.api.target.Ownership;
@@ -29,16 +29,24 @@ final class Marking {
     private final Agenda agenda;
     private final Progress progress;
     private final Bookmark bookmark;
-    private final Source source;
+    private final Log log;
+    private final Predicate<Destination> hasOutsideRows;
     private final Map<TableName, History.Start> starts = new HashMap<>();
     private @Nullable Position sourceStands;
 
-    Marking(Settings settings, Agenda agenda, Progress progress, Bookmark bookmark, Source source) {
+    Marking(
+            Settings settings,
+            Agenda agenda,
+            Progress progress,
+            Bookmark bookmark,
+            Log log,
+            Predicate<Destination> hasOutsideRows) {
         this.settings = settings;
         this.agenda = agenda;
         this.progress = progress;
         this.bookmark = bookmark;
-        this.source = source;
+        this.log = log;
+        this.hasOutsideRows = hasOutsideRows;
     }
 
     /** Returns each table's state. A new one is marked as a reload if it {@code reloads}. */
@@ -84,12 +92,10 @@ final class Marking {
             return TableProgress.of(
                     destination, reloads.test(destination) ? Phase.RELOADING : Phase.LOADING, created, null);
         }
-        sourceStands = sourceStands == null ? source.log(progress.id()).end() : sourceStands;
+        sourceStands = sourceStands == null ? log.end() : sourceStands;
         starts.put(destination.table().name(), new History.Start(History.Origin.NOT_LOADED, sourceStands.toString()));
-        // The backlog of the other tables is older than the rows that a newcomer has. Topics are all that their tables
-        // have.
-        boolean joins =
-                before == null && destination.exists() && !progress.tables().isEmpty() && !source.isReplayed();
+        // The other tables' backlog is older than the rows that a newcomer brings.
+        boolean joins = before == null && !progress.tables().isEmpty() && hasOutsideRows.test(destination);
         return TableProgress.of(
                 destination, Phase.INDEXING, created, joins ? sourceStands.toString() : bookmark.position());
     }

@@ -176,6 +176,11 @@ public final class Preparation {
         }
     }
 
+    /** A table of a source that is replayed has all its rows from the log. */
+    private boolean hasOutsideRows(Destination destination) {
+        return !source.isReplayed() && target.holdsRows(destination);
+    }
+
     /** Loads the tables in arrears, which have had all changes that the snapshot holds, and none beyond. */
     public void reload(Ready ready, Snapshot snapshot) {
         Load load = loadOf(ready.tables());
@@ -267,7 +272,7 @@ public final class Preparation {
         // A new table joins a refresh of the others, for one snapshot and one order.
         boolean refreshes = !source.hasLog()
                 && progress.tables().values().stream().anyMatch(table -> table.phase() == Phase.RELOADING);
-        Map<Table, TableProgress> tables = new Marking(settings, agenda, progress, bookmark, source)
+        Map<Table, TableProgress> tables = new Marking(settings, agenda, progress, bookmark, log, this::hasOutsideRows)
                 .store(ownership, destination -> refreshes || aside.test(destination));
         List<Destination> destinations = agenda.destinations().stream()
                 .filter(destination ->

@@ -43,7 +43,12 @@ record Clearance(Uplink uplink, String id, Agenda agenda, Progress progress) {
         }
         Shapes.Tracking found = reversing(
                 () -> Shapes.look(uplink.branch(), back, progress.tables().values()));
-        new Custody(progress).confirm(found.losses());
+        Map<TableName, String> losses = new HashMap<>(found.losses());
+        Set<String> givenUp = Stream.concat(agenda.forgotten().stream(), agenda.dropped().stream())
+                .map(this::copyOf)
+                .collect(Collectors.toSet());
+        losses.keySet().removeIf(copy -> givenUp.contains(Uplink.folded(copy.toString())));
+        new Custody(progress).confirm(losses);
         refuseToStrand(back, found.readings());
         runReversed(() -> uplink.claim().save(taken(back)));
     }

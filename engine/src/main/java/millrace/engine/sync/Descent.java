@@ -116,8 +116,7 @@ final class Descent implements ChangeStream.Filter {
         try {
             return stream.next();
         } catch (ReplicationException e) {
-            if (live
-                    || (e.kind() != ReplicationException.Kind.STALE && e.kind() != ReplicationException.Kind.CHANGED)) {
+            if (live || !e.isOfAlteredTable()) {
                 throw e;
             }
             listener.unreadable(e.table(), applied);

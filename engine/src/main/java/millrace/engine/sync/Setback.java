@@ -12,7 +12,7 @@ import millrace.engine.setup.Strandings;
 record Setback(ReplicationException failure, Collection<Pair> pairs) {
     /** What to throw, given how far the branch's log is settled. */
     ReplicationException judge(Shapes shapes, Position settled) {
-        if (failure.kind() != ReplicationException.Kind.STALE && failure.kind() != ReplicationException.Kind.CHANGED) {
+        if (!failure.isOfAlteredTable()) {
             return ofWriting();
         }
         return shapes.tryNext(failure, settled) ? ReplicationException.changed(failure.table()) : ofReading();

@@ -130,8 +130,7 @@ final class Shapes {
         formers.sort(Comparator.comparingInt(state -> Integer.parseInt(state.incarnation())));
         Map<Table, Evolution> evolutions = new HashMap<>();
         if (!pasts.isEmpty()) {
-            // Millrace's own DDL has to be accounted for while it is known as such, even if it has left the shape as it
-            // was.
+            // Millrace's own DDL is accounted for while it is known as such, even if it left the shape alone.
             doubt |= stored.values().stream().anyMatch(Custody::holds);
             log.evolve(tables, pasts, settled, doubt).forEach(each -> evolutions.put(each.table(), each));
         }
@@ -145,8 +144,7 @@ final class Shapes {
             Past past = evolution == null ? new Past("", "", now) : requireNonNull(pasts.get(evolution.former()));
             Position since = requireNonNull(past.since());
             boolean lostName = evolution != null && evolution.isRenamed() && evolution.loss() != null;
-            // Under its new name, the lineage has a lossless stream fail at rows under the old one, and not pass them
-            // by.
+            // Under its new name, the lineage has a lossless stream fail at rows under the old one.
             String lineage = lostName
                     ? log.evolve(List.of(table), Map.of(table.name(), past), settled, true)
                             .get(0)

@@ -104,7 +104,7 @@ record Unsettled(
                     },
                     evicted -> counter.accept(branch.marksFor(interests.keySet())));
         } catch (ReplicationException e) {
-            if (e.kind() != ReplicationException.Kind.STALE && e.kind() != ReplicationException.Kind.CHANGED) {
+            if (!e.isOfAlteredTable()) {
                 throw e;
             }
             return Optional.empty();

@@ -82,7 +82,7 @@ public final class Verifier {
                 // A table that is no longer there would be looked for without end.
                 found.keySet().retainAll(done);
             } catch (ReplicationException e) {
-                if (e.kind() == ReplicationException.Kind.CHANGED || e.kind() == ReplicationException.Kind.STALE) {
+                if (e.isOfAlteredTable()) {
                     if (done.contains(e.table())) {
                         throw ReplicationException.stop(new Problem(
                                 e.table(), "it keeps being altered", "let `millrace run` catch up, and verify again"));
