@@ -2,12 +2,15 @@ package millrace.engine.kind;
 
 import static java.util.Objects.requireNonNull;
 
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import millrace.api.connector.Problem;
@@ -33,6 +36,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A source as its mappings show it. It reads the target's stored state, whose time is the clock of all sequences. */
 public final class MappedSource extends Source.Filter {
+    private static final Duration CLOCK_EVERY = Duration.ofMillis(20);
+
     private final Forms forms;
     private final Supplier<Progress> progress;
 
@@ -132,13 +137,25 @@ public final class MappedSource extends Source.Filter {
     /** Its rows' sequence follows each that is stored, and comes before any that a stream will give. */
     @Override
     public Snapshot snapshot(List<Table> tables, int readers) {
-        long now = Micros.of(source.log(progress.get().id()).backlog(null).sourceTime());
+        long now = timeOfLoad(progress.get());
         List<Table> read = Forms.basesOf(
                 tables.stream().filter(table -> table.kind().loadsRows()).toList());
         return new MappedSnapshot(source.snapshot(read, readers), () -> {
             long clock = MappedLog.clockOf(progress.get());
             return new Stamp(new Sequence(clock, now), Math.max(now, clock + 1_000));
         });
+    }
+
+    /** A clock of whole seconds could give a reload the stamp of the load before it, so that waits for the next tick. */
+    private long timeOfLoad(Progress stored) {
+        Log log = source.log(stored.id());
+        Instant first = log.backlog(null).sourceTime();
+        Instant now = first;
+        while (stored.isReloading() && now.equals(first)) {
+            LockSupport.parkNanos(CLOCK_EVERY.toNanos());
+            now = log.backlog(null).sourceTime();
+        }
+        return Micros.of(now);
     }
 
     @Override
