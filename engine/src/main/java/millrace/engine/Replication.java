@@ -179,7 +179,7 @@ public final class Replication {
     }
 
     private boolean refreshes() {
-        return settings.conduct().mode() == Conduct.Mode.REFRESH;
+        return settings.conduct().refreshes();
     }
 
     private boolean runSessions(Run run) {

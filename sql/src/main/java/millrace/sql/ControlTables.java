@@ -16,6 +16,7 @@ import millrace.api.data.Table;
 import millrace.api.data.TableKind;
 import millrace.api.data.TableName;
 import millrace.api.target.Ledger;
+import millrace.api.target.Neighbour;
 import millrace.api.target.Outcome;
 import millrace.api.target.Pause;
 import millrace.api.target.Progress;
@@ -51,6 +52,10 @@ final class ControlTables {
         return version == ControlFormat.NONE
                 ? null
                 : new ProgressReader(connection, format, version, name).read(dialect.isLocked(connection, name));
+    }
+
+    List<Neighbour> neighbours(Connection connection) throws SQLException {
+        return format.stored(connection) == ControlFormat.NONE ? List.of() : tables.neighbours(connection);
     }
 
     /** Whether the register has to be kept true to it. */

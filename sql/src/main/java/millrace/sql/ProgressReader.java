@@ -79,10 +79,9 @@ final class ProgressReader {
     }
 
     private Progress progress(ResultSet row, boolean running) throws SQLException {
-        String position = row.getString("log_position");
         return new Progress(
                 row.getString("id"),
-                position == null ? null : new Bookmark(row.getString("log_origin"), position),
+                bookmark(row),
                 mark,
                 running,
                 firstFormat ? Pause.NONE : Pause.valueOf(row.getString("pause")),
@@ -163,7 +162,12 @@ final class ProgressReader {
         return micros == 0 ? null : Micros.toInstant(micros);
     }
 
-    private static TableName tableName(ResultSet row) throws SQLException {
+    static @Nullable Bookmark bookmark(ResultSet row) throws SQLException {
+        String position = row.getString("log_position");
+        return position == null ? null : new Bookmark(row.getString("log_origin"), position);
+    }
+
+    static TableName tableName(ResultSet row) throws SQLException {
         return new TableName(row.getString("source_schema"), row.getString("source_table"));
     }
 }

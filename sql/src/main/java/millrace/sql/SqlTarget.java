@@ -13,6 +13,7 @@ import millrace.api.target.Destination;
 import millrace.api.target.Examination;
 import millrace.api.target.Inspection;
 import millrace.api.target.Mapping;
+import millrace.api.target.Neighbour;
 import millrace.api.target.Ownership;
 import millrace.api.target.Pace;
 import millrace.api.target.Progress;
@@ -77,6 +78,11 @@ public final class SqlTarget implements Target {
     }
 
     @Override
+    public List<Neighbour> neighbours() {
+        return link.transact("read the other replications' state", () -> control.neighbours(link.connection));
+    }
+
+    @Override
     public Examination examine(Destination destination) {
         Copy copy = dialect.tables().find(destination.table());
         if (copy == null) {
@@ -84,9 +90,9 @@ public final class SqlTarget implements Target {
         }
         return link.transact("examine " + destination.name(), () -> {
             List<String> writers = new ArrayList<>(dialect.tables().otherWriters(link.connection, copy));
-            control.tables
-                    .otherReplicationsInto(link.connection, destination)
-                    .forEach(other -> writers.add("the replication " + other));
+            control.neighbours(link.connection).stream()
+                    .filter(other -> other.copy().equals(destination.name().dotted()))
+                    .forEach(other -> writers.add("the replication " + other.replication()));
             return new Examination(
                     copy.held().columns().stream().map(HeldColumn::name).toList(),
                     copy.held().indexes().stream()

@@ -11,10 +11,10 @@ import millrace.api.data.Micros;
 import millrace.api.data.Position;
 import millrace.api.data.Table;
 import millrace.api.data.TableName;
-import millrace.api.target.Destination;
 import millrace.api.target.History;
 import millrace.api.target.Ledger;
 import millrace.api.target.Mark;
+import millrace.api.target.Neighbour;
 import millrace.api.target.TableProgress;
 import millrace.api.target.Tally;
 import org.jspecify.annotations.Nullable;
@@ -129,12 +129,18 @@ final class TableRows {
         return List.of(format.tables, format.counts, format.marks, format.quarantine);
     }
 
-    List<String> otherReplicationsInto(Connection connection, Destination destination) throws SQLException {
+    List<Neighbour> neighbours(Connection connection) throws SQLException {
         return Sql.list(
                 connection,
-                "SELECT replication FROM " + format.tables + " WHERE target_table = ? AND replication <> ?",
-                row -> row.getString(1),
-                destination.name().dotted(),
+                "SELECT r.name, r.id, r.log_origin, r.log_position, t.source_schema, t.source_table, t.target_table FROM "
+                        + format.tables + " t JOIN " + format.replications
+                        + " r ON r.name = t.replication WHERE r.name <> ?",
+                row -> new Neighbour(
+                        row.getString("name"),
+                        row.getString("id"),
+                        ProgressReader.bookmark(row),
+                        ProgressReader.tableName(row),
+                        row.getString("target_table")),
                 name);
     }
 

@@ -62,6 +62,15 @@ public record Problem(
         return new Problem(name, cause, remedy, fix);
     }
 
+    public static Problem stageIsTaken() {
+        return new Problem(null, "another replication captures into this stage", "give each source a stage of its own");
+    }
+
+    /** Enough of a failure to stand as the cause in another's message. */
+    public static String firstLine(Exception failure) {
+        return String.valueOf(failure.getMessage()).lines().findFirst().orElse("");
+    }
+
     @Override
     public String toString() {
         return (table == null ? "" : table + ": ") + cause + "\n  Remedy: " + remedy;

@@ -4,15 +4,32 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One way in which a table's definition has changed. Columns go by the source's names, and each edit prints as a clause. */
 public sealed interface Edit {
+    /** The names of the columns that these add. */
+    static List<String> added(List<Edit> edits) {
+        return edits.stream()
+                .flatMap(edit -> edit instanceof AddColumn add ? Stream.of(add.name()) : Stream.empty())
+                .toList();
+    }
+
+    /** The names of the columns that these drop. */
+    static List<String> dropped(List<Edit> edits) {
+        return edits.stream()
+                .flatMap(edit -> edit instanceof DropColumn drop ? Stream.of(drop.name()) : Stream.empty())
+                .toList();
+    }
+
     /** Some rows may now be equal in these columns, which have their former names. */
     record DropUnique(Set<String> columns) implements Edit {
         @Override
         public String toString() {
-            return "(" + String.join(", ", new TreeSet<>(columns)) + ") need no longer be unique";
+            return columns.isEmpty()
+                    ? "a unique index on an expression was dropped"
+                    : "(" + String.join(", ", new TreeSet<>(columns)) + ") need no longer be unique";
         }
     }
 

@@ -67,8 +67,12 @@ public sealed interface TableKind {
     record Aggregate(boolean base, List<String> groups, List<Measure> measures) implements TableKind {
         /** Those of its base that it reads. */
         public List<String> columns() {
-            return Stream.concat(
-                            groups.stream(), measures.stream().flatMap(measure -> Stream.ofNullable(measure.column())))
+            return Stream.concat(groups.stream(), measured().stream()).toList();
+        }
+
+        public List<String> measured() {
+            return measures.stream()
+                    .flatMap(measure -> Stream.ofNullable(measure.column()))
                     .toList();
         }
 

@@ -36,6 +36,11 @@ public interface Log {
     /** What {@link #open} would fail on, beyond the survey's problems. Changes nothing. */
     List<Problem> check(@Nullable Bookmark resume);
 
+    /** Whether a bookmark is known to lie in this very log. It fails on one of another kind of source. */
+    default boolean holds(Bookmark bookmark) {
+        return check(bookmark).isEmpty();
+    }
+
     /** Why there is nothing to read, where the address may be wrong or the log's producer may be yet to begin. */
     default Optional<Problem> awaited() {
         return Optional.empty();
@@ -161,6 +166,11 @@ public interface Log {
         @Override
         default List<Problem> check(@Nullable Bookmark resume) {
             return inner().check(resume);
+        }
+
+        @Override
+        default boolean holds(Bookmark bookmark) {
+            return inner().holds(bookmark);
         }
 
         @Override

@@ -36,6 +36,11 @@ public record StillLog(BiFunction<List<Table>, Map<TableName, Past>, List<Evolut
         return new StillLog((tables, pasts) -> real.evolve(tables, pasts, null, false), real::release);
     }
 
+    /** Whether a copy with this bookmark follows no log. */
+    public static boolean isOwn(Bookmark bookmark) {
+        return bookmark.position().equals(Always.NOW.toString());
+    }
+
     @Override
     public Position position(String stored) {
         return Always.NOW;
@@ -52,7 +57,7 @@ public record StillLog(BiFunction<List<Table>, Map<TableName, Past>, List<Evolut
 
     @Override
     public List<Problem> check(@Nullable Bookmark resume) {
-        return resume == null || resume.position().equals(Always.NOW.toString())
+        return resume == null || isOwn(resume)
                 ? List.of()
                 : List.of(new Problem(
                         null,

@@ -29,6 +29,11 @@ public interface Target extends AutoCloseable {
     /** Whether the table exists and holds a row. */
     boolean holdsRows(Destination destination);
 
+    /** The tables that other replications write here, as far as their stored states tell. */
+    default List<Neighbour> neighbours() {
+        return List.of();
+    }
+
     /** Reads the catalog and the sessions for a table that exists. Changes nothing. */
     Examination examine(Destination destination);
 

@@ -9,6 +9,7 @@ import millrace.api.target.Progress;
 import millrace.app.console.Console;
 import millrace.app.file.ReplicationSpec;
 import millrace.engine.report.Words;
+import millrace.engine.sync.SyncCheck;
 import millrace.engine.sync.WayBack;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -42,6 +43,9 @@ public final class DropCommand extends ReplicationCommand {
             } else {
                 boolean wasSetUp = progress.bookmark() != null;
                 Optional<WayBack> wayBack = Optional.ofNullable(spec.wayBack(progress));
+                if (wayBack.isEmpty()) {
+                    SyncCheck.confirmOneWay(target, progress.id());
+                }
                 if (!force) {
                     wayBack.ifPresent(back -> refuseIfAnyWait(() -> back.countWaiting(target)));
                 }

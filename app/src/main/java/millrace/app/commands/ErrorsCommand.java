@@ -5,9 +5,12 @@ import static java.util.Objects.requireNonNull;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import millrace.api.data.TableName;
 import millrace.api.target.History;
+import millrace.api.target.Neighbour;
 import millrace.api.target.Progress;
 import millrace.api.target.Refusal;
 import millrace.api.target.Requests;
@@ -21,6 +24,7 @@ import millrace.app.show.UpkeepJson;
 import millrace.engine.report.Words;
 import millrace.engine.script.Hook;
 import millrace.engine.script.Scripts;
+import millrace.engine.setup.Settings;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -80,23 +84,32 @@ public final class ErrorsCommand extends ReplicationCommand {
 
     private boolean retry(ReplicationSpec spec, Target target) {
         // A backlog would bring back older values after the refused rows, and may rename their tables.
-        if (phases(spec, target).containsValue(Phase.RETRYING) && !Reloading.catchUp(spec, console)) {
-            return false;
+        Map<TableName, Phase> phases = phases(spec, target);
+        if (phases.containsValue(Phase.RETRYING)) {
+            if (!Reloading.catchUp(spec, console)) {
+                return false;
+            }
+            phases = phases(spec, target);
         }
-        return Reloading.carryOut(spec, new Requests(phases(spec, target), false), console);
+        return Reloading.carryOut(spec, new Requests(phases, false), console);
     }
 
-    /** A repair would remove the rows that a script keeps, or that a table with no load had before. So those get only the refused rows. */
+    /** A repair would remove the rows that a script keeps, that another replication wrote, or that a table with no load had before. So those get only the refused rows. */
     private Map<TableName, Phase> phases(ReplicationSpec spec, Target target) {
         Progress progress = requireNonNull(target.progress());
         spec.settings().conduct().global().recall(progress, console);
+        Set<String> shared = target.neighbours().stream().map(Neighbour::copy).collect(Collectors.toSet());
+        // A repair that is refused again would stay asked for, and stop every run.
+        boolean stops = spec.settings().onError() == Settings.OnError.STOP;
         Map<TableName, Phase> phases = new TreeMap<>();
         for (TableName table : progress.quarantined().keySet()) {
             Scripts scripts = spec.settings().scriptsNamed(table);
             boolean hasOtherRows = scripts.keepsRows()
                     || scripts.overrides(Hook.BEFORE_TRUNCATE)
+                    || shared.contains(
+                            requireNonNull(progress.tables().get(table)).copy())
                     || progress.historyOf(table).origin() == History.Origin.NOT_LOADED;
-            phases.put(table, hasOtherRows ? Phase.RETRYING : Phase.REPAIRING);
+            phases.put(table, hasOtherRows || stops ? Phase.RETRYING : Phase.REPAIRING);
         }
         return phases;
     }

@@ -15,7 +15,6 @@ import millrace.api.target.Target;
 import millrace.app.file.ReplicationSpec;
 import millrace.app.file.WrongInputException;
 import millrace.engine.Checkup;
-import millrace.engine.setup.Conduct;
 import millrace.engine.setup.MappingName;
 import millrace.engine.verify.Verifier;
 
@@ -73,7 +72,7 @@ final class RefreshScope {
 
     /** Under sync, changes may wait for a table that the source or the file no longer has under its stored name. */
     static List<TableName> leftBehind(List<String> names, ReplicationSpec spec) {
-        if (names.isEmpty() || spec.settings().conduct().mode() != Conduct.Mode.SYNC) {
+        if (names.isEmpty() || !spec.settings().conduct().syncs()) {
             return List.of();
         }
         return spec.endpoints().withBoth((source, target) -> {

@@ -8,7 +8,6 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import millrace.engine.setup.Conduct;
 import millrace.engine.setup.Settings;
-import millrace.engine.setup.TableSelection;
 import org.snakeyaml.engine.v2.nodes.Node;
 
 /** Reads a replication file. */
@@ -99,14 +98,13 @@ public final class ReplicationFile {
                 .orElseGet(() -> Place.parse(
                         Place.STAGE + "sqlite:" + path.resolveSibling(stem(path) + ".stage.db"), path.toString()));
         Settings ofFile = SettingsKeys.read(keys, false);
-        Settings settings = Settings.DEFAULT.with(TableSelection.feeding(
-                targets.stream().map(each -> each.settings().tables()).toList()));
         ReplicationSpec capture = new ReplicationSpec(
                 name(path, keys),
                 targets.get(0).source(),
                 stage,
-                settings.with(ofFile.unfitValues())
-                        .with(Conduct.DEFAULT.at(ofFile.conduct().priority())),
+                Settings.feeding(
+                        targets.stream().map(ReplicationSpec::settings).toList(),
+                        ofFile.conduct().priority()),
                 pruning(keys),
                 null);
         CaptureOrigin origin = new CaptureOrigin(capture);
@@ -121,7 +119,7 @@ public final class ReplicationFile {
     private static ReplicationSpec spec(Path path, Section keys, Place source) {
         Place target = required(path, keys, TARGET);
         Settings settings = SettingsKeys.read(keys, target.isStage());
-        if (settings.conduct().mode() == Conduct.Mode.REFRESH) {
+        if (settings.conduct().refreshes()) {
             ConductKeys.checkRefresh(
                     keys.entry(ConductKeys.MODE).orElseThrow(), source.isStage() || target.isStage(), settings);
         }

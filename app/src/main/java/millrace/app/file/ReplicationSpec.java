@@ -63,7 +63,7 @@ public record ReplicationSpec(
     public Endpoints endpoints() {
         Connector from = Connectors.of(source.address());
         Connector to = Connectors.of(target.address());
-        if (settings.conduct().mode() == Conduct.Mode.SYNC) {
+        if (settings.conduct().syncs()) {
             return bothWays(from, to);
         }
         Function<Boolean, Source> sources = sameEngine -> source.isStage()

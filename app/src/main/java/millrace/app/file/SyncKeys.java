@@ -9,7 +9,6 @@ import java.util.Map;
 import java.util.Set;
 import millrace.api.data.Operation;
 import millrace.api.data.TableKind;
-import millrace.engine.setup.Conduct;
 import millrace.engine.setup.ConflictRule;
 import millrace.engine.setup.Settings;
 import millrace.engine.setup.TableOptions;
@@ -24,7 +23,7 @@ final class SyncKeys {
 
     static void check(Section keys, Settings settings, List<Place> sides) {
         List<TableOptions> tables = settings.tables().allOptions();
-        if (settings.conduct().mode() != Conduct.Mode.SYNC) {
+        if (!settings.conduct().syncs()) {
             keys.refuse(List.of(CONFLICTS), "goes with `mode: sync`");
             if (tables.stream().anyMatch(table -> table.conflicts() != null)) {
                 keys.refuse(List.of(TablesSection.TABLES), "has `conflicts`, which goes with `mode: sync`");

@@ -55,7 +55,7 @@ final class Job {
                 console.info("Stopped. The next run goes on from here.");
             }
             Conduct conduct = spec.settings().conduct();
-            boolean lasts = !once && (conduct.mode() != Conduct.Mode.REFRESH || conduct.timetable() != null);
+            boolean lasts = !once && (!conduct.refreshes() || conduct.timetable() != null);
             exit = done || lasts ? 0 : 1;
         } catch (RuntimeException | OutOfMemoryError e) {
             failure = e;

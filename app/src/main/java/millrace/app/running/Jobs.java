@@ -106,7 +106,7 @@ public final class Jobs {
     private Map<Job, Phaser> branchesOfHubs() {
         Map<Job, Phaser> meetings = new HashMap<>();
         jobs.stream()
-                .filter(job -> job.spec.settings().conduct().mode() == Conduct.Mode.SYNC)
+                .filter(job -> job.spec.settings().conduct().syncs())
                 .collect(Collectors.groupingBy(job -> job.spec.source().address()))
                 .values()
                 .stream()

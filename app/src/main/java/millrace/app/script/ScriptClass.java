@@ -11,6 +11,7 @@ import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
 import millrace.api.Change;
 import millrace.api.ReplicationScript;
+import millrace.engine.script.Script;
 
 /**
  * A script's class.
@@ -27,7 +28,9 @@ record ScriptClass(Class<?> type, boolean keepsRows) {
     static ScriptClass inJar(Path jar, String name) throws IOException, ClassNotFoundException {
         ClassLoader loader = new URLClassLoader(
                 jar.toString(), new URL[] {jar.toUri().toURL()}, ReplicationScript.class.getClassLoader());
-        return new ScriptClass(loader.loadClass(name), keepsRows(jar));
+        Class<?> type = loader.loadClass(name);
+        // Only that event can keep a row, and a jar with its libraries takes seconds to read.
+        return new ScriptClass(type, Script.seesMappedChanges(type) && keepsRows(jar));
     }
 
     static boolean keepsRows(byte[] classFile) {

@@ -17,6 +17,11 @@ class ScriptClassTest {
     Path folder;
 
     static final class Hooks implements ReplicationScript {
+        @Override
+        public void onAfterMapping(Change source, Change target) {
+            log("mapped: " + keepRows());
+        }
+
         boolean keepRows() {
             return true;
         }

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import millrace.api.connector.Problem;
 import millrace.api.data.Column;
 import millrace.api.data.Reference;
@@ -58,11 +57,8 @@ record Requirements(Table base, TableOptions options, Source source, Consumer<Pr
     }
 
     private boolean check(TableKind.Aggregate kind) {
-        List<String> measured = kind.measures().stream()
-                .flatMap(measure -> Stream.ofNullable(measure.column()))
-                .toList();
         if (!Mappings.hasColumns(base, "group-by", kind.groups(), problems)
-                || !Mappings.hasColumns(base, "aggregates", measured, problems)) {
+                || !Mappings.hasColumns(base, "aggregates", kind.measured(), problems)) {
             return false;
         }
         for (TableKind.Measure measure : kind.measures()) {

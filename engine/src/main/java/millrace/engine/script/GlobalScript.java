@@ -89,10 +89,7 @@ public final class GlobalScript {
                             null,
                             "the replication last ran with the global script " + location
                                     + ", which may mask its rows, and "
-                                    + String.valueOf(e.getMessage())
-                                            .lines()
-                                            .findFirst()
-                                            .orElse(""),
+                                    + Problem.firstLine(e),
                             "put that back, or name another by `run --global-script FILE`, or do without by `run --no-global-script`"));
         }
     }

@@ -57,6 +57,12 @@ public final class Script {
         }
     }
 
+    /** Whether a script of this class has {@code onAfterMapping}. */
+    public static boolean seesMappedChanges(Class<?> type) {
+        return ReplicationScript.class.isAssignableFrom(type)
+                && overriddenBy(type).contains(Hook.AFTER_MAPPING);
+    }
+
     boolean overrides(Hook hook) {
         return made().overridden().contains(hook);
     }

@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
@@ -37,6 +38,8 @@ final class AgendaDraft {
     private final @Nullable Progress progress;
     private final Hints hints;
     private final Map<TableName, TableProgress> stored;
+    private final Lookback lookback;
+    private final Claims claims;
     private final Agenda agenda = Agenda.blank();
 
     /** The source's tables whose interims have proved of no use. */
@@ -49,16 +52,17 @@ final class AgendaDraft {
         this.progress = progress;
         this.hints = hints;
         this.stored = progress == null ? Map.of() : progress.tables();
+        this.lookback = new Lookback(settings, source, progress);
+        this.claims = new Claims(settings, source, target, lookback, stored);
     }
 
     Agenda draw() {
-        Lookback lookback = new Lookback(settings, source, progress);
         Survey survey = lookback.survey;
         Capacity.confirm(survey.tables());
         agenda.problems().addAll(lookback.misspelt());
         agenda.idleEntries().addAll(lookback.idleEntries());
         Set<TableName> absent = new TreeSet<>(stored.keySet());
-        Map<Table, Evolution> evolutions = evolve(lookback);
+        Map<Table, Evolution> evolutions = evolve();
         List<Table> tables = new ArrayList<>(survey.tables());
         tables.removeAll(agenda.postponed());
         tables.addAll(agenda.interims().keySet());
@@ -86,7 +90,7 @@ final class AgendaDraft {
                 if (!placeInterim(destination, evolution, faults)) {
                     return drawWithout(destination.table());
                 }
-            } else if (evolution == null || (evolution.isRenamed() && !canRename(destination, evolution, lookback))) {
+            } else if (evolution == null || (evolution.isRenamed() && !canRename(destination, evolution))) {
                 absent.remove(name);
                 placeNew(destination, faults);
             } else if (!evolution.departed()) {
@@ -103,13 +107,13 @@ final class AgendaDraft {
                 .filter(Evolution::isRenamed)
                 .map(Evolution::former)
                 .collect(Collectors.toSet());
-        absent.forEach(name -> placeAbsent(name, lookback, renamed.contains(name)));
+        absent.forEach(name -> placeAbsent(name, renamed.contains(name)));
         agenda.problems()
                 .addAll(LoadOrder.problems(agenda.fresh().stream()
                         .filter(destination -> settings.loadOf(destination.table()) != LoadMode.NONE)
                         .toList()));
         checkLinkedReloads();
-        if (progress != null && lookback.syncs()) {
+        if (progress != null && settings.conduct().syncs()) {
             new Strandings(lookback, source.log(progress.id()), agenda).find(stored, evolutions.values());
         }
         return agenda;
@@ -126,7 +130,7 @@ final class AgendaDraft {
         agenda.destinations().add(destination);
         agenda.lineages().put(destination.table(), interim.lineage());
         if (!state.shape().equals(destination.table().shape())) {
-            ReloadBan ban = ReloadBan.of(destination.table(), settings);
+            ReloadBan ban = ReloadBan.of(destination, settings, claims);
             agenda.revisions().add(new Revision(destination, interim, state, Phase.FOLLOWING, ban));
         }
         return true;
@@ -155,7 +159,7 @@ final class AgendaDraft {
                 agenda.problems().addAll(LoadOrder.problems(group));
                 for (Destination member : group) {
                     TableName name = member.table().name();
-                    ReloadBan ban = reloads.contains(name) ? null : ReloadBan.of(member.table(), settings);
+                    ReloadBan ban = reloads.contains(name) ? null : ReloadBan.of(member, settings, claims);
                     if (ban != null) {
                         agenda.problems().add(ban.stop(name, "a foreign key links it to a table that is reloaded"));
                     }
@@ -164,7 +168,7 @@ final class AgendaDraft {
         }
     }
 
-    private Map<Table, Evolution> evolve(Lookback lookback) {
+    private Map<Table, Evolution> evolve() {
         if (progress == null || stored.isEmpty()) {
             return Map.of();
         }
@@ -194,7 +198,11 @@ final class AgendaDraft {
         Table table = destination.table();
         LoadMode load = settings.loadOf(table);
         List<Problem> found = new ArrayList<>(faults.ofFollowing());
-        if (load == LoadMode.AUTO && target.holdsRows(destination)) {
+        claims.againstSuccessor(destination).ifPresent(agenda.problems()::add);
+        Optional<Problem> taken = claims.againstNewcomer(destination);
+        if (taken.isPresent()) {
+            found.add(taken.get());
+        } else if (load == LoadMode.AUTO && target.holdsRows(destination)) {
             found.add(new Problem(
                     table.name(),
                     "the target's table " + destination.name() + " already holds rows",
@@ -203,7 +211,7 @@ final class AgendaDraft {
         } else if (load == LoadMode.NONE
                 && !stored.isEmpty()
                 && !destination.exists()
-                && settings.tables().ownOptionsOf(table).stream().allMatch(own -> own.load() == null)) {
+                && !settings.tables().hasOwnLoad(table)) {
             found.add(new Problem(
                     table.name(),
                     "it is new, its first rows are not in the log, and `load: none` forbids a load",
@@ -263,12 +271,13 @@ final class AgendaDraft {
                             destination,
                             state,
                             asked,
-                            requireNonNull(progress).bookmark() == null)
+                            requireNonNull(progress).bookmark() == null,
+                            claims)
                     .place(evolution, hints.stale().get(evolution.former()), faults, agenda);
         }
     }
 
-    private boolean canRename(Destination destination, Evolution evolution, Lookback lookback) {
+    private boolean canRename(Destination destination, Evolution evolution) {
         Renaming renaming =
                 new Renaming(settings, destination, evolution, requireNonNull(stored.get(evolution.former())));
         renaming.loss(lookback.isWanted(evolution.former())).ifPresent(agenda.problems()::add);
@@ -285,7 +294,7 @@ final class AgendaDraft {
                 && faults.ofFollowing().isEmpty();
     }
 
-    private void placeAbsent(TableName name, Lookback lookback, boolean renamed) {
+    private void placeAbsent(TableName name, boolean renamed) {
         TableProgress state = requireNonNull(stored.get(name));
         if (!state.hasCopy() || !lookback.isWanted(name)) {
             agenda.forgotten().add(name);

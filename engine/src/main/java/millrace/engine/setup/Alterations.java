@@ -117,7 +117,7 @@ final class Alterations {
             if (e.kind() == ReplicationException.Kind.TRANSIENT || revision.ban() != null) {
                 throw e;
             }
-            obstacle = firstLine(e);
+            obstacle = Problem.firstLine(e);
         }
         undo();
         ReloadBan ban = revision.ban();
@@ -137,7 +137,7 @@ final class Alterations {
             throw ReplicationException.stop(new Problem(
                     revision.destination().table().name(),
                     "the target can alter its copy only by removing the rows, which `onBeforeTruncate` may want kept: "
-                            + firstLine(first),
+                            + Problem.firstLine(first),
                     "save the rows that you need, and empty the copy. It is then altered and loaded"));
         }
         ReplicationException last = first;
@@ -162,10 +162,6 @@ final class Alterations {
     private boolean holdsRowsOfScript(Revision revision) {
         return settings.scriptsOf(revision.destination().table()).overrides(Hook.BEFORE_TRUNCATE)
                 && target.holdsRows(revision.destination());
-    }
-
-    private static String firstLine(ReplicationException failure) {
-        return String.valueOf(failure.getMessage()).lines().findFirst().orElse("");
     }
 
     private @Nullable ReplicationException failureOf(Revision revision, BiConsumer<Alterer, Alterer.Rework> way) {

@@ -86,8 +86,7 @@ record ColumnNames(Table table, TableOptions options) {
 
     /** The edit itself gives such a column its name in the copy. A history's edits have that name, and a copy's the source's. */
     private static boolean isNew(String name, List<Edit> edits) {
-        return isRenamed(name, edits)
-                || edits.stream().anyMatch(edit -> edit instanceof Edit.AddColumn add && name.equals(add.name()));
+        return isRenamed(name, edits) || Edit.added(edits).contains(name);
     }
 
     private static boolean isRenamed(String name, List<Edit> edits) {

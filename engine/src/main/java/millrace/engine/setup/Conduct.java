@@ -63,6 +63,15 @@ public record Conduct(
         }
     }
 
+    public boolean syncs() {
+        return mode == Mode.SYNC;
+    }
+
+    /** Whether it copies whole tables, with no log. */
+    public boolean refreshes() {
+        return mode == Mode.REFRESH;
+    }
+
     /** As one of a process's replications. */
     public Conduct within(Share part) {
         return new Conduct(mode, timetable, priority, queue, script, conflicts, global, part);

@@ -24,12 +24,16 @@ record KnownTable(
         Destination destination,
         TableProgress state,
         @Nullable Phase asked,
-        boolean startsOver) {
+        boolean startsOver,
+        Claims claims) {
     /** {@code stale} is why a stream could not follow it, if so. */
     void place(Evolution found, @Nullable String stale, Faults faults, Agenda agenda) {
         TableName name = destination.table().name();
         Optional<String> misplaced = misplacement(found);
-        Optional<Problem> clash = misplaced.flatMap(this::misplacementStops).or(() -> rekeying(found));
+        Optional<Problem> clash = misplaced
+                .flatMap(this::misplacementStops)
+                .or(() -> rekeying(found))
+                .or(() -> claims.againstRefresh(destination));
         if (clash.isPresent()) {
             agenda.problems().add(clash.get());
             return;
@@ -81,7 +85,7 @@ record KnownTable(
     }
 
     private @Nullable ReloadBan ban(Evolution evolution, boolean readable) {
-        ReloadBan ban = ReloadBan.of(destination.table(), settings);
+        ReloadBan ban = ReloadBan.of(destination, settings, claims);
         if (ban == null && evolution.isRenamed()) {
             ban = ReloadBan.ofScripts(destination.table(), settings.scriptsNamed(evolution.former()));
         }
@@ -132,7 +136,7 @@ record KnownTable(
 
     /** A reload mends only what the source has too. */
     private Optional<Problem> misplacementStops(String story) {
-        boolean syncs = settings.conduct().mode() == Conduct.Mode.SYNC;
+        boolean syncs = settings.conduct().syncs();
         if (!syncs && destination.table().kind().isReplacedByLoad()) {
             return Optional.empty();
         }

@@ -116,7 +116,9 @@ final class Lookback {
     /** Whether a table may have been renamed at the source and in the file alike. A history, or a copy that takes writes, then has to follow it. */
     private boolean mayHaveLeftTheFile(TableName mapping) {
         TableName table = MappingName.parse(mapping).table();
-        return (settings.tables().derives() || syncs()) && !atSource.containsKey(table) && !isSkipped(table);
+        return (settings.tables().derives() || settings.conduct().syncs())
+                && !atSource.containsKey(table)
+                && !isSkipped(table);
     }
 
     /** A history in arrears is a cause for doubt too: it may have taken a new name that the log has yet to come to. */
@@ -125,12 +127,13 @@ final class Lookback {
                 .anyMatch(table -> stored.containsKey(table.name())
                         && Arrears.areOwed(settings, table, requireNonNull(stored.get(table.name()))));
         // A reload would pass over the DDL that tells whose changes wait at a branch.
-        boolean reloadsBranch = syncs() && !requireNonNull(progress).requests().isEmpty();
+        boolean reloadsBranch = settings.conduct().syncs()
+                && !requireNonNull(progress).requests().isEmpty();
         Map<Table, Evolution> evolutions = new LinkedHashMap<>();
         log.evolve(survey.tables(), pasts, applied(log), doubt || inArrears || reloadsBranch).stream()
                 .filter(evolution -> isWanted(evolution.former())
                         || hasHistory(evolution.table())
-                        || (syncs() && !evolution.departed()))
+                        || (settings.conduct().syncs() && !evolution.departed()))
                 .forEach(evolution -> evolutions.put(evolution.table(), evolution));
         return evolutions;
     }
@@ -173,18 +176,22 @@ final class Lookback {
         return settings.tables().wants(name, isInDefaultSchema(name));
     }
 
-    boolean syncs() {
-        return settings.conduct().mode() == Conduct.Mode.SYNC;
-    }
-
     boolean isAtSource(TableName name) {
         return atSource.containsKey(name);
     }
 
     /** The other name under which the source now has the table of this state, if any. */
     Optional<TableName> newName(TableName former, TableProgress state, Log log) {
-        return log.presentName(former, pastOf(state, false, log), requireNonNullElseGet(applied(log), log::end))
-                .filter(name -> !name.equals(former) && isAtSource(name));
+        return presentName(former, state, log).filter(name -> !name.equals(former) && isAtSource(name));
+    }
+
+    /** Whether the table that has this name now is not the one of this state. */
+    boolean isReplaced(TableName name, TableProgress state, Log log) {
+        return !presentName(name, state, log).equals(Optional.of(name));
+    }
+
+    private Optional<TableName> presentName(TableName former, TableProgress state, Log log) {
+        return log.presentName(former, pastOf(state, false, log), requireNonNullElseGet(applied(log), log::end));
     }
 
     boolean isSkipped(TableName name) {

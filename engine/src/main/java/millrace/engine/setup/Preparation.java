@@ -20,6 +20,7 @@ import millrace.api.data.TableName;
 import millrace.api.source.Log;
 import millrace.api.source.Snapshot;
 import millrace.api.source.Source;
+import millrace.api.source.StillLog;
 import millrace.api.target.Destination;
 import millrace.api.target.Ownership;
 import millrace.api.target.Pause;
@@ -32,6 +33,7 @@ import millrace.engine.load.Load;
 import millrace.engine.load.Ties;
 import millrace.engine.report.Reporter;
 import millrace.engine.script.Scripting;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Carries out an agenda, up to the point where the log can be followed.
@@ -107,11 +109,13 @@ public final class Preparation {
     /** The arguments are those of {@link Hints}. */
     public Ready run(Map<TableName, String> stale, boolean doubt, Set<TableName> outgrown) {
         Set<TableName> ended = outgrown;
+        Bookmark givenUp = null;
         for (Map<TableName, String> unheeded = stale; ; ) {
             Progress progress = ownership.progress();
             if (progress.requests().startOver()) {
                 sidelines.keepOnly(Set.of());
                 lastAgenda(progress).ifPresent(agenda -> beforeChanges.accept(agenda, progress));
+                givenUp = progress.bookmark();
                 ownership.startOver();
                 continue;
             }
@@ -123,6 +127,8 @@ public final class Preparation {
             }
             beforeChanges.accept(first, progress);
             Bookmark bookmark = open(log, first, progress);
+            warnOfFormerLog(givenUp, bookmark, progress);
+            givenUp = null;
             // Opening the log is part of a table's shape, so the shape to store is the one seen after it.
             boolean quiet = first.fresh().isEmpty() && first.revisions().isEmpty() && progress.bookmark() != null;
             Agenda agenda = quiet ? first : Agenda.draw(settings, source, target, progress, hints);
@@ -162,7 +168,7 @@ public final class Preparation {
     /** Under sync, the log that is about to be given up tells whose changes wait at the branch. It may be given up for being unreadable. */
     private Optional<Agenda> lastAgenda(Progress progress) {
         try {
-            return settings.conduct().mode() == Conduct.Mode.SYNC
+            return settings.conduct().syncs()
                             && source.log(progress.id())
                                     .check(progress.bookmark())
                                     .isEmpty()
@@ -173,6 +179,17 @@ public final class Preparation {
                 throw e;
             }
             return Optional.empty();
+        }
+    }
+
+    /** Only the present source can be told to stop keeping its log. */
+    private void warnOfFormerLog(@Nullable Bookmark givenUp, Bookmark now, Progress progress) {
+        if (givenUp != null && !givenUp.origin().equals(now.origin()) && !StillLog.isOwn(givenUp)) {
+            reporter.warn(
+                    "The replication followed another log before, which may still be kept for it. If it read another"
+                            + " PostgreSQL database, or has joined a list of targets, drop the slot and the publication whose names end in "
+                            + progress.id() + " there. If it has left a list's stage that nothing else reads, give"
+                            + " `millrace drop SOURCE stage:STAGE --name NAME`.");
         }
     }
 

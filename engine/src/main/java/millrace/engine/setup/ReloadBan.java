@@ -4,6 +4,7 @@ import millrace.api.connector.Problem;
 import millrace.api.data.Table;
 import millrace.api.data.TableKind;
 import millrace.api.data.TableName;
+import millrace.api.target.Destination;
 import millrace.engine.script.Scripts;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +14,9 @@ public enum ReloadBan {
     KEPT_ROWS(
             "that would remove any rows which its script has kept by `keepRow`",
             ", once you have saved those. To keep them there, first have the script cancel `onBeforeTruncate`"),
+    SHARED(
+            "that would remove the rows which another replication has written to its copy",
+            ", once you have saved those. If the other is no longer used, `millrace drop` it instead"),
     UNLOADABLE("it cannot be loaded as it is", "");
 
     private final String cause;
@@ -23,12 +27,13 @@ public enum ReloadBan {
         this.afterRemedy = afterRemedy;
     }
 
-    /** The one that the settings put on a table, if any. */
-    static @Nullable ReloadBan of(Table table, Settings settings) {
+    /** The one that is on a table, if any. */
+    static @Nullable ReloadBan of(Destination destination, Settings settings, Claims claims) {
+        Table table = destination.table();
         if (settings.loadOf(table) == Settings.LoadMode.NONE) {
             return LOAD_NONE;
         }
-        return ofScripts(table, settings.scriptsOf(table));
+        return claims.isShared(destination) ? SHARED : ofScripts(table, settings.scriptsOf(table));
     }
 
     /** A history keeps its rows, but a reload has its subscribers load theirs anew. */

@@ -13,6 +13,7 @@ import millrace.engine.load.Filling;
 import millrace.engine.script.Script;
 import millrace.engine.script.Scripting;
 import millrace.engine.script.Scripts;
+import millrace.engine.share.Priority;
 import millrace.engine.write.ApplySettings;
 import millrace.engine.write.Flow;
 import org.jspecify.annotations.Nullable;
@@ -71,32 +72,43 @@ public record Settings(
         QUARANTINE
     }
 
+    /** Those of the capture for a list of targets. It gives up a value, or a stage's former rows, only if each of them would. */
+    public static Settings feeding(List<Settings> targets, Priority priority) {
+        return new Settings(
+                TableSelection.feeding(targets.stream().map(Settings::tables).toList()),
+                targets.stream().allMatch(each -> each.load == LoadMode.REPLACE) ? LoadMode.REPLACE : LoadMode.AUTO,
+                DEFAULT.loadConnections,
+                DEFAULT.compensate,
+                DEFAULT.warnOnCompensation,
+                targets.stream().allMatch(each -> each.unfitValues == UnfitValues.SET_NULL)
+                        ? UnfitValues.SET_NULL
+                        : UnfitValues.STOP,
+                DEFAULT.schemaChanges,
+                DEFAULT.onError,
+                DEFAULT.apply,
+                Conduct.DEFAULT.at(priority));
+    }
+
     public Settings with(TableSelection otherTables) {
-        return with(otherTables, unfitValues, apply, conduct);
+        return with(otherTables, apply, conduct);
     }
 
     public Settings with(ApplySettings otherApply) {
-        return with(tables, unfitValues, otherApply, conduct);
-    }
-
-    public Settings with(UnfitValues otherRule) {
-        return with(tables, otherRule, apply, conduct);
+        return with(tables, otherApply, conduct);
     }
 
     public Settings with(Conduct otherConduct) {
-        return with(tables, unfitValues, apply, otherConduct);
+        return with(tables, apply, otherConduct);
     }
 
-    private Settings with(
-            TableSelection otherTables, UnfitValues otherRule, ApplySettings otherApply, Conduct otherConduct) {
-
+    private Settings with(TableSelection otherTables, ApplySettings otherApply, Conduct otherConduct) {
         return new Settings(
                 otherTables,
                 load,
                 loadConnections,
                 compensate,
                 warnOnCompensation,
-                otherRule,
+                unfitValues,
                 schemaChanges,
                 onError,
                 otherApply,

@@ -60,6 +60,7 @@ public final class Strandings {
                 leftOut(table)
                         .or(() -> mayHaveMoved ? moved(table, state) : Optional.empty())
                         .or(() -> evolution == null ? Optional.empty() : reusedNames(table, evolution.edits()))
+                        .or(() -> mayHaveMoved && evolution != null ? unseenRename(evolution, state) : Optional.empty())
                         .ifPresent(problem -> agenda.stranded().put(table, problem));
             }
         });
@@ -93,6 +94,20 @@ public final class Strandings {
                                     "it is now named " + name + ", which `tables` leaves out",
                                     "write the new name there in place of the former one");
                 });
+    }
+
+    /** A successor's columns are known only by their names. */
+    private Optional<Problem> unseenRename(Evolution evolution, TableProgress state) {
+        List<String> gone = Edit.dropped(evolution.edits());
+        List<String> added = Edit.added(evolution.edits());
+        if (gone.isEmpty() || added.isEmpty() || !lookback.isReplaced(evolution.former(), state, log)) {
+            return Optional.empty();
+        }
+        return Optional.of(stop(
+                evolution.former(),
+                "another table has taken its name, in which " + String.join(" or ", gone) + " may have been renamed to "
+                        + String.join(" or ", added),
+                "give the source's table its former columns again, by renaming or adding them" + FIRST));
     }
 
     private static Optional<Problem> reusedNames(TableName table, List<Edit> edits) {

@@ -264,4 +264,9 @@ public final class TableSelection implements TableFilter {
             return text.substring(at).endsWith(pieces[pieces.length - 1]);
         }
     }
+
+    /** Whether its entry in the file gives it a {@code load}. */
+    boolean hasOwnLoad(Table table) {
+        return ownOptionsOf(table).stream().anyMatch(own -> own.load() != null);
+    }
 }

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import millrace.api.connector.ReplicationException;
 import millrace.api.data.Edit;
 import millrace.api.data.Position;
@@ -128,6 +129,8 @@ final class Shapes {
             }
         });
         formers.sort(Comparator.comparingInt(state -> Integer.parseInt(state.incarnation())));
+        Map<String, List<TableProgress>> formersOf =
+                formers.stream().collect(Collectors.groupingBy(TableProgress::copy));
         Map<Table, Evolution> evolutions = new HashMap<>();
         if (!pasts.isEmpty()) {
             // Millrace's own DDL is accounted for while it is known as such, even if it left the shape alone.
@@ -139,6 +142,7 @@ final class Shapes {
         List<Reading> readings = new ArrayList<>();
         counts = new HashMap<>();
         presentNames.clear();
+        Position end = null;
         for (Table table : tables) {
             Evolution evolution = evolutions.get(table);
             Past past = evolution == null ? new Past("", "", now) : requireNonNull(pasts.get(evolution.former()));
@@ -152,12 +156,13 @@ final class Shapes {
                     : evolution == null ? "" : evolution.lineage();
             String oldName = lostName ? requireNonNull(evolution).former().name() : "";
             states.put(table.name(), state(TableProgress.Phase.FOLLOWING, table.shape(), lineage, table, 0, since));
-            List<TableProgress> own = new ArrayList<>(formers.stream()
-                    .filter(state -> evolution != null
-                            && state.copy().equals(evolution.former().toString()))
-                    .toList());
+            List<TableProgress> own = new ArrayList<>(
+                    evolution == null
+                            ? List.of()
+                            : formersOf.getOrDefault(evolution.former().toString(), List.of()));
             if (evolution != null && (!evolution.edits().isEmpty() || evolution.loss() != null)) {
-                own.add(state(TableProgress.Phase.DROPPED, past.shape(), "", table, 0, log.end()));
+                end = end == null ? log.end() : end;
+                own.add(state(TableProgress.Phase.DROPPED, past.shape(), "", table, 0, end));
                 outgrown.remove(table.name());
             }
             for (int number = 0; number < own.size(); number++) {

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 /** What stands in the way of a two-way replication, beyond what would stop its first direction. Changes nothing. */
 public final class SyncCheck {
     private static final String ANEW =
-            "`millrace drop` it under its former mode, and run it anew. With `load: none` equal rows stay";
+            "stop all writes, give `millrace run --once` and `millrace drop` under its former mode, and run it anew. With `load: none` equal rows stay";
 
     private SyncCheck() {}
 

@@ -106,19 +106,16 @@ final class ViewEvolution {
 
     /** Where the log cannot tell, a rename looks like a drop and an add. */
     private void refuseUnseenRename(List<Edit> ofOrigin, Table table) {
-        List<String> added = ofOrigin.stream()
-                .flatMap(edit -> edit instanceof Edit.AddColumn add ? Stream.of(add.name()) : Stream.empty())
-                .toList();
+        List<String> added = Edit.added(ofOrigin);
         // One that the file keeps back is taken for the new name.
         if (added.isEmpty() || added.stream().anyMatch(this::isKeptBack)) {
             return;
         }
-        for (Edit edit : ofOrigin) {
-            if (edit instanceof Edit.DropColumn drop && isKeptBack(drop.name())) {
+        for (String gone : Edit.dropped(ofOrigin)) {
+            if (isKeptBack(gone)) {
                 throw ReplicationException.stop(new Problem(
                         table.name(),
-                        "its " + nameOf(drop.name()) + " is gone, and may have been renamed to "
-                                + String.join(" or ", added),
+                        "its " + nameOf(gone) + " is gone, and may have been renamed to " + String.join(" or ", added),
                         "add the new name to `exclude`, if only for one run. Nothing is lost"));
             }
         }

@@ -52,7 +52,7 @@ public record BinlogPosition(
         return file != null && file.server().equals(server) && offset < 1L << Integer.SIZE;
     }
 
-    boolean isInSameLogAs(BinlogPosition other) {
+    public boolean isInSameLogAs(BinlogPosition other) {
         return file != null && other.file != null && file.isInSameLogAs(other.file);
     }
 

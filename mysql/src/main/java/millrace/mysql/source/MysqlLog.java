@@ -73,6 +73,13 @@ final class MysqlLog implements Log {
         return catalog.get("check the log", connection -> new LogChecks(server, connection).problems(resume));
     }
 
+    /** {@link #check} takes another server for a replica, and so it does a shard whose transactions have higher numbers. */
+    @Override
+    public boolean holds(Bookmark bookmark) {
+        return BinlogPosition.parse(bookmark.position()).isInSameLogAs((BinlogPosition) end())
+                && check(bookmark).isEmpty();
+    }
+
     @Override
     public Bookmark open(List<Table> tables, @Nullable Bookmark resume) {
         requireFree(table -> resume == null);

@@ -76,8 +76,7 @@ public final class Registrar {
         Function<Feed, Feed.State> states = stage.states(connection);
         Predicate<Feed> othersOwn = feed -> states.apply(feed) != Feed.State.ENDED && !isOwn(feed);
         if (!cds.isEmpty() && feeds.stream().anyMatch(othersOwn.and(feed -> feed.cd() != null))) {
-            throw ReplicationException.stop(new Problem(
-                    null, "another replication captures into this stage", "give each source a stage of its own"));
+            throw ReplicationException.stop(Problem.stageIsTaken());
         }
         Map<Table, Feed> listed = new LinkedHashMap<>();
         Map<Table, @Nullable Feed> formers = new HashMap<>();
@@ -174,7 +173,9 @@ public final class Registrar {
 
     private static ReplicationException taken(TableName name) {
         return ReplicationException.stop(new Problem(
-                null, "the stage has another source named " + name, "give this one another name with `as`"));
+                null,
+                "the stage has another source named " + name,
+                "give this one another name with `as`. A table that was renamed to it needs another at its source"));
     }
 
     private boolean isOwn(Feed feed) {

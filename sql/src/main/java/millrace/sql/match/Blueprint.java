@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.UUID;
+import millrace.api.connector.Problem;
 import millrace.api.connector.ReplicationException;
 import millrace.api.data.Column;
 import millrace.api.data.ValueType;
@@ -43,8 +44,7 @@ public record Blueprint(Mapping mapping, Naming naming) {
         if (failure.kind() == ReplicationException.Kind.TRANSIENT) {
             throw failure;
         }
-        return "Left out, with no effect on the rows: "
-                + String.valueOf(failure.getMessage()).lines().findFirst().orElse("");
+        return "Left out, with no effect on the rows: " + Problem.firstLine(failure);
     }
 
     public String name() {
