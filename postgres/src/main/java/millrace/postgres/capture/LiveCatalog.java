@@ -25,6 +25,7 @@ record LiveCatalog(SharedConnection catalog) {
     /**
      * A hash partition's condition names its parent by number, which the target needs by name. Only a list means the same rows in
      * any database: the order of texts depends on its collation, their hashes on its encoding, and an enum's hashes on its numbers.
+     * A default partition's rows depend on which others there were at the time.
      */
     private static final String CONDITION = """
             SELECT coalesce(pg_get_partition_constraintdef(oid), 'true'),
@@ -33,6 +34,7 @@ record LiveCatalog(SharedConnection catalog) {
               NOT EXISTS (SELECT FROM pg_partition_ancestors(c.oid) JOIN pg_partitioned_table ON partrelid = relid
                   JOIN pg_opclass o ON o.oid = ANY (partclass) JOIN pg_type t ON t.oid = opcintype
                 WHERE partstrat <> 'l' AND (0 <> ANY (partcollation) OR partstrat = 'h' AND typtype = 'p'))
+                AND NOT EXISTS (SELECT FROM pg_partition_ancestors(c.oid) JOIN pg_partitioned_table ON partdefid = relid)
             FROM pg_class c WHERE oid = ?::int8::oid AND relispartition
             """;
 
@@ -72,11 +74,15 @@ record LiveCatalog(SharedConnection catalog) {
 
     /** Whether a leaf had the surveyed columns up to this transaction, which the survey did not see. */
     boolean stillHolds(Layout layout, Relation leaf, long transaction) {
-        // A transaction is in the log before others see it, and with it any DDL of its own.
+        awaitSeen(transaction);
+        return catalog.get("read the catalog", connection -> layout.stillHolds(connection, leaf));
+    }
+
+    /** A transaction is in the log before others see it, and with it any DDL of its own. */
+    void awaitSeen(long transaction) {
         while (!catalog.get("read the catalog", Visibility::of).sees(transaction)) {
             LockSupport.parkNanos(LOOK_EVERY.toNanos());
         }
-        return catalog.get("read the catalog", connection -> layout.stillHolds(connection, leaf));
     }
 
     /** Whether the slot's reader at the server is at work, and waits neither for us nor for more log. False if no answer comes. */

@@ -136,6 +136,12 @@ final class PgoutputDecoder {
         if (at != message.length || (operation == Operation.DELETE ? before : after) == null) {
             throw unreadable("a malformed change to " + relation.table());
         }
+        for (int index = 0; index < relation.labels().size(); index++) {
+            Labels labels = relation.labels().get(index);
+            if ((before != null && !labels.cover(before)) || (after != null && !labels.cover(after))) {
+                throw relations.unknownLabel(oid, open().id());
+            }
+        }
         return new RowChange(relation.table(), operation, before, after, open(), after != null && tuples.isWhole());
     }
 

@@ -12,9 +12,11 @@ import millrace.api.data.Table;
  * @param forms for each logged column, the tag that its values must carry, or {@link #ANY_FORM} if it is not wanted
  * @param fills for each of the table's columns that the tuples lack, its one cell
  * @param needed the columns whose values the tuples must not leave out
+ * @param labels of the enum columns whose values have to be checked
  */
 @SuppressWarnings("ArrayRecordComponent") // never compared
-record RelationMap(Table table, int[] sources, byte[] forms, Map<Integer, Row> fills, List<Integer> needed) {
+record RelationMap(
+        Table table, int[] sources, byte[] forms, Map<Integer, Row> fills, List<Integer> needed, List<Labels> labels) {
     static final byte ANY_FORM = 0;
 
     /** A column as the log describes it. */

@@ -135,7 +135,9 @@ final class Relations {
                 new int[table.columns().size()],
                 new byte[description.columns().size()],
                 new HashMap<>(),
-                new ArrayList<>());
+                new ArrayList<>(),
+                // A table that is recalled from a stored shape has the labels of its own time.
+                seen == null ? List.of() : Labels.of(table));
         Arrays.fill(map.sources(), -1);
         places.forEach((slot, place) -> {
             PostgresType type = (PostgresType) table.columns().get(slot.index()).type();
@@ -161,6 +163,17 @@ final class Relations {
                     table.name(), "the log has rows from a time when it had another replica identity");
         }
         return map;
+    }
+
+    /** For a row whose label the survey lacks. One that came later is found by the next. */
+    ReplicationException unknownLabel(int oid, long transaction) {
+        Followed relation = requireNonNull(followed.get(oid));
+        if (requireNonNull(relation.layout.seen()).sees(transaction)) {
+            return ReplicationException.stale(
+                    relation.table.name(), "the log has an enum label that has been renamed since");
+        }
+        catalog.awaitSeen(transaction);
+        return ReplicationException.changed(relation.table.name());
     }
 
     List<Truncation.Emptied> emptied(List<Integer> oids, long commitOffset) {

@@ -28,7 +28,8 @@ public final class Catalog {
               relrowsecurity AND row_security_active(c.oid),
               EXISTS (SELECT FROM pg_depend WHERE classid = 'pg_class'::regclass AND objid = c.oid AND deptype = 'e'),
               (SELECT r.oid FROM pg_publication_rel r JOIN pg_publication p ON p.oid = prpubid
-                WHERE prrelid = c.oid AND pubname = ?)
+                WHERE prrelid = c.oid AND pubname = ?),
+              CASE WHEN relispartition THEN (SELECT xmin::text::int8 FROM pg_inherits WHERE inhrelid = c.oid) END
             FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace
             WHERE relkind IN ('r', 'p', 'f', 'v', 'm') AND nspname NOT LIKE 'pg\\_%'
               AND nspname <> 'information_schema'
@@ -53,7 +54,10 @@ public final class Catalog {
               ARRAY(SELECT attname::text FROM pg_attribute
                 WHERE attrelid = indrelid AND attnum = ANY ((indkey::int2[])[:indnkeyatts - 1])
                 ORDER BY array_position(indkey::int2[], attnum)),
-              indisprimary, indisreplident, indisunique AND indimmediate AND indexprs IS NULL AND indpred IS NULL
+              indisprimary, indisreplident, indisunique AND indimmediate AND indexprs IS NULL AND indpred IS NULL,
+              md5(regexp_replace(concat_ws(' ', indisunique, indimmediate, indexprs, indpred), ':location -?\\d+', '', 'g')),
+              indexrelid, (SELECT min(refobjid::int8) FROM pg_depend WHERE classid = 'pg_class'::regclass
+                AND objid = indexrelid AND refclassid = 'pg_constraint'::regclass)
             FROM pg_index JOIN pg_class c ON c.oid = indexrelid
             WHERE indrelid = ANY (?::int8[]::oid[]) AND (indisunique OR indisexclusion) AND indisvalid
             ORDER BY indisprimary DESC, indexrelid
@@ -146,7 +150,8 @@ public final class Catalog {
                 row.getBoolean(11),
                 row.getBoolean(12),
                 row.getBoolean(13),
-                row.getLong(14));
+                row.getLong(14),
+                row.getLong(15));
     }
 
     private static Attribute attribute(ResultSet row) throws SQLException {
@@ -176,6 +181,9 @@ public final class Catalog {
                 new LinkedHashSet<>(List.of((String[]) row.getArray(3).getArray())),
                 row.getBoolean(4),
                 row.getBoolean(5),
-                row.getBoolean(6));
+                row.getBoolean(6),
+                row.getString(7),
+                row.getLong(8),
+                row.getLong(9));
     }
 }

@@ -10,6 +10,7 @@ import millrace.postgres.session.Quote;
  * @param parent the table that it is a partition of, or 0
  * @param replicaIdentity {@code pg_class.relreplident}
  * @param membership the number of its row in the replication's publication, or 0
+ * @param attachment the transaction that made it a partition, or 0
  */
 public record Relation(
         long oid,
@@ -24,7 +25,8 @@ public record Relation(
         boolean writable,
         boolean hidesRows,
         boolean ofExtension,
-        long membership) {
+        long membership,
+        long attachment) {
 
     public boolean isTable() {
         return kind == 'r' || isPartitioned();

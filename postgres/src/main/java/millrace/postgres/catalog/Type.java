@@ -1,6 +1,8 @@
 package millrace.postgres.catalog;
 
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * A data type.
@@ -31,6 +33,11 @@ public record Type(
 
     /** Types below this number have it on every server. */
     private static final long FIRST_UNFIXED_OID = 10_000;
+
+    /** An enum's labels, without their numbers. */
+    public Set<String> labelTexts() {
+        return labels.stream().map(label -> label.split(":", 2)[1]).collect(Collectors.toSet());
+    }
 
     public boolean isBuiltIn() {
         return oid < FIRST_UNFIXED_OID;

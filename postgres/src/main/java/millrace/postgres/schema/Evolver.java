@@ -29,6 +29,11 @@ import org.jspecify.annotations.Nullable;
 public final class Evolver {
     private static final Set<Long> TEXT_AND_VARCHAR = Set.of(25L, 1043L);
 
+    private static final String PUBLISHED_BEFORE_ATTACHED = """
+            SELECT age(r.xmin) > age(i.xmin) FROM pg_publication_rel r JOIN pg_inherits i ON inhrelid = prrelid
+            WHERE r.oid = ?::int8::oid
+            """;
+
     private final Connection connection;
     private final Map<Table, Layout> layouts;
     private final String defaultSchema;
@@ -167,6 +172,10 @@ public final class Evolver {
             if (!formerLeaves.contains(leaf.oid())
                     && !Sql.holds(connection, "SELECT pg_relation_size(?::int8::oid) = 0", leaf.oid())) {
                 return "the partition " + leaf.name() + " has rows that are not in the log";
+            }
+            if (!formerLeaves.contains(leaf.oid())
+                    && Sql.holds(connection, PUBLISHED_BEFORE_ATTACHED, leaf.membership())) {
+                return "the log has changes to " + leaf.name() + " from before it was a partition";
             }
         }
         Map<Integer, Facts> former = then.attributes();

@@ -95,6 +95,6 @@ record Recollection(
     }
 
     private Relation relation(long oid) {
-        return new Relation(oid, name, 'r', 0, true, 'd', 0, true, true, true, false, false, 0);
+        return new Relation(oid, name, 'r', 0, true, 'd', 0, true, true, true, false, false, 0, 0);
     }
 }

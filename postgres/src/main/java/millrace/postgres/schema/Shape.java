@@ -2,6 +2,7 @@ package millrace.postgres.schema;
 
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -57,10 +58,15 @@ public final class Shape {
         }
         int number = 0;
         for (UniqueIndex index : catalog.indexes(root)) {
-            facts.putList("unique:" + number++, index.columns());
+            facts.putList("unique:" + number, index.columns()).put("rule:" + number, index.plain() ? "" : index.rule());
+            number++;
         }
+        catalog.tree(root).stream()
+                .filter(partition -> partition.attachment() != 0)
+                .forEach(partition -> facts.put("attached:" + partition.oid(), partition.attachment()));
         for (Relation leaf : catalog.leaves(root)) {
             facts.put("member:" + leaf.oid(), leaf.membership()).put("file:" + leaf.oid(), leaf.file());
+            facts.putList("keepers:" + leaf.oid(), keepers(catalog.indexes(leaf), leaf, key));
             if (!leaf.equals(root)) {
                 facts.put(
                         "part:" + leaf.oid(),
@@ -71,6 +77,18 @@ public final class Shape {
             }
         }
         return new Shape(facts);
+    }
+
+    /**
+     * The numbers of what keeps the key unique. A constraint outlasts REINDEX CONCURRENTLY and an index does not, so one with no constraint
+     * counts only where the table could be updated without it.
+     */
+    private static List<String> keepers(List<UniqueIndex> indexes, Relation leaf, Set<String> key) {
+        return indexes.stream()
+                .filter(index -> index.plain() && index.columns().equals(key))
+                .filter(index -> index.constraint() != 0 || leaf.replicaIdentity() == 'f')
+                .map(index -> String.valueOf(index.constraint() != 0 ? index.constraint() : index.oid()))
+                .toList();
     }
 
     private static void describe(Type type, Facts facts) {
@@ -222,6 +240,7 @@ public final class Shape {
                 same
                         ? outline().editsFrom(former.outline())
                         : outline().byName().editsFrom(former.outline().byName()));
+        loosenedSince(former).stream().filter(edit -> !edits.contains(edit)).forEach(edit -> edits.add(0, edit));
         for (String label : changed(former, "label")) {
             edits.add(new Edit.RenameLabel(
                     facts.get("enum:" + label), former.facts.get("label:" + label), facts.get("label:" + label)));
@@ -235,10 +254,46 @@ public final class Shape {
         if (!changed(former, "fields").isEmpty()) {
             edits.add(new Edit.Redefine("a composite type has other fields"));
         }
-        if (!leaves().equals(former.leaves())) {
+        if (!leaves().equals(former.leaves()) || !changed(former, "attached").isEmpty()) {
             edits.add(new Edit.Redefine(same ? "its partitions have changed" : "another table has taken its name"));
         }
         return edits;
+    }
+
+    /** An index may have made way for one on the same columns that refuses other rows, as a partial one does. */
+    private List<Edit> loosenedSince(Shape former) {
+        Map<String, String> rules = facts.ofKind("rule");
+        if (table() != former.table() || rules.equals(former.facts.ofKind("rule"))) {
+            return List.of();
+        }
+        return former.facts.ofKind("rule").entrySet().stream()
+                .filter(was -> rules.entrySet().stream()
+                        .noneMatch(now -> indexed(now.getKey()).equals(former.indexed(was.getKey()))
+                                && (now.getValue().isEmpty() || now.getValue().equals(was.getValue()))))
+                .<Edit>map(was -> new Edit.DropUnique(Set.copyOf(former.facts.list("unique:" + was.getKey()))))
+                .distinct()
+                .toList();
+    }
+
+    private Set<Integer> indexed(String index) {
+        return numbersOf(facts.list("unique:" + index));
+    }
+
+    private Set<Integer> numbersOf(List<String> columns) {
+        Map<Integer, Facts> named = new HashMap<>(attributes());
+        named.values().removeIf(column -> !columns.contains(column.get("name")));
+        return named.keySet();
+    }
+
+    /** Rows may have shared a key meanwhile. A new type for one of its columns makes its constraint anew too. */
+    private boolean keyWasDroppedSince(Shape former) {
+        return changed(former, "keepers").stream().anyMatch(leaf -> {
+                    List<String> now = facts.list("keepers:" + leaf);
+                    List<String> then = former.facts.list("keepers:" + leaf);
+                    return !now.isEmpty() && !then.isEmpty() && Collections.disjoint(now, then);
+                })
+                && numbersOf(key()).equals(former.numbersOf(former.key()))
+                && numbersOf(key()).stream().allMatch(column -> typesAlike(former, column));
     }
 
     /** Why its rows may have changed with no trace in the log, as far as the two shapes tell. */
@@ -259,6 +314,12 @@ public final class Shape {
         }
         if (!rewrittenSince(former).isEmpty()) {
             return "a column was altered and the table was rewritten, which can change values with no trace in the log";
+        }
+        if (!changed(former, "attached").isEmpty()) {
+            return "a partition was detached and attached again";
+        }
+        if (keyWasDroppedSince(former)) {
+            return "its key was dropped and added again, so rows may have shared one";
         }
         boolean unlogged = former.facts.flag("unproven")
                 || !changed(former, "label").isEmpty()

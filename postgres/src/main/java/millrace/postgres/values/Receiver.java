@@ -3,7 +3,6 @@ package millrace.postgres.values;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.BiConsumer;
-import java.util.stream.Collectors;
 import millrace.api.data.Bytes;
 import millrace.api.data.ValueType;
 import millrace.sql.values.Holder;
@@ -21,9 +20,7 @@ public record Receiver(Holder holder, BiConsumer<Bytes, Object> writer, boolean 
 
     public static Receiver of(PostgresType type) {
         if (type.base().kind() == 'e') {
-            Set<String> labels = type.base().labels().stream()
-                    .map(label -> label.split(":", 2)[1])
-                    .collect(Collectors.toSet());
+            Set<String> labels = type.base().labelTexts();
             return new Receiver(Holder.of(ValueType.TEXT).where(labels::contains), Texts::write, true);
         }
         TypeTable.Entry entry = TypeTable.findToWrite(type.base());
