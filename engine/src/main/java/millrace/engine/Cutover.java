@@ -20,6 +20,7 @@ import millrace.api.target.Target;
 import millrace.engine.connect.Endpoints;
 import millrace.engine.report.Reporter;
 import millrace.engine.setup.Agenda;
+import millrace.engine.setup.Conduct;
 import millrace.engine.setup.Settings;
 import millrace.engine.verify.Finding;
 import millrace.engine.verify.Verifier;
@@ -54,7 +55,7 @@ public final class Cutover {
     /** Does the slow work, while the source may still be written. */
     public Report prepare() {
         catchUp();
-        return complete(true);
+        return complete(true, false);
     }
 
     /** Does what is left, and fails if the source is written meanwhile. */
@@ -63,9 +64,57 @@ public final class Cutover {
         LockSupport.parkNanos(QUIET.toNanos());
         // A running process is slow to prove that nothing has changed, so only the last look waits for that.
         requireQuietSince(drained, drained.running() ? this::progress : this::catchUp);
-        Report report = complete(!drained.verified());
-        requireQuietSince(drained, this::catchUp);
+        Report report = complete(!drained.verified() || !hasLog(), true);
+        try {
+            requireQuietSince(drained, this::catchUp);
+            if (!hasLog()) {
+                requireNone(report.faults().stream()
+                        .filter(finding -> finding.differs() && !finding.scripted())
+                        .map(finding -> finding.table() + " differs from its last refresh")
+                        .toList());
+            }
+        } catch (ReplicationException e) {
+            stepBack();
+            throw e;
+        }
+        if (!report.faults().isEmpty()) {
+            stepBack();
+        }
         return report;
+    }
+
+    /** Has the next cutover verify again, since a copy was found to differ. Writes nothing unless one is prepared. */
+    public static void doubt(Endpoints endpoints, Reporter reporter) {
+        try (Target target = endpoints.target().get()) {
+            if (Verifier.requireRun(target).verified()) {
+                recordVerified(target, false);
+                reporter.warn("The target is no longer prepared, so `millrace cutover` will verify it again.");
+            }
+        } catch (ReplicationException e) {
+            reporter.warn(
+                    "Run `millrace cutover --prepare` again before any cutover, which will not know of these differences: "
+                            + e.getMessage());
+        }
+    }
+
+    private static void recordVerified(Target target, boolean equal) {
+        try (Successor successor = target.successor()) {
+            successor.recordVerified(equal);
+        }
+    }
+
+    /** The replication goes on after all, so the target is to be as {@link #prepare} leaves it. */
+    private void stepBack() {
+        try {
+            complete(false, false);
+        } catch (ReplicationException e) {
+            reporter.warn("Run `millrace cutover --prepare` again if the replication is to go on: " + e.getMessage());
+        }
+    }
+
+    /** With none, only a comparison shows a write, and another refresh would hide it. */
+    private boolean hasLog() {
+        return settings.conduct().mode() != Conduct.Mode.REFRESH;
     }
 
     private Progress catchUp() {
@@ -98,7 +147,7 @@ public final class Cutover {
         List<String> signs = new ArrayList<>(endpoints.withBoth((source, target) ->
                 source.writers(source.survey(settings.tables(), drained.id()).tables())));
         signs.replaceAll(writer -> writer + " has uncommitted writes");
-        if (signs.isEmpty()) {
+        if (signs.isEmpty() && hasLog()) {
             Progress now = present.get();
             now.tables().forEach((table, state) -> {
                 if (!now.countsOf(table)
@@ -108,6 +157,10 @@ public final class Cutover {
                 }
             });
         }
+        requireNone(signs);
+    }
+
+    private static void requireNone(List<String> signs) {
         if (!signs.isEmpty()) {
             throw ReplicationException.stop(
                     new Problem(
@@ -117,23 +170,22 @@ public final class Cutover {
         }
     }
 
-    private Report complete(boolean verifies) {
-        Report report = endpoints.withBoth(this::whileHeld);
+    private Report complete(boolean verifies, boolean last) {
+        Report report = endpoints.withBoth((source, target) -> whileHeld(source, target, last));
         if (!verifies) {
             return report;
         }
         List<Finding> faults = Verifier.verify(endpoints, settings, table -> true, reporter).stream()
                 .filter(finding -> !finding.isEqual())
                 .toList();
-        try (Target target = endpoints.target().get();
-                Successor successor = target.successor()) {
-            successor.recordVerified(faults.isEmpty());
+        try (Target target = endpoints.target().get()) {
+            recordVerified(target, faults.isEmpty());
         }
         return new Report(report.leftOut(), report.uncopied(), faults);
     }
 
     /** A running process has to learn of new constraints before it applies more, which it does after a pause. */
-    private Report whileHeld(Source source, Target target) {
+    private Report whileHeld(Source source, Target target, boolean last) {
         boolean pauses = Verifier.requireRun(target).running();
         try {
             Progress progress = pauses ? Pausing.pause(target, reporter) : Verifier.requireRun(target);
@@ -152,7 +204,7 @@ public final class Cutover {
                     .toList());
             try (Successor successor = target.successor()) {
                 return new Report(
-                        successor.complete(agenda.destinations(), definitions, remainder),
+                        successor.complete(agenda.destinations(), definitions, remainder, last),
                         remainder.uncopied(),
                         List.of());
             }

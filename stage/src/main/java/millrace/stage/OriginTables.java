@@ -77,21 +77,11 @@ final class OriginTables {
         Remainder all = source().remainder(List.copyOf(staged.keySet()));
         return new Remainder(
                 all.foreignKeys().stream()
-                        .map(key -> new Remainder.ForeignKey(
-                                key.name(),
-                                requireNonNull(staged.get(key.child())),
-                                key.columns(),
-                                requireNonNull(staged.get(key.parent())),
-                                key.parentColumns(),
-                                key.actions(),
-                                key.timing()))
+                        .map(key -> key.between(
+                                requireNonNull(staged.get(key.child())), requireNonNull(staged.get(key.parent()))))
                         .toList(),
                 all.counters().stream()
-                        .map(counter -> new Remainder.Counter(
-                                requireNonNull(staged.get(counter.table())),
-                                counter.column(),
-                                counter.next(),
-                                counter.step()))
+                        .map(counter -> counter.at(requireNonNull(staged.get(counter.table())), counter.column()))
                         .toList(),
                 all.uncopied(),
                 null);

@@ -25,8 +25,31 @@ public record Remainder(
             Table parent,
             List<Integer> parentColumns,
             String actions,
-            String timing) {}
+            String timing) {
+        /** The same between two tables that have those columns at the same places. */
+        public ForeignKey between(Table otherChild, Table otherParent) {
+            return new ForeignKey(name, otherChild, columns, otherParent, parentColumns, actions, timing);
+        }
 
-    /** A column that numbers new rows, and the next number that it would give. */
-    public record Counter(Table table, int column, long next, long step) {}
+        /** Whether a change to a parent's row changes its children. */
+        public boolean cascades() {
+            return actions.contains("CASCADE") || actions.contains("SET ");
+        }
+    }
+
+    /**
+     * A column that numbers new rows, and the next number that it would give.
+     *
+     * @param sequence as SQL names it, if the numbers come from one that others may use too
+     */
+    public record Counter(
+            Table table,
+            int column,
+            long next,
+            long step,
+            @Nullable String sequence) {
+        public Counter at(Table otherTable, int otherColumn) {
+            return new Counter(otherTable, otherColumn, next, step, sequence);
+        }
+    }
 }

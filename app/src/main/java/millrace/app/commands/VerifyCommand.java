@@ -11,6 +11,7 @@ import millrace.api.target.Target;
 import millrace.app.console.Console;
 import millrace.app.file.ReplicationSpec;
 import millrace.app.show.VerifyReport;
+import millrace.engine.Cutover;
 import millrace.engine.verify.Finding;
 import millrace.engine.verify.Verifier;
 import picocli.CommandLine.Command;
@@ -41,6 +42,9 @@ public final class VerifyCommand extends ReplicationCommand {
         List<Finding> findings = Verifier.verify(spec.endpoints(), spec.settings(), table -> true, console);
         Set<TableName> differing =
                 findings.stream().filter(Finding::differs).map(Finding::table).collect(Collectors.toSet());
+        if (!differing.isEmpty()) {
+            Cutover.doubt(spec.endpoints(), console);
+        }
         Set<TableName> repaired = new TreeSet<>();
         if (repair
                 && !differing.isEmpty()

@@ -5,13 +5,17 @@ import static java.util.Objects.requireNonNull;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import millrace.api.connector.Problem;
 import millrace.api.data.Census;
@@ -19,6 +23,7 @@ import millrace.api.data.Micros;
 import millrace.api.data.Row;
 import millrace.api.data.Sequence;
 import millrace.api.data.Table;
+import millrace.api.data.TableKind;
 import millrace.api.data.TableName;
 import millrace.api.source.Definition;
 import millrace.api.source.Log;
@@ -118,10 +123,32 @@ public final class MappedSource extends Source.Filter {
         return definitions;
     }
 
+    /** Of several copies of one table, the first takes over from it. A point-in-time table does if it has no other. */
     @Override
     public Remainder remainder(List<Table> tables) {
-        return source.remainder(
-                tables.stream().filter(table -> table.derivation() == null).toList());
+        Map<Table, List<Table>> copies = tables.stream()
+                .filter(table -> table.kind().isCopy())
+                .sorted(Comparator.comparing((Table table) -> table.derivation() != null)
+                        .thenComparing(table -> table.kind().equals(TableKind.Plain.POINT_IN_TIME)))
+                .collect(Collectors.groupingBy(Table::origin, LinkedHashMap::new, Collectors.toList()));
+        Function<Table, Table> heir =
+                base -> requireNonNull(copies.get(base.origin())).get(0);
+        Function<Table, Stream<Table>> others =
+                base -> requireNonNull(copies.get(base.origin())).stream().skip(1);
+        Remainder ofBases = source.remainder(
+                copies.values().stream().map(all -> all.get(0).base()).toList());
+        List<String> uncopied = new ArrayList<>(ofBases.uncopied());
+        List<Remainder.ForeignKey> keys = new ArrayList<>();
+        for (Remainder.ForeignKey key : ofBases.foreignKeys()) {
+            keys.add(key.between(heir.apply(key.child()), heir.apply(key.parent())));
+            others.apply(key.child()).forEach(copy -> uncopied.add("foreign key " + key.name() + " on " + copy));
+        }
+        List<Remainder.Counter> counters = new ArrayList<>();
+        for (Remainder.Counter counter : ofBases.counters()) {
+            counters.add(counter.at(heir.apply(counter.table()), counter.column()));
+            others.apply(counter.table()).forEach(copy -> uncopied.add("numbering of new rows in " + copy));
+        }
+        return new Remainder(keys, counters, uncopied, ofBases.own());
     }
 
     @Override

@@ -122,11 +122,9 @@ public final class ViewSource extends Source.Filter {
             }
         }
         List<Remainder.Counter> counters = whole.counters().stream()
-                .map(own -> new Remainder.Counter(
+                .map(own -> own.at(
                         seen.apply(own.table()),
-                        placesIn(seen.apply(own.table()), List.of(own.column())).get(0),
-                        own.next(),
-                        own.step()))
+                        placesIn(seen.apply(own.table()), List.of(own.column())).get(0)))
                 .filter(counter -> counter.column() >= 0)
                 .toList();
         return new Remainder(keys, counters, uncopied, whole.own());

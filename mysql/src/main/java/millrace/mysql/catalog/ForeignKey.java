@@ -10,6 +10,8 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import millrace.api.connector.ReplicationException;
 import millrace.api.data.Reference;
 import millrace.api.data.TableName;
@@ -48,6 +50,15 @@ public record ForeignKey(
     /** The information schema hides a key's actions from a role that may only read, so they come from its table's DDL. */
     public static String ddlOf(Connection connection, String table) throws SQLException {
         return Sql.one(connection, "SHOW CREATE TABLE " + Server.quote(table), row -> row.getString(2));
+    }
+
+    /** Its ON DELETE and ON UPDATE clauses, in standard SQL. */
+    public String actions(Connection connection) throws SQLException {
+        String ddl = ddlOf(connection, table);
+        return Stream.of("DELETE", "UPDATE")
+                .map(event -> "ON " + event + " "
+                        + action(ddl, event).name().replace('_', ' ').replace("NONE", "NO ACTION"))
+                .collect(Collectors.joining(" "));
     }
 
     /** The event is {@code DELETE} or {@code UPDATE}. */

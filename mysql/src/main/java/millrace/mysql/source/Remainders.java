@@ -1,7 +1,6 @@
 package millrace.mysql.source;
 
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.joining;
 
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -10,7 +9,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import millrace.api.data.Table;
 import millrace.api.source.Remainder;
 import millrace.mysql.catalog.Catalog;
@@ -79,21 +77,13 @@ final class Remainders {
             Table child = tables.get(key.table());
             Table parent = tables.get(key.parent().name());
             if (child != null && parent != null && parent.name().equals(key.parent())) {
-                String ddl = ForeignKey.ddlOf(connection, key.table());
-                String actions = Stream.of("DELETE", "UPDATE")
-                        .map(event -> "ON " + event + " "
-                                + key.action(ddl, event)
-                                        .name()
-                                        .replace('_', ' ')
-                                        .replace("NONE", "NO ACTION"))
-                        .collect(joining(" "));
                 keys.add(new Remainder.ForeignKey(
                         key.name(),
                         child,
                         child.indexesOf(key.columns()),
                         parent,
                         parent.indexesOf(key.parentColumns()),
-                        actions,
+                        key.actions(connection),
                         ""));
             } else if (child != null) {
                 uncopied.add("foreign key " + key.name() + " on " + key.table());
@@ -111,7 +101,7 @@ final class Remainders {
                         .column()
                         .extra()
                         .contains("auto_increment")) {
-                    counters.add(new Remainder.Counter(table, index, row.getLong(2), 1));
+                    counters.add(new Remainder.Counter(table, index, row.getLong(2), 1, null));
                 }
             }
         });

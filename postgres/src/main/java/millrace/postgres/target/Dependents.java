@@ -70,7 +70,7 @@ final class Dependents {
     private final Map<Long, List<List<String>>> indexes;
 
     Dependents(Connection connection) throws SQLException {
-        enforced = Sql.holds(connection, "SELECT current_setting('session_replication_role') <> 'replica'");
+        enforced = areEnforced(connection);
         triggers = Sql.list(
                         connection,
                         TRIGGERS,
@@ -116,6 +116,11 @@ final class Dependents {
                 .stream()
                 .collect(Collectors.groupingBy(
                         Map.Entry::getKey, Collectors.mapping(Map.Entry::getValue, Collectors.toList())));
+    }
+
+    /** Whether foreign keys act on what this session writes. */
+    static boolean areEnforced(Connection connection) throws SQLException {
+        return Sql.holds(connection, "SELECT current_setting('session_replication_role') <> 'replica'");
     }
 
     List<Trigger> triggers(Relation table) {

@@ -2,12 +2,6 @@
 WITH chosen AS (
   SELECT oid, oid::regclass::text AS name FROM pg_class WHERE oid = ANY (?::int8[]::oid[])
 ), objects (owner, what, present, statement) AS (
-  SELECT t.oid, format('the constraint %I of %s', conname, name),
-    format('EXISTS (SELECT FROM pg_constraint WHERE conrelid = %L::regclass AND conname = %L)', name, conname),
-    format('ALTER TABLE %s ADD CONSTRAINT %I %s', name, conname, pg_get_constraintdef(k.oid))
-  FROM chosen t JOIN pg_constraint k ON conrelid = t.oid AND contype = 'c'
-
-  UNION ALL
   SELECT oid, format('the NOT NULL of %s.%I', name, attname),
     format('(SELECT attnotnull FROM pg_attribute WHERE attrelid = %L::regclass AND attname = %L)', name, attname),
     format('ALTER TABLE %s ALTER %I SET NOT NULL', name, attname)
