@@ -20,7 +20,6 @@ import millrace.api.target.Target;
 import millrace.engine.connect.Endpoints;
 import millrace.engine.report.Reporter;
 import millrace.engine.setup.Agenda;
-import millrace.engine.setup.Conduct;
 import millrace.engine.setup.Settings;
 import millrace.engine.verify.Finding;
 import millrace.engine.verify.Verifier;
@@ -114,7 +113,7 @@ public final class Cutover {
 
     /** With none, only a comparison shows a write, and another refresh would hide it. */
     private boolean hasLog() {
-        return settings.conduct().mode() != Conduct.Mode.REFRESH;
+        return !settings.conduct().refreshes();
     }
 
     private Progress catchUp() {
