@@ -2,6 +2,7 @@ package millrace.engine;
 
 import static java.util.Objects.requireNonNull;
 
+import millrace.api.data.Reference;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -251,6 +252,13 @@ final class Pursuit {
             ended.filter(table -> applied).ifPresent(suspicions::outgrown);
         } else if (failure.kind() == ReplicationException.Kind.STALE) {
             suspicions.stale(failure.table(), String.valueOf(failure.getMessage()));
+            // From one snapshot, or the tables of a circle could overtake each other for ever.
+            List<Table> tables = ready.destinations().stream().map(Destination::table).toList();
+            Reference.descendants(failure.table(), tables).stream()
+                    .filter(table -> !table.equals(failure.table()))
+                    .filter(table -> Reference.descendants(table, tables).contains(failure.table()))
+                    .forEach(table -> suspicions.stale(
+                            table, "it is in a circle of cascades with " + failure.table() + ", which is loaded again"));
         } else if (failure.kind() != ReplicationException.Kind.CHANGED
                 && (failure.kind() == ReplicationException.Kind.TRANSIENT || run.isStopping() || !watch.needsSetUp())) {
             throw failure;

@@ -3,6 +3,7 @@ package millrace.mysql.binlog;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import millrace.mysql.statement.Indexing;
 import java.util.ArrayList;
 import java.util.List;
 import millrace.api.data.Table;
@@ -75,7 +76,7 @@ public final class DdlHistory {
                 if (Events.type(event) == Events.QUERY || Events.type(event) == Events.COMPRESSED_QUERY) {
                     Query query = Query.of(event);
                     Effect effect = query.effect(context.collations());
-                    if (effect.alters()) {
+                    if (effect.alters() || !effect.indexing().equals(Indexing.NONE)) {
                         found.add(new Entry(
                                 group.end().rereading(null),
                                 effect,

@@ -1,5 +1,8 @@
 package millrace.mysql.binlog;
 
+import static java.util.Objects.requireNonNull;
+
+import org.jspecify.annotations.Nullable;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -28,6 +31,9 @@ final class Followed {
     /** Whether a cascade from one of its rows can come back to it, and so to that very row. */
     boolean inCircle;
 
+    /** Of the tables that its cascades can reach, the one with the oldest snapshot. */
+    private @Nullable Followed oldestDescendant;
+
     record Child(Reference reference, Followed table) {}
 
     private Followed(Table table, Interest interest) {
@@ -51,14 +57,24 @@ final class Followed {
                 parent.needsOldRows |= !parent.table.key().containsAll(reference.parentColumns());
             }
         }
-        all.values().forEach(table -> table.inCircle = table.leadsTo(table, new HashSet<>()));
+        all.values().stream().filter(table -> !table.children.isEmpty()).forEach(parent -> {
+            Set<TableName> descendants = Reference.descendants(parent.table.name(), tables.keySet());
+            parent.inCircle = descendants.contains(parent.table.name());
+            parent.oldestDescendant = descendants.stream()
+                    .map(name -> requireNonNull(all.get(name)))
+                    .reduce((older, next) -> next.holds(older.since) ? older : next)
+                    .orElseThrow();
+        });
         return List.copyOf(all.values());
     }
 
-    private boolean leadsTo(Followed other, Set<Followed> seen) {
-        return children.stream()
-                .map(Child::table)
-                .anyMatch(child -> child.equals(other) || (seen.add(child) && child.leadsTo(other, seen)));
+    /** Itself, or else a table that its cascades reach, whose snapshot lacks the transaction that ends here. */
+    @Nullable
+    Followed waitingFor(BinlogPosition end) {
+        if (!holds(end)) {
+            return this;
+        }
+        return oldestDescendant == null || oldestDescendant.holds(end) ? null : oldestDescendant;
     }
 
     /** Whether its snapshot already holds the transaction that ends here. */

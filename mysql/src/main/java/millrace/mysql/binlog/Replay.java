@@ -3,6 +3,8 @@ package millrace.mysql.binlog;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import millrace.mysql.statement.Indexing;
+import java.util.Objects;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -75,7 +77,7 @@ final class Replay {
         if (kept != null && !table.table.equals(kept)) {
             return;
         }
-        if (table.holds(group.end()) && !isNeededByChildren(map, Events.operation(Events.type(event)), group.end())) {
+        if (table.holds(group.end()) && !isNeededByDescendants(map, Events.operation(Events.type(event)), group.end())) {
             return;
         }
         if (table.lossless && !table.holds(group.end()) && table.lineage.losesValuesAt(group.end())) {
@@ -91,17 +93,18 @@ final class Replay {
         rows.decode(event, map, group, events);
     }
 
-    /** For rows that their own table's snapshot holds. If those no longer fit that table, it is the children that cannot go on. */
-    private static boolean isNeededByChildren(TableMap map, @Nullable Operation operation, BinlogPosition end) {
-        Optional<Followed.Child> waiting = map.followed.children.stream()
+    /** For rows that their own table's snapshot holds. If those no longer fit that table, it is the descendants that cannot go on. */
+    private static boolean isNeededByDescendants(TableMap map, @Nullable Operation operation, BinlogPosition end) {
+        Optional<Followed> waiting = map.followed.children.stream()
                 .filter(child -> operation != Operation.INSERT
-                        && !child.table().holds(end)
                         && child.reference().on(requireNonNullElse(operation, Operation.UPDATE))
                                 != Reference.Action.NONE)
+                .map(child -> child.table().waitingFor(end))
+                .filter(Objects::nonNull)
                 .findFirst();
         if (waiting.isPresent() && !map.fits(end)) {
             throw ReplicationException.stale(
-                    waiting.get().reference().child(),
+                    waiting.get().table.name(),
                     "its cascades from " + map.followed.table + " cannot be read, since that table has been altered");
         }
         return waiting.isPresent();
@@ -116,9 +119,8 @@ final class Replay {
                 .flatMap(name -> tables.named(name).stream())
                 .toList()) {
             if (table.holds(group.end())) {
-                continue;
-            }
-            if (effect.kind() == Effect.Kind.EMPTIED) {
+                checkDescendants(table, effect, group.end());
+            } else if (effect.kind() == Effect.Kind.EMPTIED) {
                 events.accept(
                         new Truncation(List.of(new Truncation.Emptied(table.table, List.of())), group.transaction()));
             } else if (effect.alters() && !table.lineage.accountsFor(group.end())) {
@@ -127,8 +129,27 @@ final class Replay {
                                 table.table.name(),
                                 "it was altered first, and any later rows are in columns that are not known")
                         : ReplicationException.changed(table.table.name());
+            } else if (mayLoosen(effect.indexing(), table) && !table.lineage.accountsFor(group.end())) {
+                throw ReplicationException.changed(table.table.name());
             }
         }
+    }
+
+    /** For a table that was loaded with no look at its DDL, as by a refresh. A history takes all DDL before it is loaded. */
+    private static void checkDescendants(Followed loaded, Effect effect, BinlogPosition end) {
+        Followed waiting = loaded.waitingFor(end);
+        if (effect.mayHideCascades() && waiting != null && !waiting.lossless) {
+            throw ReplicationException.stale(
+                    waiting.table.name(),
+                    "cascades reach it from " + loaded.table + ", whose name or foreign keys changed before its load");
+        }
+    }
+
+    /** The catalog does not show an index that was gone for a while. A history refuses no duplicate, so it can read on until its key is back. */
+    private static boolean mayLoosen(Indexing indexing, Followed followed) {
+        Table table = followed.table;
+        return !followed.lineage.departed()
+                && ((indexing.drops() && !followed.lossless) || indexing.makesUnique(table.namesOf(table.key())));
     }
 
     private boolean isNeeded(Groups.Group group) {

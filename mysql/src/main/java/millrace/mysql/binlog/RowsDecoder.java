@@ -139,7 +139,7 @@ final class RowsDecoder {
                 continue;
             }
             if (child.table().holds(end)) {
-                checkDescendants(child.table(), end, new HashSet<>());
+                checkDescendants(child.table(), end);
             } else {
                 events.accept(new Cascade(child.reference(), cause));
             }
@@ -168,15 +168,13 @@ final class RowsDecoder {
     }
 
     /** A table that was loaded after the cascade no longer has the rows that lead to its own children. */
-    private static void checkDescendants(Followed loaded, BinlogPosition end, Set<Followed> seen) {
-        for (Followed.Child child : seen.add(loaded) ? loaded.children : List.<Followed.Child>of()) {
-            if (!child.table().holds(end)) {
-                throw ReplicationException.stale(
-                        child.table().table.name(),
-                        "a cascade reaches it through " + loaded.table
-                                + ", which has been loaded again since, so its rows cannot be worked out");
-            }
-            checkDescendants(child.table(), end, seen);
+    private static void checkDescendants(Followed loaded, BinlogPosition end) {
+        Followed waiting = loaded.waitingFor(end);
+        if (waiting != null) {
+            throw ReplicationException.stale(
+                    waiting.table.name(),
+                    "a cascade reaches it through " + loaded.table
+                            + ", which has been loaded again since, so its rows cannot be worked out");
         }
     }
 }

@@ -3,6 +3,9 @@ package millrace.mysql.source;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import java.util.Collections;
+import java.util.Collection;
+import java.util.Set;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -40,6 +43,10 @@ final class Descent {
     private final Shape now;
     private final List<Lineage.Step> steps;
     private final Map<TableName, BinlogPosition> formerTables;
+
+    /** The columns' ids of each unique index that a statement added. */
+    private final List<Set<String>> addedUnique = new ArrayList<>();
+
     private Map<String, Line> lines = new HashMap<>();
     private @Nullable String loss;
     private @Nullable BinlogPosition lossy;
@@ -71,7 +78,7 @@ final class Descent {
         this.formerTables = new HashMap<>(pending.formerTables());
         then.columns()
                 .forEach(column -> lines.put(
-                        Naming.ignoringCase(column.name()), new Line("was " + column.name(), column.name(), column)));
+                        Naming.ignoringCase(column.name()), new Line(formerId(column.name()), column.name(), column)));
     }
 
     /** See {@link Lineage#formerTables}. */
@@ -80,6 +87,15 @@ final class Descent {
     }
 
     void play(DdlHistory.Entry statement) {
+        if (statement.effect().alters()) {
+            playOnColumns(statement);
+        }
+        statement.effect().indexing().unique().stream()
+                .filter(lines.keySet()::containsAll)
+                .forEach(columns -> addedUnique.add(idsOf(columns)));
+    }
+
+    private void playOnColumns(DdlHistory.Entry statement) {
         if (statement.effect().kind() != Effect.Kind.EDITED) {
             lose("the log has `" + statement.text() + "`");
         }
@@ -170,12 +186,18 @@ final class Descent {
     }
 
     private Evolution fit(TableName former, BinlogPosition accounted, IntFunction<Row> defaults) {
-        Outline before = then.outline(name -> "was " + name);
+        Outline before = then.outline(Descent::formerId);
         if (!explainsColumns()) {
             return concludeUnread(former);
         }
         Outline after = now.outline(name -> lineOf(name).id);
-        List<Edit> edits = after.editsFrom(before);
+        List<Set<String>> steady = after.unique().stream()
+                .filter(columns -> columns.equals(Set.copyOf(now.key())) || !wasSuspended(columns))
+                .toList();
+        List<Edit> edits = new Outline(after.fields(), after.key(), steady).editsFrom(before);
+        if (wasSuspended(now.key())) {
+            lose("the unique index that is its key was dropped and added again");
+        }
         if (after.swapsNames(before)
                 || !now.cascades().equals(then.cascades())
                 || edits.stream().anyMatch(Edit.Rekey.class::isInstance)) {
@@ -190,6 +212,25 @@ final class Descent {
         }
         return new Evolution(former, table, edits, null, "", false)
                 .withLineage(new Lineage(accounted, steps, false, lossy, formerTables).toString(), fills);
+    }
+
+    /** Whether these columns were unique, and were made so more often than their indexes have grown in number. Rows between may clash. */
+    private boolean wasSuspended(Collection<String> columns) {
+        Set<String> ids = idsOf(columns);
+        long before = then.unique().stream()
+                .filter(index -> index.stream().map(Descent::formerId).collect(Collectors.toSet()).equals(ids))
+                .count();
+        int added = Collections.frequency(addedUnique, ids);
+        return before > 0 && added > 0 && before + added > Collections.frequency(now.unique(), Set.copyOf(columns));
+    }
+
+    /** An index has an empty name for an expression. */
+    private Set<String> idsOf(Collection<String> columns) {
+        return columns.stream().map(name -> name.isEmpty() ? name : lineOf(name).id).collect(Collectors.toSet());
+    }
+
+    private static String formerId(String column) {
+        return "was " + column;
     }
 
     private void judge(int index, IntFunction<Row> defaults, Map<String, Edit.Fill> fills) {

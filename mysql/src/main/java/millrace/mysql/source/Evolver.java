@@ -1,7 +1,10 @@
 package millrace.mysql.source;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
+import millrace.api.data.Edit;
+import millrace.api.data.Reference;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -25,6 +28,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Sets each table beside its stored shape. The log is read ahead for its DDL only if something is known to have changed. */
 final class Evolver {
+    private static final String INHERITED = "cascades reach it from a table with another name or other foreign keys, ";
+
     private final DdlHistory history;
     private final Supplier<BinlogStream.Context> context;
     private final BiFunction<TableName, Shape, Optional<Table>> recall;
@@ -51,11 +56,17 @@ final class Evolver {
         Map<TableName, TableName> formerNames = new HashMap<>();
         vanished.keySet().forEach(name -> formerNames.put(ahead.lastNameOf(name), name));
         List<Evolution> evolutions = new ArrayList<>();
+        List<TableName> ancestors = new ArrayList<>();
         for (Table table : tables) {
             TableName former = pasts.containsKey(table.name()) ? table.name() : formerNames.get(table.name());
             if (former != null) {
                 vanished.remove(former);
-                evolutions.add(evolve(former, table, requireNonNull(pasts.get(former)), applied, ahead));
+                Past past = requireNonNull(pasts.get(former));
+                Evolution evolution = evolve(former, table, past, applied, ahead);
+                evolutions.add(evolution);
+                if (hidesCascades(evolution, past, ahead)) {
+                    ancestors.add(table.name());
+                }
             }
         }
         vanished.forEach((name, past) -> {
@@ -70,7 +81,29 @@ final class Evolver {
                             new Lineage(accounted, lineage.steps(), true, lineage.lossy(), lineage.formerTables())
                                     .toString())));
         });
-        return evolutions;
+        return withDescendants(evolutions, ancestors, tables);
+    }
+
+    /** Whether a stream might pass a cascade through the table and not notice. Rows that merely no longer fit, it does notice. */
+    private static boolean hidesCascades(Evolution evolution, Past past, Ahead ahead) {
+        return evolution.loss() != null
+                && (evolution.edits().contains(Edit.Redefine.SWAP)
+                        || !Shape.parse(past.shape()).cascades().equals(Shape.parse(evolution.table().shape()).cascades())
+                        || ahead.withIndexing(evolution.former(), Lineage.parse(past.lineage()), past.since()).stream()
+                                .anyMatch(statement -> statement.effect().mayHideCascades()));
+    }
+
+    /** Has the descendants of these ancestors reloaded with them. */
+    private static List<Evolution> withDescendants(List<Evolution> evolutions, List<TableName> ancestors, List<Table> tables) {
+        Map<TableName, String> losses = new HashMap<>();
+        ancestors
+                .forEach(ancestor -> Reference.descendants(ancestor, tables)
+                        .forEach(descendant -> losses.putIfAbsent(descendant, INHERITED + ancestor)));
+        return evolutions.stream()
+                .map(evolution -> Optional.ofNullable(losses.get(evolution.table().name()))
+                        .map(evolution::losing)
+                        .orElse(evolution))
+                .toList();
     }
 
     TableName lastNameOf(TableName table, BinlogPosition applied) {
@@ -82,6 +115,10 @@ final class Evolver {
     Optional<Evolution> interim(Evolution whole, Past past, BinlogPosition applied, boolean outgrown) {
         TableName name = whole.former();
         Shape then = Shape.parse(past.shape());
+        // Such a loss shows only until the ancestor is revised, so it cannot be put off.
+        if (requireNonNullElse(whole.loss(), "").startsWith(INHERITED)) {
+            return Optional.empty();
+        }
         // What the log leaves out cannot be fetched in a former shape.
         if (!whole.leavesValuesBehind()
                 || !whole.table().fullBeforeImages()
@@ -143,18 +180,19 @@ final class Evolver {
         Lineage stored = Lineage.parse(past.lineage());
         Lineage pending = applied == null ? stored : stored.after(applied);
         Position since = past.since();
-        List<DdlHistory.Entry> statements = ahead.on(former, pending, since);
+        List<DdlHistory.Entry> statements = ahead.withIndexing(former, pending, since);
+        List<DdlHistory.Entry> altering = ahead.on(former, pending, since);
         if ((statements.isEmpty() || since == null) && !differs(table, past) && former.equals(table.name())) {
             return new Evolution(former, table, List.of(), null, pending.toString(), false);
         }
         Descent descent = new Descent(table, Shape.parse(past.shape()), pending);
         statements.forEach(descent::play);
         Map<TableName, BinlogPosition> names =
-                statements.isEmpty() ? Map.of() : ahead.namesBefore(former, statements.get(0));
+                altering.isEmpty() ? Map.of() : ahead.namesBefore(former, altering.get(0));
         if (since == null && !names.isEmpty() && !descent.explainsColumns()) {
             // A copy takes its table's new name first, and only then what was done under the former one.
             descent = new Descent(table, Shape.parse(past.shape()), pending);
-            ahead.under(names, statements.get(0), pending).forEach(descent::play);
+            ahead.under(names, altering.get(0), pending).forEach(descent::play);
             statements.forEach(descent::play);
         }
         descent.wasOnce(names);
@@ -169,6 +207,13 @@ final class Evolver {
     private record Ahead(List<DdlHistory.Entry> entries, BinlogStream.@Nullable Context context) {
         /** Those that a table's copy has yet to take. */
         List<DdlHistory.Entry> on(TableName table, Lineage pending, @Nullable Position since) {
+            return withIndexing(table, pending, since).stream()
+                    .filter(entry -> entry.effect().alters())
+                    .toList();
+        }
+
+        /** The same, and those that only drop or add an index. */
+        List<DdlHistory.Entry> withIndexing(TableName table, Lineage pending, @Nullable Position since) {
             return entries.stream()
                     .filter(entry -> concerns(entry, table)
                             && !pending.accountsFor(entry.end())

@@ -33,11 +33,15 @@ final class Classifier {
                 tokens.accept("TABLE");
                 yield new Effect(Kind.EMPTIED, List.of(tokens.tableName(database)));
             }
-            case "CREATE" -> tokens.accept("OR") && tokens.accept("REPLACE") ? removal(false) : Effect.NONE;
-            case "DROP", "REPAIR" -> removal(true);
+            case "CREATE" -> creation();
+            case "DROP" -> {
+                tokens.skipAll("ONLINE", "OFFLINE");
+                yield tokens.accept("INDEX") ? ofIndex(true, false) : removal(true);
+            }
+            case "REPAIR" -> removal(true);
             case "RENAME" -> {
                 Effect both = removal(true);
-                yield new Effect(both.kind(), both.tables(), List.of(), true);
+                yield new Effect(both.kind(), both.tables(), List.of(), true, Indexing.NONE);
             }
             case "ALTER" -> alteration();
             case "INSERT", "REPLACE", "DELETE" -> ofTheServer();
@@ -53,6 +57,23 @@ final class Classifier {
                         && !tokens.peek().is(",")
                 ? Effect.NONE
                 : Effect.UNKNOWN;
+    }
+
+    private Effect creation() {
+        boolean replaces = tokens.accept("OR") && tokens.accept("REPLACE");
+        tokens.skipAll("ONLINE", "OFFLINE", "FULLTEXT", "SPATIAL");
+        boolean unique = tokens.accept("UNIQUE");
+        if (tokens.accept("INDEX")) {
+            return ofIndex(replaces, unique);
+        }
+        return replaces ? removal(false) : Effect.NONE;
+    }
+
+    private Effect ofIndex(boolean drops, boolean addsUnique) {
+        tokens.takeUntil("ON");
+        List<TableName> table = List.of(tokens.tableName(database));
+        Indexing added = addsUnique ? Indexing.ofUnique(tokens) : Indexing.NONE;
+        return new Effect(Kind.NONE, table, List.of(), false, drops ? added.and(Indexing.DROP) : added);
     }
 
     private Effect removal(boolean ofSeveral) {
@@ -87,6 +108,7 @@ final class Classifier {
         }
         List<Clause> clauses = new ArrayList<>();
         boolean renames = false;
+        Indexing indexing = Indexing.NONE;
         while (tokens.hasMore()) {
             List<Token> clause = tokens.takeUntil(",");
             Kind kind = kindOf(clause);
@@ -96,9 +118,10 @@ final class Classifier {
             }
             worst = Collections.max(List.of(worst, ofColumn == null ? kind : Kind.EDITED));
             tables.addAll(otherTables(clause));
+            indexing = indexing.and(Indexing.of(clause, ofColumn));
             renames |= renamesTable(clause);
         }
-        return new Effect(worst, tables, clauses, renames && tables.size() == 2);
+        return new Effect(worst, tables, clauses, renames && tables.size() == 2, indexing);
     }
 
     private static Kind kindOf(List<Token> clause) {

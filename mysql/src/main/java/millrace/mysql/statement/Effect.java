@@ -10,7 +10,7 @@ import millrace.api.data.TableName;
  * @param clauses all that it did to the first table's columns, if it is {@code EDITED}
  * @param renames whether the tables are pairs of a former and a new name
  */
-public record Effect(Kind kind, List<TableName> tables, List<Clause> clauses, boolean renames) {
+public record Effect(Kind kind, List<TableName> tables, List<Clause> clauses, boolean renames, Indexing indexing) {
     static final Effect NONE = new Effect(Kind.NONE, List.of());
     static final Effect UNKNOWN = new Effect(Kind.UNKNOWN, List.of());
 
@@ -28,7 +28,7 @@ public record Effect(Kind kind, List<TableName> tables, List<Clause> clauses, bo
     }
 
     Effect(Kind kind, List<TableName> tables) {
-        this(kind, tables, List.of(), false);
+        this(kind, tables, List.of(), false, Indexing.NONE);
     }
 
     /** Whether its tables' definitions or rows may have changed with no rows in the log. */
@@ -36,10 +36,15 @@ public record Effect(Kind kind, List<TableName> tables, List<Clause> clauses, bo
         return kind == Kind.EDITED || kind == Kind.ALTERED;
     }
 
+    /** Whether cascades on one side of it may have gone by names or foreign keys that the catalog does not show. */
+    public boolean mayHideCascades() {
+        return renames || indexing.foreign();
+    }
+
     /** Of a statement that may not have done to its tables what it says. */
     public Effect inDoubt() {
         return kind == Kind.EMPTIED || kind == Kind.EDITED
-                ? new Effect(Kind.ALTERED, tables, List.of(), renames)
+                ? new Effect(Kind.ALTERED, tables, List.of(), renames, indexing)
                 : this;
     }
 
