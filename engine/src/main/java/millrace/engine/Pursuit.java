@@ -2,7 +2,6 @@ package millrace.engine;
 
 import static java.util.Objects.requireNonNull;
 
-import millrace.api.data.Reference;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -18,6 +17,7 @@ import java.util.stream.Collectors;
 import millrace.api.connector.Problem;
 import millrace.api.connector.ReplicationException;
 import millrace.api.data.Position;
+import millrace.api.data.Reference;
 import millrace.api.data.Table;
 import millrace.api.data.TableName;
 import millrace.api.source.ChangeStream;
@@ -35,6 +35,8 @@ import millrace.engine.kind.Summing;
 import millrace.engine.parallel.Unapplied;
 import millrace.engine.report.Words;
 import millrace.engine.script.ScriptedApplier;
+import millrace.engine.setup.Agenda;
+import millrace.engine.setup.Hints;
 import millrace.engine.setup.MappingName;
 import millrace.engine.setup.Preparation;
 import millrace.engine.sync.Sync;
@@ -253,18 +255,38 @@ final class Pursuit {
         } else if (failure.kind() == ReplicationException.Kind.STALE) {
             suspicions.stale(failure.table(), String.valueOf(failure.getMessage()));
             // From one snapshot, or the tables of a circle could overtake each other for ever.
-            List<Table> tables = ready.destinations().stream().map(Destination::table).toList();
+            List<Table> tables =
+                    ready.destinations().stream().map(Destination::table).toList();
             Reference.descendants(failure.table(), tables).stream()
                     .filter(table -> !table.equals(failure.table()))
                     .filter(table -> Reference.descendants(table, tables).contains(failure.table()))
                     .forEach(table -> suspicions.stale(
-                            table, "it is in a circle of cascades with " + failure.table() + ", which is loaded again"));
+                            table,
+                            "it is in a circle of cascades with " + failure.table() + ", which is loaded again"));
         } else if (failure.kind() != ReplicationException.Kind.CHANGED
-                && (failure.kind() == ReplicationException.Kind.TRANSIENT || run.isStopping() || !watch.needsSetUp())) {
+                && (failure.kind() == ReplicationException.Kind.TRANSIENT
+                        || run.isStopping()
+                        || !(watch.needsSetUp() || logShowsChange(failure)))) {
             throw failure;
         }
         suspicions.doubt();
         return false;
+    }
+
+    /** Only the log shows a constraint that was gone for a while, and rows from that time may be what the target refuses. */
+    private boolean logShowsChange(ReplicationException failure) {
+        if (failure.kind() != ReplicationException.Kind.REJECTED || source.isReplayed()) {
+            return false;
+        }
+        Hints doubting = new Hints(Map.of(), true, round.sidelines().busy(), Set.of());
+        try {
+            return !Agenda.draw(run.settings, source, target, round.ownership().progress(), doubting)
+                    .revisions()
+                    .isEmpty();
+        } catch (ReplicationException e) {
+            failure.addSuppressed(e);
+            return false;
+        }
     }
 
     /** Smaller units may fit. If they cannot be smaller, only a run that lasts may wait for others to make room. */

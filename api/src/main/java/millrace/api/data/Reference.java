@@ -1,13 +1,13 @@
 package millrace.api.data;
 
-import java.util.stream.Collectors;
 import java.util.ArrayDeque;
+import java.util.Collection;
 import java.util.Deque;
 import java.util.LinkedHashSet;
-import java.util.Map;
-import java.util.Collection;
-import java.util.Set;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * A foreign key whose actions the source carries out and does not log. Columns are indexes into each table's, pair by pair.

@@ -60,7 +60,8 @@ public record Agenda(
         return draw(settings, source, target, progress, Hints.NONE);
     }
 
-    static Agenda draw(Settings settings, Source source, Target target, @Nullable Progress progress, Hints hints) {
+    public static Agenda draw(
+            Settings settings, Source source, Target target, @Nullable Progress progress, Hints hints) {
         return new AgendaDraft(settings, source, target, progress, hints).draw();
     }
 

@@ -3,12 +3,12 @@ package millrace.mysql.binlog;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import millrace.mysql.statement.Indexing;
 import java.util.ArrayList;
 import java.util.List;
 import millrace.api.data.Table;
 import millrace.mysql.session.Server;
 import millrace.mysql.statement.Effect;
+import millrace.mysql.statement.Indexing;
 import org.jspecify.annotations.Nullable;
 
 /** The statements that alter tables, read ahead of a stream. Each stretch of the log is read for them once. */

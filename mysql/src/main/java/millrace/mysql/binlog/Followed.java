@@ -2,9 +2,7 @@ package millrace.mysql.binlog;
 
 import static java.util.Objects.requireNonNull;
 
-import org.jspecify.annotations.Nullable;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -14,6 +12,7 @@ import millrace.api.data.Reference;
 import millrace.api.data.Table;
 import millrace.api.data.TableName;
 import millrace.api.source.Interest;
+import org.jspecify.annotations.Nullable;
 
 /** A table whose changes are wanted. */
 final class Followed {

@@ -3,9 +3,8 @@ package millrace.mysql.binlog;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import millrace.mysql.statement.Indexing;
-import java.util.Objects;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
@@ -77,7 +76,8 @@ final class Replay {
         if (kept != null && !table.table.equals(kept)) {
             return;
         }
-        if (table.holds(group.end()) && !isNeededByDescendants(map, Events.operation(Events.type(event)), group.end())) {
+        if (table.holds(group.end())
+                && !isNeededByDescendants(map, Events.operation(Events.type(event)), group.end())) {
             return;
         }
         if (table.lossless && !table.holds(group.end()) && table.lineage.losesValuesAt(group.end())) {
@@ -129,7 +129,7 @@ final class Replay {
                                 table.table.name(),
                                 "it was altered first, and any later rows are in columns that are not known")
                         : ReplicationException.changed(table.table.name());
-            } else if (mayLoosen(effect.indexing(), table) && !table.lineage.accountsFor(group.end())) {
+            } else if (mayRestoreKey(effect, table) && !table.lineage.accountsFor(group.end())) {
                 throw ReplicationException.changed(table.table.name());
             }
         }
@@ -145,11 +145,10 @@ final class Replay {
         }
     }
 
-    /** The catalog does not show an index that was gone for a while. A history refuses no duplicate, so it can read on until its key is back. */
-    private static boolean mayLoosen(Indexing indexing, Followed followed) {
-        Table table = followed.table;
+    /** The catalog does not show that a key was gone for a while. */
+    private static boolean mayRestoreKey(Effect effect, Followed followed) {
         return !followed.lineage.departed()
-                && ((indexing.drops() && !followed.lossless) || indexing.makesUnique(table.namesOf(table.key())));
+                && effect.indexing().makesUnique(followed.table.namesOf(followed.table.key()));
     }
 
     private boolean isNeeded(Groups.Group group) {

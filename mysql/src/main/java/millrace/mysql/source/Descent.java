@@ -3,15 +3,15 @@ package millrace.mysql.source;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import java.util.Collections;
-import java.util.Collection;
-import java.util.Set;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -218,7 +218,10 @@ final class Descent {
     private boolean wasSuspended(Collection<String> columns) {
         Set<String> ids = idsOf(columns);
         long before = then.unique().stream()
-                .filter(index -> index.stream().map(Descent::formerId).collect(Collectors.toSet()).equals(ids))
+                .filter(index -> index.stream()
+                        .map(Descent::formerId)
+                        .collect(Collectors.toSet())
+                        .equals(ids))
                 .count();
         int added = Collections.frequency(addedUnique, ids);
         return before > 0 && added > 0 && before + added > Collections.frequency(now.unique(), Set.copyOf(columns));
@@ -226,7 +229,9 @@ final class Descent {
 
     /** An index has an empty name for an expression. */
     private Set<String> idsOf(Collection<String> columns) {
-        return columns.stream().map(name -> name.isEmpty() ? name : lineOf(name).id).collect(Collectors.toSet());
+        return columns.stream()
+                .map(name -> name.isEmpty() ? name : lineOf(name).id)
+                .collect(Collectors.toSet());
     }
 
     private static String formerId(String column) {

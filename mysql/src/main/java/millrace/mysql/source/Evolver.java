@@ -3,8 +3,6 @@ package millrace.mysql.source;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import millrace.api.data.Edit;
-import millrace.api.data.Reference;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -13,7 +11,9 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
+import millrace.api.data.Edit;
 import millrace.api.data.Position;
+import millrace.api.data.Reference;
 import millrace.api.data.Table;
 import millrace.api.data.TableName;
 import millrace.api.source.Evolution;
@@ -88,19 +88,22 @@ final class Evolver {
     private static boolean hidesCascades(Evolution evolution, Past past, Ahead ahead) {
         return evolution.loss() != null
                 && (evolution.edits().contains(Edit.Redefine.SWAP)
-                        || !Shape.parse(past.shape()).cascades().equals(Shape.parse(evolution.table().shape()).cascades())
+                        || !Shape.parse(past.shape())
+                                .cascades()
+                                .equals(Shape.parse(evolution.table().shape()).cascades())
                         || ahead.withIndexing(evolution.former(), Lineage.parse(past.lineage()), past.since()).stream()
                                 .anyMatch(statement -> statement.effect().mayHideCascades()));
     }
 
     /** Has the descendants of these ancestors reloaded with them. */
-    private static List<Evolution> withDescendants(List<Evolution> evolutions, List<TableName> ancestors, List<Table> tables) {
+    private static List<Evolution> withDescendants(
+            List<Evolution> evolutions, List<TableName> ancestors, List<Table> tables) {
         Map<TableName, String> losses = new HashMap<>();
-        ancestors
-                .forEach(ancestor -> Reference.descendants(ancestor, tables)
-                        .forEach(descendant -> losses.putIfAbsent(descendant, INHERITED + ancestor)));
+        ancestors.forEach(ancestor -> Reference.descendants(ancestor, tables)
+                .forEach(descendant -> losses.putIfAbsent(descendant, INHERITED + ancestor)));
         return evolutions.stream()
-                .map(evolution -> Optional.ofNullable(losses.get(evolution.table().name()))
+                .map(evolution -> Optional.ofNullable(
+                                losses.get(evolution.table().name()))
                         .map(evolution::losing)
                         .orElse(evolution))
                 .toList();
@@ -212,7 +215,7 @@ final class Evolver {
                     .toList();
         }
 
-        /** The same, and those that only drop or add an index. */
+        /** The same, and those that only concern a unique index or a foreign key. */
         List<DdlHistory.Entry> withIndexing(TableName table, Lineage pending, @Nullable Position since) {
             return entries.stream()
                     .filter(entry -> concerns(entry, table)

@@ -34,11 +34,7 @@ final class Classifier {
                 yield new Effect(Kind.EMPTIED, List.of(tokens.tableName(database)));
             }
             case "CREATE" -> creation();
-            case "DROP" -> {
-                tokens.skipAll("ONLINE", "OFFLINE");
-                yield tokens.accept("INDEX") ? ofIndex(true, false) : removal(true);
-            }
-            case "REPAIR" -> removal(true);
+            case "DROP", "REPAIR" -> removal(true);
             case "RENAME" -> {
                 Effect both = removal(true);
                 yield new Effect(both.kind(), both.tables(), List.of(), true, Indexing.NONE);
@@ -61,19 +57,13 @@ final class Classifier {
 
     private Effect creation() {
         boolean replaces = tokens.accept("OR") && tokens.accept("REPLACE");
-        tokens.skipAll("ONLINE", "OFFLINE", "FULLTEXT", "SPATIAL");
-        boolean unique = tokens.accept("UNIQUE");
-        if (tokens.accept("INDEX")) {
-            return ofIndex(replaces, unique);
+        tokens.skipAll("ONLINE", "OFFLINE");
+        if (tokens.accept("UNIQUE")) {
+            tokens.takeUntil("ON");
+            List<TableName> table = List.of(tokens.tableName(database));
+            return new Effect(Kind.NONE, table, List.of(), false, Indexing.ofUnique(tokens));
         }
         return replaces ? removal(false) : Effect.NONE;
-    }
-
-    private Effect ofIndex(boolean drops, boolean addsUnique) {
-        tokens.takeUntil("ON");
-        List<TableName> table = List.of(tokens.tableName(database));
-        Indexing added = addsUnique ? Indexing.ofUnique(tokens) : Indexing.NONE;
-        return new Effect(Kind.NONE, table, List.of(), false, drops ? added.and(Indexing.DROP) : added);
     }
 
     private Effect removal(boolean ofSeveral) {

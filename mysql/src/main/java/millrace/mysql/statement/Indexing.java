@@ -6,28 +6,26 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import millrace.sql.match.Naming;
 import millrace.mysql.statement.Tokens.Token;
+import millrace.sql.match.Naming;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What a statement did to its first table's indexes and foreign keys. An index that is dropped goes by a name that no shape has, so a unique index that was
  * gone for a while is known by the statement that brings it back.
  *
- * @param drops whether it may have dropped a unique one
  * @param foreign whether it may have dropped or added a foreign key
- * @param unique the columns of each unique one that it added, in lower case and as it left them named
+ * @param unique the columns of each unique index that it added, in lower case and as it left them named
  */
-public record Indexing(boolean drops, boolean foreign, List<Set<String>> unique) {
-    public static final Indexing NONE = new Indexing(false, false, List.of());
-    static final Indexing DROP = new Indexing(true, false, List.of());
-    private static final Indexing FOREIGN = new Indexing(false, true, List.of());
+public record Indexing(boolean foreign, List<Set<String>> unique) {
+    public static final Indexing NONE = new Indexing(false, List.of());
+    private static final Indexing FOREIGN = new Indexing(true, List.of());
 
     /** Of a part of an ALTER TABLE, which may be that of a column. */
     static Indexing of(List<Token> clause, @Nullable Clause ofColumn) {
         if (ofColumn != null) {
             return clause.stream().anyMatch(token -> token.is("UNIQUE", "KEY", "SERIAL"))
-                    ? new Indexing(false, false, List.of(Set.of(Naming.ignoringCase(ofColumn.newName()))))
+                    ? new Indexing(false, List.of(Set.of(Naming.ignoringCase(ofColumn.newName()))))
                     : NONE;
         }
         if (clause.stream().anyMatch(token -> token.is("FOREIGN", "REFERENCES"))) {
@@ -35,7 +33,7 @@ public record Indexing(boolean drops, boolean foreign, List<Set<String>> unique)
         }
         Tokens tokens = new Tokens(clause);
         if (tokens.accept("DROP")) {
-            return tokens.accept("CONSTRAINT") ? DROP.and(FOREIGN) : tokens.accept("INDEX", "KEY") ? DROP : NONE;
+            return tokens.accept("CONSTRAINT") ? FOREIGN : NONE;
         }
         tokens.takeUntil("UNIQUE");
         return tokens.hasMore() ? ofUnique(tokens) : NONE;
@@ -50,11 +48,13 @@ public record Indexing(boolean drops, boolean foreign, List<Set<String>> unique)
             columns.add(Naming.ignoringCase(parts.peek().text()));
             parts.takeUntil(",");
         }
-        return columns.isEmpty() ? NONE : new Indexing(false, false, List.of(columns));
+        return columns.isEmpty() ? NONE : new Indexing(false, List.of(columns));
     }
 
     Indexing and(Indexing other) {
-        return new Indexing(drops || other.drops, foreign || other.foreign, Stream.concat(unique.stream(), other.unique.stream()).toList());
+        return new Indexing(
+                foreign || other.foreign,
+                Stream.concat(unique.stream(), other.unique.stream()).toList());
     }
 
     public boolean makesUnique(Collection<String> columns) {

@@ -86,18 +86,17 @@ class EffectTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-        ALTER TABLE t ADD CONSTRAINT u UNIQUE KEY USING BTREE (`A`(3) DESC) | false | false | [[a]]
-        ALTER TABLE t DROP KEY u, CHANGE a b int NOT NULL UNIQUE            | true  | false | [[b]]
-        CREATE OR REPLACE UNIQUE INDEX `on` ON o.t (a)                      | true  | false | [[a]]
-        DROP INDEX IF EXISTS `PRIMARY` ON t                                 | true  | false | []
-        ALTER TABLE t DROP FOREIGN KEY f                                    | false | true  | []
-        ALTER TABLE t DROP CONSTRAINT f                                     | true  | true  | []
-        CREATE INDEX i ON t (a)                                             | false | false | []
+        ALTER TABLE t ADD CONSTRAINT u UNIQUE KEY USING BTREE (`A`(3) DESC) | false | [[a]]
+        ALTER TABLE t DROP KEY u, CHANGE a b int NOT NULL UNIQUE            | false | [[b]]
+        CREATE OR REPLACE UNIQUE INDEX `on` ON o.t (a)                      | false | [[a]]
+        DROP INDEX IF EXISTS `PRIMARY` ON t                                 | false | []
+        ALTER TABLE t DROP FOREIGN KEY f                                    | true  | []
+        ALTER TABLE t DROP CONSTRAINT f                                     | true  | []
+        CREATE INDEX i ON t (a)                                             | false | []
         """)
-    void findsWhatBecameOfIndexes(String sql, boolean drops, boolean foreign, String unique) {
+    void findsWhatBecameOfIndexes(String sql, boolean foreign, String unique) {
         Indexing indexing = Effect.of(sql, "db", USUAL).indexing();
 
-        assertThat(indexing.drops()).isEqualTo(drops);
         assertThat(indexing.foreign()).isEqualTo(foreign);
         assertThat(indexing.unique()).hasToString(unique);
     }
