@@ -54,8 +54,8 @@ final class ControlTables {
                 : new ProgressReader(connection, format, version, name).read(dialect.isLocked(connection, name));
     }
 
-    List<Neighbour> neighbours(Connection connection) throws SQLException {
-        return format.stored(connection) == ControlFormat.NONE ? List.of() : tables.neighbours(connection);
+    List<Neighbour> neighbours(Connection connection, @Nullable String copy) throws SQLException {
+        return format.stored(connection) == ControlFormat.NONE ? List.of() : tables.neighbours(connection, copy);
     }
 
     /** Whether the register has to be kept true to it. */

@@ -79,7 +79,7 @@ public final class SqlTarget implements Target {
 
     @Override
     public List<Neighbour> neighbours() {
-        return link.transact("read the other replications' state", () -> control.neighbours(link.connection));
+        return link.transact("read the other replications' state", () -> control.neighbours(link.connection, null));
     }
 
     @Override
@@ -90,8 +90,7 @@ public final class SqlTarget implements Target {
         }
         return link.transact("examine " + destination.name(), () -> {
             List<String> writers = new ArrayList<>(dialect.tables().otherWriters(link.connection, copy));
-            control.neighbours(link.connection).stream()
-                    .filter(other -> other.copy().equals(destination.name().dotted()))
+            control.neighbours(link.connection, destination.name().dotted())
                     .forEach(other -> writers.add("the replication " + other.replication()));
             return new Examination(
                     copy.held().columns().stream().map(HeldColumn::name).toList(),

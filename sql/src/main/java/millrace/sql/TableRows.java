@@ -129,19 +129,21 @@ final class TableRows {
         return List.of(format.tables, format.counts, format.marks, format.quarantine);
     }
 
-    List<Neighbour> neighbours(Connection connection) throws SQLException {
+    /** Those that write to one copy, or with null to any. */
+    List<Neighbour> neighbours(Connection connection, @Nullable String copy) throws SQLException {
         return Sql.list(
                 connection,
                 "SELECT r.name, r.id, r.log_origin, r.log_position, t.source_schema, t.source_table, t.target_table FROM "
                         + format.tables + " t JOIN " + format.replications
-                        + " r ON r.name = t.replication WHERE r.name <> ?",
+                        + " r ON r.name = t.replication WHERE r.name <> ?"
+                        + (copy == null ? "" : " AND t.target_table = ?"),
                 row -> new Neighbour(
                         row.getString("name"),
                         row.getString("id"),
                         ProgressReader.bookmark(row),
                         ProgressReader.tableName(row),
                         row.getString("target_table")),
-                name);
+                (copy == null ? List.of(name) : List.of(name, copy)).toArray());
     }
 
     /** Only the first has runs unless something was compensated. */

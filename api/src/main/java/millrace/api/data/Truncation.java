@@ -18,6 +18,9 @@ public record Truncation(List<Emptied> tables, Transaction transaction, long int
      * @param parts for each emptied part, a condition in the source's SQL for the rows that it holds. None means all rows.
      */
     public record Emptied(Table table, List<String> parts) {
+        /** Stands for a part whose rows no condition can pick out in another database. */
+        public static final String UNTOLD = "";
+
         /** All rows of each. */
         public static List<Emptied> whole(List<Table> tables) {
             return tables.stream().map(table -> new Emptied(table, List.of())).toList();

@@ -12,6 +12,7 @@ import millrace.api.connector.Daemons;
 import millrace.api.connector.ReplicationException;
 import millrace.api.data.Row;
 import millrace.api.data.TableName;
+import millrace.api.data.Truncation;
 import millrace.postgres.catalog.Layout;
 import millrace.postgres.catalog.Relation;
 import millrace.postgres.catalog.Visibility;
@@ -46,7 +47,7 @@ record LiveCatalog(SharedConnection catalog) {
     private static final Duration LOOK_EVERY = Duration.ofMillis(5);
     private static final Duration ANSWER_WITHIN = Duration.ofSeconds(5);
 
-    /** Which rows a partition holds, in words that mean the same at the target. Where there are none, its table is stale. */
+    /** Which rows a partition holds, in words that mean the same at the target. If it is gone, its table is stale. */
     String condition(TableName table, Relation partition) {
         List<Optional<String>> found = catalog.get(
                 "read the bounds of " + partition.name(),
@@ -58,7 +59,7 @@ record LiveCatalog(SharedConnection catalog) {
         if (found.isEmpty()) {
             throw ReplicationException.stale(table, "its partition " + partition.name() + " is gone");
         }
-        return found.get(0).orElseThrow(() -> ReplicationException.emptiedInPart(table));
+        return found.get(0).orElse(Truncation.Emptied.UNTOLD);
     }
 
     private static String byName(ResultSet row) throws SQLException {

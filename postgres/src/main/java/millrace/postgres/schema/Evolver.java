@@ -134,6 +134,10 @@ public final class Evolver {
         List<Edit> edits = now.editsFrom(then);
         String loss = now.lossSince(then);
         loss = loss != null ? loss : lossOfRows(table, then);
+        // PostgreSQL itself refuses a label that it lacks.
+        if (loss == null && !toPostgres && now.hasNestedLabelSince(then)) {
+            loss = "the log may have that label under another name, inside an array or a composite";
+        }
         if (past.since() == null) {
             return new Evolution(former, table, edits, loss, "", false);
         }

@@ -54,7 +54,8 @@ public final class Shape {
                             .put("loose", column.looseCollation())
                             .put("formula", column.formula()));
             facts.put("version:" + column.number(), column.version());
-            catalog.types().closure(column.type()).forEach(type -> describe(type, facts));
+            Type base = catalog.types().base(column.type());
+            catalog.types().closure(column.type()).forEach(type -> describe(type, !type.equals(base), facts));
         }
         int number = 0;
         for (UniqueIndex index : catalog.indexes(root)) {
@@ -91,13 +92,16 @@ public final class Shape {
                 .toList();
     }
 
-    private static void describe(Type type, Facts facts) {
+    private static void describe(Type type, boolean nested, Facts facts) {
         if (type.kind() == 'c') {
             facts.put("fields:" + type.oid(), type.structure());
         }
         for (String label : type.labels()) {
             String[] numbered = label.split(":", 2);
             facts.put("label:" + numbered[0], numbered[1]).put("enum:" + numbered[0], type.name());
+            if (nested) {
+                facts.put("nested:" + numbered[0], "");
+            }
         }
     }
 
@@ -172,6 +176,11 @@ public final class Shape {
     /** One of control format 1 or 2 is not. */
     boolean isWhole() {
         return facts.has("slots");
+    }
+
+    /** Whether an enum inside an array or a composite has a new label, which the log may have under an earlier name. */
+    boolean hasNestedLabelSince(Shape former) {
+        return facts.ofKind("nested").keySet().stream().anyMatch(label -> !former.facts.has("label:" + label));
     }
 
     /** Whether it still has each column that came after so many. */
@@ -260,13 +269,19 @@ public final class Shape {
         return edits;
     }
 
-    /** An index may have made way for one on the same columns that refuses other rows, as a partial one does. */
+    /**
+     * An index may have made way for one on the same columns that refuses other rows, as a partial one does. The rule of one that was
+     * not plain has its columns' types in it, and so says nothing once a column has another.
+     */
     private List<Edit> loosenedSince(Shape former) {
         Map<String, String> rules = facts.ofKind("rule");
         if (table() != former.table() || rules.equals(former.facts.ofKind("rule"))) {
             return List.of();
         }
+        boolean retyped = former.attributes().keySet().stream()
+                .anyMatch(column -> facts.has("attribute:" + column) && !typesAlike(former, column));
         return former.facts.ofKind("rule").entrySet().stream()
+                .filter(was -> was.getValue().isEmpty() || !retyped)
                 .filter(was -> rules.entrySet().stream()
                         .noneMatch(now -> indexed(now.getKey()).equals(former.indexed(was.getKey()))
                                 && (now.getValue().isEmpty() || now.getValue().equals(was.getValue()))))

@@ -23,8 +23,9 @@ final class Emptying {
         List<String> deleted = new ArrayList<>();
         for (Truncation.Emptied each : emptied) {
             TargetTable table = known.table(each.table());
-            if (!each.parts().isEmpty()
-                    && !table.destination().mapping().rename().isEmpty()) {
+            if (each.parts().contains(Truncation.Emptied.UNTOLD)
+                    || (!each.parts().isEmpty()
+                            && !table.destination().mapping().rename().isEmpty())) {
                 throw ReplicationException.emptiedInPart(each.table().name());
             }
             if (mayTruncate && each.parts().isEmpty() && table.truncatable() && !table.defers()) {
