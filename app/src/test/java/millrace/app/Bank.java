@@ -58,6 +58,10 @@ final class Bank implements AutoCloseable {
         source.sql(transfer(1, 1, 20_000));
     }
 
+    void transferOnce() {
+        source.sql(transfer(1, 1, 1));
+    }
+
     /** Works at full speed for this long, and then at a tenth of it, so that a long wait does not swell the ledger. */
     void rushFor(Duration time) {
         calmFrom = Instant.now().plus(time);

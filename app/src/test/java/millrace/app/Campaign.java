@@ -148,9 +148,15 @@ final class Campaign {
     private void loseLatest(Runnable fault) {
         auditor.lookAwayDuring(() -> {
             fault.run();
-            // Equal rows prove nothing while they may be those from before the fault.
+            // Equal rows prove nothing while they may be from before the fault, or from before a refresh of a tier
+            // above.
             rig.bank.transferAtOnce();
-            level(() -> operator.mend("millrace refresh", file -> rig.product.must("refresh", file, "--all")));
+            int stops;
+            do {
+                stops = operator.stops();
+                rig.bank.transferOnce();
+                level(() -> operator.mend("millrace refresh", file -> rig.product.must("refresh", file, "--all")));
+            } while (operator.stops() > stops);
         });
     }
 
