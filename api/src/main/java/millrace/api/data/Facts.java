@@ -96,6 +96,15 @@ public final class Facts {
         return found;
     }
 
+    /** Of the facts of one kind that both have, those that differ. */
+    public List<String> changedSince(Facts former, String kind) {
+        Map<String, String> then = former.ofKind(kind);
+        return ofKind(kind).entrySet().stream()
+                .filter(fact -> !fact.getValue().equals(then.getOrDefault(fact.getKey(), fact.getValue())))
+                .map(Map.Entry::getKey)
+                .toList();
+    }
+
     @Override
     public String toString() {
         return all.entrySet().stream()

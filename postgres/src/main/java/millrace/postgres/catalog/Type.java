@@ -14,7 +14,7 @@ import java.util.stream.Collectors;
  * @param parts the types that its values are made of. A domain has just its base type.
  * @param modifier a domain's modifier of its base type
  * @param structure a composite's fields, or the base of a domain or a range, as SQL declares them
- * @param labels an enum's labels, each behind its number and a colon
+ * @param labels an enum's, in their order
  * @param equality its equality operator, named so that no search path is needed
  */
 public record Type(
@@ -28,15 +28,17 @@ public record Type(
         List<Long> parts,
         int modifier,
         String structure,
-        List<String> labels,
+        List<Label> labels,
         String equality) {
 
     /** Types below this number have it on every server. */
     private static final long FIRST_UNFIXED_OID = 10_000;
 
-    /** An enum's labels, without their numbers. */
+    /** The version changes whenever the label is renamed. */
+    public record Label(String number, String version, String text) {}
+
     public Set<String> labelTexts() {
-        return labels.stream().map(label -> label.split(":", 2)[1]).collect(Collectors.toSet());
+        return labels.stream().map(Label::text).collect(Collectors.toSet());
     }
 
     public boolean isBuiltIn() {

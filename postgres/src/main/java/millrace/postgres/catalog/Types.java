@@ -24,7 +24,7 @@ public final class Types {
               array_remove(ARRAY[typbasetype, typelem, r.rngsubtype, m.rngtypid] || f.types, 0::oid)::int8[], typtypmod,
               CASE typtype WHEN 'd' THEN format_type(typbasetype, typtypmod) WHEN 'r' THEN format_type(r.rngsubtype, -1)
                 ELSE coalesce(f.fields, '') END,
-              ARRAY(SELECT e.oid || ':' || enumlabel FROM pg_enum e WHERE enumtypid = t.oid ORDER BY enumsortorder),
+              ARRAY(SELECT concat_ws(':', e.oid, e.xmin, enumlabel) FROM pg_enum e WHERE enumtypid = t.oid ORDER BY enumsortorder),
               coalesce((SELECT 'OPERATOR(' || oprnamespace::regnamespace || '.=)' FROM pg_operator
                 WHERE oprname = '=' AND oprleft = t.oid AND oprright = t.oid AND oprnamespace = typnamespace), '=')
             FROM pg_type t LEFT JOIN pg_range r ON r.rngtypid = t.oid LEFT JOIN pg_range m ON m.rngmultitypid = t.oid,
@@ -124,7 +124,10 @@ public final class Types {
                         .toList(),
                 row.getInt(9),
                 row.getString(10),
-                List.of((String[]) row.getArray(11).getArray()),
+                Arrays.stream((String[]) row.getArray(11).getArray())
+                        .map(label -> label.split(":", 3))
+                        .map(parts -> new Type.Label(parts[0], parts[1], parts[2]))
+                        .toList(),
                 row.getString(12));
     }
 }

@@ -135,7 +135,7 @@ public final class Evolver {
         String loss = now.lossSince(then);
         loss = loss != null ? loss : lossOfRows(table, then);
         // PostgreSQL itself refuses a label that it lacks.
-        if (loss == null && !toPostgres && now.hasNestedLabelSince(then)) {
+        if (loss == null && !toPostgres && now.userTypes().mayHideLabelSince(then.userTypes())) {
             loss = "the log may have that label under another name, inside an array or a composite";
         }
         if (past.since() == null) {
@@ -172,13 +172,14 @@ public final class Evolver {
         Layout layout = layout(table);
         Set<Long> formerLeaves = Set.copyOf(then.leaves());
         for (Relation leaf : layout.leaves()) {
+            if (formerLeaves.contains(leaf.oid())) {
+                continue;
+            }
             // It is published by the time that this counts, so all later rows are in the log.
-            if (!formerLeaves.contains(leaf.oid())
-                    && !Sql.holds(connection, "SELECT pg_relation_size(?::int8::oid) = 0", leaf.oid())) {
+            if (!Sql.holds(connection, "SELECT pg_relation_size(?::int8::oid) = 0", leaf.oid())) {
                 return "the partition " + leaf.name() + " has rows that are not in the log";
             }
-            if (!formerLeaves.contains(leaf.oid())
-                    && Sql.holds(connection, PUBLISHED_BEFORE_ATTACHED, leaf.membership())) {
+            if (Sql.holds(connection, PUBLISHED_BEFORE_ATTACHED, leaf.membership())) {
                 return "the log has changes to " + leaf.name() + " from before it was a partition";
             }
         }

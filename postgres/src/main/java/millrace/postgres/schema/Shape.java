@@ -55,7 +55,7 @@ public final class Shape {
                             .put("formula", column.formula()));
             facts.put("version:" + column.number(), column.version());
             Type base = catalog.types().base(column.type());
-            catalog.types().closure(column.type()).forEach(type -> describe(type, !type.equals(base), facts));
+            catalog.types().closure(column.type()).forEach(type -> new UserTypes(facts).add(type, !type.equals(base)));
         }
         int number = 0;
         for (UniqueIndex index : catalog.indexes(root)) {
@@ -90,19 +90,6 @@ public final class Shape {
                 .filter(index -> index.constraint() != 0 || leaf.replicaIdentity() == 'f')
                 .map(index -> String.valueOf(index.constraint() != 0 ? index.constraint() : index.oid()))
                 .toList();
-    }
-
-    private static void describe(Type type, boolean nested, Facts facts) {
-        if (type.kind() == 'c') {
-            facts.put("fields:" + type.oid(), type.structure());
-        }
-        for (String label : type.labels()) {
-            String[] numbered = label.split(":", 2);
-            facts.put("label:" + numbered[0], numbered[1]).put("enum:" + numbered[0], type.name());
-            if (nested) {
-                facts.put("nested:" + numbered[0], "");
-            }
-        }
     }
 
     /** If not, the copy was made from another kind of source. */
@@ -178,9 +165,8 @@ public final class Shape {
         return facts.has("slots");
     }
 
-    /** Whether an enum inside an array or a composite has a new label, which the log may have under an earlier name. */
-    boolean hasNestedLabelSince(Shape former) {
-        return facts.ofKind("nested").keySet().stream().anyMatch(label -> !former.facts.has("label:" + label));
+    UserTypes userTypes() {
+        return new UserTypes(facts);
     }
 
     /** Whether it still has each column that came after so many. */
@@ -205,12 +191,7 @@ public final class Shape {
     /** This one with a later one's new labels, and perhaps its new columns, each under a {@link #freeName}. */
     Shape widenedBy(Shape later, boolean withColumns) {
         Facts wider = Facts.parse(toString());
-        for (String kind : List.of("label", "enum")) {
-            later.facts
-                    .ofKind(kind)
-                    .forEach((which, value) -> wider.put(
-                            kind + ":" + which, facts.has(kind + ":" + which) ? facts.get(kind + ":" + which) : value));
-        }
+        new UserTypes(wider).addNewLabelsOf(later.userTypes());
         later.attributes().forEach((number, column) -> {
             if (withColumns && number > slots()) {
                 wider.put("attribute:" + number, column.put("name", freeName(column.get("name"))))
@@ -250,19 +231,7 @@ public final class Shape {
                         ? outline().editsFrom(former.outline())
                         : outline().byName().editsFrom(former.outline().byName()));
         loosenedSince(former).stream().filter(edit -> !edits.contains(edit)).forEach(edit -> edits.add(0, edit));
-        for (String label : changed(former, "label")) {
-            edits.add(new Edit.RenameLabel(
-                    facts.get("enum:" + label), former.facts.get("label:" + label), facts.get("label:" + label)));
-        }
-        if (!former.facts
-                .ofKind("label")
-                .keySet()
-                .containsAll(facts.ofKind("label").keySet())) {
-            edits.add(new Edit.Redefine("it has a new enum label"));
-        }
-        if (!changed(former, "fields").isEmpty()) {
-            edits.add(new Edit.Redefine("a composite type has other fields"));
-        }
+        edits.addAll(userTypes().editsFrom(former.userTypes()));
         if (!leaves().equals(former.leaves()) || !changed(former, "attached").isEmpty()) {
             edits.add(new Edit.Redefine(same ? "its partitions have changed" : "another table has taken its name"));
         }
@@ -337,8 +306,7 @@ public final class Shape {
             return "its key was dropped and added again, so rows may have shared one";
         }
         boolean unlogged = former.facts.flag("unproven")
-                || !changed(former, "label").isEmpty()
-                || !changed(former, "fields").isEmpty()
+                || !userTypes().readAs(former.userTypes())
                 || outline().swapsNames(former.outline())
                 || outline().editsFrom(former.outline()).stream().anyMatch(Edit.Rekey.class::isInstance);
         return unlogged ? "the log's older rows cannot be fitted to it" : null;
@@ -387,13 +355,8 @@ public final class Shape {
                         .toList());
     }
 
-    /** Of the facts of one kind that both have, those that differ. */
     private List<String> changed(Shape former, String kind) {
-        Map<String, String> then = former.facts.ofKind(kind);
-        return facts.ofKind(kind).entrySet().stream()
-                .filter(fact -> !fact.getValue().equals(then.getOrDefault(fact.getKey(), fact.getValue())))
-                .map(Map.Entry::getKey)
-                .toList();
+        return facts.changedSince(former.facts, kind);
     }
 
     @Override
