@@ -56,9 +56,9 @@ public final class RefreshCommand extends ReplicationCommand {
     }
 
     private int call(ReplicationSpec spec, List<String> names) {
-        List<TableName> tables = spec.endpoints()
-                .withBoth((source, target) -> RefreshScope.find(names, skipChanges, spec, source, target));
-        List<TableName> left = skipChanges ? RefreshScope.leftBehind(names, spec) : List.of();
+        RefreshScope scope = RefreshScope.read(spec);
+        List<TableName> tables = scope.find(names, skipChanges);
+        List<TableName> left = skipChanges ? scope.leftBehind(names) : List.of();
         if (!all && tables.isEmpty() && left.isEmpty()) {
             console.print("It has none of these tables.");
             return 0;
@@ -75,8 +75,7 @@ public final class RefreshCommand extends ReplicationCommand {
                 logGoesOn = !String.valueOf(e.getMessage()).contains(Problem.RELOAD_ALL);
             }
             if (logGoesOn) {
-                tables = spec.endpoints()
-                        .withBoth((source, target) -> RefreshScope.allIfOneKeepsChanges(spec, source, target));
+                tables = RefreshScope.read(spec).allIfOneKeepsChanges();
             }
         }
         List<TableName> asked = Stream.concat(tables.stream(), left.stream()).toList();

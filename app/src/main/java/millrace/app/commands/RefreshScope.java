@@ -2,6 +2,7 @@ package millrace.app.commands;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import millrace.api.connector.Problem;
 import millrace.api.connector.ReplicationException;
 import millrace.api.data.Table;
@@ -20,19 +21,33 @@ import millrace.engine.verify.Verifier;
 
 /** Works out which tables a {@code refresh} means, and refuses those that it cannot load. */
 final class RefreshScope {
-    private RefreshScope() {}
+    private final ReplicationSpec spec;
+    private final Progress progress;
+    private final Survey survey;
+    private final boolean hasLog;
+
+    private RefreshScope(ReplicationSpec spec, Source source, Target target) {
+        Progress stored = target.progress();
+        this.spec = spec;
+        this.progress = stored == null || stored.tables().isEmpty() ? Verifier.requireRun(target) : stored;
+        Checkup.confirmDistinct(source, target);
+        this.survey = source.survey(spec.settings().tables(), progress.id());
+        this.hasLog = source.hasLog();
+    }
+
+    static RefreshScope read(ReplicationSpec spec) {
+        return spec.endpoints().withBoth((source, target) -> new RefreshScope(spec, source, target));
+    }
 
     /** Each of a list of targets may lack some of the tables. One that cannot be reached may have any, and says so in its turn. */
     static void refuseUnknown(List<String> names, boolean skipChanges, List<ReplicationSpec> targets) {
         List<String> unknown = new ArrayList<>(names);
         try {
             for (ReplicationSpec spec : targets) {
-                List<Table> tables = unknown.isEmpty()
-                        ? List.of()
-                        : spec.endpoints().withBoth((source, target) -> tablesOf(spec, source, target));
-                unknown.removeIf(name -> tables.stream().anyMatch(table -> isNamed(table, name)));
-                if (skipChanges) {
-                    unknown.removeIf(name -> !leftBehind(List.of(name), spec).isEmpty());
+                if (!unknown.isEmpty()) {
+                    RefreshScope scope = read(spec);
+                    unknown.removeIf(name -> scope.named(name).findAny().isPresent()
+                            || (skipChanges && !scope.leftBehind(List.of(name)).isEmpty()));
                 }
             }
         } catch (ReplicationException e) {
@@ -44,19 +59,10 @@ final class RefreshScope {
         }
     }
 
-    static List<TableName> find(
-            List<String> names, boolean skipChanges, ReplicationSpec spec, Source source, Target target) {
-        Progress progress = progressOf(target);
-        Checkup.confirmDistinct(source, target);
-        if (names.isEmpty()) {
-            return List.of();
-        }
-        List<Table> tables = tablesOf(spec, source, target);
-        List<Table> named = names.stream()
-                .flatMap(name -> tables.stream().filter(table -> isNamed(table, name)))
-                .toList();
+    List<TableName> find(List<String> names, boolean skipChanges) {
+        List<Table> named = names.stream().flatMap(this::named).toList();
         if (!skipChanges && named.stream().anyMatch(spec.settings().tables()::keepsChanges)) {
-            refuseIfPaused(progress);
+            refuseIfPaused();
         }
         List<TableName> found = named.stream().map(Table::name).toList();
         for (TableName table : found) {
@@ -71,46 +77,36 @@ final class RefreshScope {
     }
 
     /** Under sync, changes may wait for a table that the source or the file no longer has under its stored name. */
-    static List<TableName> leftBehind(List<String> names, ReplicationSpec spec) {
-        if (names.isEmpty() || !spec.settings().conduct().syncs()) {
+    List<TableName> leftBehind(List<String> names) {
+        if (!spec.settings().conduct().syncs()) {
             return List.of();
         }
-        return spec.endpoints().withBoth((source, target) -> {
-            Progress progress = progressOf(target);
-            Survey survey = source.survey(spec.settings().tables(), progress.id());
-            return progress.tables().keySet().stream()
-                    .filter(table -> names.contains(table.toString())
-                            || (table.schema().equals(survey.defaultSchema()) && names.contains(table.name())))
-                    .filter(table -> survey.tables().stream()
-                            .noneMatch(present -> present.name().equals(table)))
-                    .toList();
-        });
+        return progress.tables().keySet().stream()
+                .filter(table -> names.contains(table.toString())
+                        || (table.schema().equals(survey.defaultSchema()) && names.contains(table.name())))
+                .filter(table -> survey.tables().stream()
+                        .noneMatch(present -> present.name().equals(table)))
+                .toList();
     }
 
     /** To open the log anew would cost a history the changes that are made meanwhile, so the tables are asked for by name instead. */
-    static List<TableName> allIfOneKeepsChanges(ReplicationSpec spec, Source source, Target target) {
-        Progress progress = progressOf(target);
-        List<Table> tables = tablesOf(spec, source, target).stream()
+    List<TableName> allIfOneKeepsChanges() {
+        List<Table> tables = survey.tables().stream()
                 .filter(table -> progress.tables().containsKey(table.name())
                         && !table.kind().equals(TableKind.Plain.UOW))
                 .toList();
-        if (!source.hasLog() || tables.stream().noneMatch(spec.settings().tables()::keepsChanges)) {
+        if (!hasLog || tables.stream().noneMatch(spec.settings().tables()::keepsChanges)) {
             return List.of();
         }
-        refuseIfPaused(progress);
+        refuseIfPaused();
         return tables.stream().map(Table::name).toList();
     }
 
-    private static List<Table> tablesOf(ReplicationSpec spec, Source source, Target target) {
-        return source.survey(spec.settings().tables(), progressOf(target).id()).tables();
+    private Stream<Table> named(String name) {
+        return survey.tables().stream().filter(table -> isNamed(table, name));
     }
 
-    private static Progress progressOf(Target target) {
-        Progress progress = target.progress();
-        return progress == null || progress.tables().isEmpty() ? Verifier.requireRun(target) : progress;
-    }
-
-    private static void refuseIfPaused(Progress progress) {
+    private void refuseIfPaused() {
         if (progress.pause() != Pause.NONE) {
             throw ReplicationException.stop(new Problem(
                     null,

@@ -19,23 +19,25 @@ import millrace.api.target.TableProgress;
 import millrace.api.target.Target;
 import millrace.engine.script.Hook;
 import millrace.engine.setup.Settings.LoadMode;
+import org.jspecify.annotations.Nullable;
 
 /** Who else has a claim to a table at the target: another replication, or a table that this one is about to forget. */
 final class Claims {
     private final Settings settings;
     private final Source source;
     private final Target target;
-    private final Map<String, List<Neighbour>> neighbours;
     private final Map<String, TableName> leaving = new HashMap<>();
 
     /** By a replication's id, whether it could go on from this source. */
     private final Map<String, Boolean> followsThisSource = new HashMap<>();
 
+    /** By their copies. Most rounds never ask. */
+    private @Nullable Map<String, List<Neighbour>> neighbours;
+
     Claims(Settings settings, Source source, Target target, Lookback lookback, Map<TableName, TableProgress> stored) {
         this.settings = settings;
         this.source = source;
         this.target = target;
-        this.neighbours = target.neighbours().stream().collect(groupingBy(Neighbour::copy));
         stored.forEach((table, state) -> {
             if (state.hasCopy() && lookback.isAtSource(table) && !lookback.isWanted(table)) {
                 leaving.put(state.copy(), table);
@@ -45,9 +47,9 @@ final class Claims {
 
     /** Whether a reload would remove another replication's rows. Under sync those reach the source, and so come back. */
     boolean isShared(Destination destination) {
-        return !of(destination).isEmpty()
-                && destination.table().kind().isReplacedByLoad()
-                && !settings.conduct().syncs();
+        return destination.table().kind().isReplacedByLoad()
+                && !settings.conduct().syncs()
+                && !of(destination).isEmpty();
     }
 
     /** The stop for a table that has a copy, if each run would reload that unasked. */
@@ -105,6 +107,9 @@ final class Claims {
     }
 
     private List<Neighbour> of(Destination destination) {
+        if (neighbours == null) {
+            neighbours = target.neighbours().stream().collect(groupingBy(Neighbour::copy));
+        }
         return neighbours.getOrDefault(destination.name().dotted(), List.of());
     }
 
