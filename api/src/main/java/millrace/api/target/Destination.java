@@ -34,7 +34,9 @@ public record Destination(
         /** Deleting a row and inserting it again leaves no trace: no trigger sees it, and no column holds what the source does not. */
         REPLACEABLE,
         /** Keys that it takes for equal have equal bytes. */
-        EXACT_KEY
+        EXACT_KEY,
+        /** The target finds it by its name in any case. */
+        CASELESS_NAME
     }
 
     public boolean linked() {

@@ -72,7 +72,13 @@ record Renaming(Settings settings, Destination destination, Evolution evolution,
     }
 
     private boolean isTaken() {
-        return destination.exists() && !state.incarnation().equals(markOf(destination));
+        return destination.exists() && !state.incarnation().equals(markOf(destination)) && !isRespelt();
+    }
+
+    private boolean isRespelt() {
+        return destination.traits().contains(Destination.Trait.CASELESS_NAME)
+                && state.copy().equalsIgnoreCase(destination.name().dotted())
+                && state.isOf(destination);
     }
 
     private boolean staysInSchema() {

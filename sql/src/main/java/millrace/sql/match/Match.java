@@ -143,6 +143,9 @@ public final class Match {
                         column.column().collation().isEmpty() && column.type().hasOneSpelling())) {
             traits.add(Trait.EXACT_KEY);
         }
+        if (naming.tableFold().apply("A").equals(naming.tableFold().apply("a"))) {
+            traits.add(Trait.CASELESS_NAME);
+        }
         return traits;
     }
 
