@@ -16,8 +16,8 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import millrace.api.connector.Problem;
 import millrace.api.connector.ReplicationException;
+import millrace.api.data.CascadeGraph;
 import millrace.api.data.Position;
-import millrace.api.data.Reference;
 import millrace.api.data.Table;
 import millrace.api.data.TableName;
 import millrace.api.source.ChangeStream;
@@ -255,11 +255,10 @@ final class Pursuit {
         } else if (failure.kind() == ReplicationException.Kind.STALE) {
             suspicions.stale(failure.table(), String.valueOf(failure.getMessage()));
             // From one snapshot, or the tables of a circle could overtake each other for ever.
-            List<Table> tables =
-                    ready.destinations().stream().map(Destination::table).toList();
-            Reference.descendants(failure.table(), tables).stream()
-                    .filter(table -> !table.equals(failure.table()))
-                    .filter(table -> Reference.descendants(table, tables).contains(failure.table()))
+            CascadeGraph cascades = new CascadeGraph(
+                    ready.destinations().stream().map(Destination::table).toList());
+            cascades.descendants(failure.table()).stream()
+                    .filter(table -> !table.equals(failure.table()) && cascades.leads(table, failure.table()))
                     .forEach(table -> suspicions.stale(
                             table,
                             "it is in a circle of cascades with " + failure.table() + ", which is loaded again"));

@@ -10,12 +10,11 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.StringJoiner;
 import java.util.stream.Stream;
+import millrace.api.data.CascadeGraph;
 import millrace.api.data.Reference;
 import millrace.api.data.Row;
 import millrace.api.data.RowChange;
@@ -35,7 +34,7 @@ final class Cascades {
 
     private final Connection connection;
     private final Map<TableName, Copy> copies = new HashMap<>();
-    private final Map<TableName, List<Reference>> byParent = new HashMap<>();
+    private final CascadeGraph graph;
 
     /** A parent's referenced values, and what they became. Null for a parent that was deleted. */
     private record Move(
@@ -43,13 +42,9 @@ final class Cascades {
 
     Cascades(Connection connection, Collection<Copy> all) {
         this.connection = connection;
-        for (Copy copy : all) {
-            copies.put(copy.destination().table().name(), copy);
-            for (Reference reference : copy.destination().table().references()) {
-                byParent.computeIfAbsent(reference.parent(), unused -> new ArrayList<>())
-                        .add(reference);
-            }
-        }
+        all.forEach(copy -> copies.put(copy.destination().table().name(), copy));
+        this.graph = new CascadeGraph(
+                all.stream().map(copy -> copy.destination().table()).toList());
     }
 
     void apply(Step.Propagate step) throws SQLException {
@@ -87,7 +82,7 @@ final class Cascades {
         Reference.Action action = move.to() == null ? reference.onDelete() : reference.onUpdate();
         List<@Nullable Object> to =
                 action == Reference.Action.SET_NULL ? Collections.nCopies(key.size(), null) : move.to();
-        List<Reference> onward = byParent.getOrDefault(reference.child(), List.of()).stream()
+        List<Reference> onward = graph.from(reference.child()).stream()
                 .filter(next -> to == null
                         ? next.onDelete() != Reference.Action.NONE
                         : next.onUpdate() != Reference.Action.NONE
@@ -104,7 +99,7 @@ final class Cascades {
         // An update may leave its rows equal under a collation, and so cannot go a page at a time.
         int most = to == null ? PAGE_ROWS : 0;
         // Children go before their parents, unless that could come back to the same rows.
-        boolean childrenFirst = to == null && !leadsTo(reference.child(), reference.child(), new HashSet<>());
+        boolean childrenFirst = to == null && !graph.leads(reference.child(), reference.child());
         for (boolean more = true; more; ) {
             List<List<@Nullable Object>> rows = select(child, read, key, move.from(), most);
             more = most > 0 && rows.size() == most;
@@ -118,12 +113,6 @@ final class Cascades {
                 goOn(onward, read, rows, to);
             }
         }
-    }
-
-    private boolean leadsTo(TableName from, TableName table, Set<TableName> seen) {
-        return byParent.getOrDefault(from, List.of()).stream()
-                .map(Reference::child)
-                .anyMatch(child -> child.equals(table) || (seen.add(child) && leadsTo(child, table, seen)));
     }
 
     /** Each row's first values are those of the foreign key, which {@code to} replaces. */

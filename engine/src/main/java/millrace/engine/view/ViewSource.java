@@ -12,11 +12,10 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import millrace.api.connector.Problem;
+import millrace.api.data.CascadeGraph;
 import millrace.api.data.Census;
-import millrace.api.data.Reference;
 import millrace.api.data.Row;
 import millrace.api.data.Table;
-import millrace.api.data.TableName;
 import millrace.api.source.Definition;
 import millrace.api.source.Log;
 import millrace.api.source.Remainder;
@@ -40,12 +39,10 @@ public final class ViewSource extends Source.Filter {
     @Override
     public Survey survey(TableFilter wanted, @Nullable String id) {
         Survey survey = source.survey(wanted, id);
-        Map<TableName, List<Reference>> byParent = survey.tables().stream()
-                .flatMap(table -> table.references().stream())
-                .collect(Collectors.groupingBy(Reference::parent));
+        CascadeGraph cascades = new CascadeGraph(survey.tables());
         Set<Problem> problems = new LinkedHashSet<>(survey.captureProblems());
         List<Table> tables = survey.tables().stream()
-                .map(table -> views.of(table, byParent.getOrDefault(table.name(), List.of()), problems::add))
+                .map(table -> views.of(table, cascades.from(table.name()), problems::add))
                 .toList();
         return new Survey(survey.defaultSchema(), tables, List.copyOf(problems), survey.loadProblems());
     }

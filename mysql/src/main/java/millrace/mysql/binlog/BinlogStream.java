@@ -9,6 +9,7 @@ import millrace.api.data.Event;
 import millrace.api.data.Micros;
 import millrace.api.data.Position;
 import millrace.api.data.Table;
+import millrace.api.data.TableName;
 import millrace.api.source.ChangeStream;
 import millrace.api.source.Interest;
 import millrace.mysql.session.Server;
@@ -35,7 +36,12 @@ public final class BinlogStream implements ChangeStream {
      * @param collations gives the character set of a collation, by its number
      */
     public record Context(
-            BinlogPosition end, boolean ignoresCase, Unlogged unlogged, IntFunction<CodePage> collations) {}
+            BinlogPosition end, boolean ignoresCase, Unlogged unlogged, IntFunction<CodePage> collations) {
+        /** Equal for names that the server takes for one. */
+        public TableName fold(TableName name) {
+            return TableMaps.fold(name, ignoresCase);
+        }
+    }
 
     public BinlogStream(Server server, BinlogPosition from, Map<Table, Interest> tables, Context context) {
         this.decoder = new Decoder(from, tables, context);

@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import millrace.api.connector.ReplicationException;
+import millrace.api.data.CascadeGraph;
 import millrace.api.data.Reference;
 import millrace.api.data.Table;
 import millrace.api.data.TableName;
@@ -56,8 +57,9 @@ final class Followed {
                 parent.needsOldRows |= !parent.table.key().containsAll(reference.parentColumns());
             }
         }
+        CascadeGraph cascades = new CascadeGraph(tables.keySet());
         all.values().stream().filter(table -> !table.children.isEmpty()).forEach(parent -> {
-            Set<TableName> descendants = Reference.descendants(parent.table.name(), tables.keySet());
+            Set<TableName> descendants = cascades.descendants(parent.table.name());
             parent.inCircle = descendants.contains(parent.table.name());
             parent.oldestDescendant = descendants.stream()
                     .map(name -> requireNonNull(all.get(name)))

@@ -101,6 +101,10 @@ final class TableMaps {
     }
 
     private TableName fold(TableName name) {
+        return fold(name, ignoresCase);
+    }
+
+    static TableName fold(TableName name, boolean ignoresCase) {
         return ignoresCase
                 ? new TableName(
                         name.schema().toLowerCase(Locale.ROOT), name.name().toLowerCase(Locale.ROOT))

@@ -11,9 +11,9 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
+import millrace.api.data.CascadeGraph;
 import millrace.api.data.Edit;
 import millrace.api.data.Position;
-import millrace.api.data.Reference;
 import millrace.api.data.Table;
 import millrace.api.data.TableName;
 import millrace.api.source.Evolution;
@@ -23,7 +23,6 @@ import millrace.mysql.binlog.BinlogStream;
 import millrace.mysql.binlog.DdlHistory;
 import millrace.mysql.binlog.Lineage;
 import millrace.mysql.catalog.Attribute;
-import millrace.mysql.statement.Effect;
 import org.jspecify.annotations.Nullable;
 
 /** Sets each table beside its stored shape. The log is read ahead for its DDL only if something is known to have changed. */
@@ -99,7 +98,8 @@ final class Evolver {
     private static List<Evolution> withDescendants(
             List<Evolution> evolutions, List<TableName> ancestors, List<Table> tables) {
         Map<TableName, String> losses = new HashMap<>();
-        ancestors.forEach(ancestor -> Reference.descendants(ancestor, tables)
+        CascadeGraph cascades = new CascadeGraph(tables);
+        ancestors.forEach(ancestor -> cascades.descendants(ancestor)
                 .forEach(descendant -> losses.putIfAbsent(descendant, INHERITED + ancestor)));
         return evolutions.stream()
                 .map(evolution -> Optional.ofNullable(
@@ -204,79 +204,5 @@ final class Evolver {
                 ? descent.concludeUnread(former)
                 : descent.conclude(
                         former, history.reached(), column -> now.unlogged().defaultOf(table, column));
-    }
-
-    /** The DDL that is not applied yet. It has no context if the log was not read. */
-    private record Ahead(List<DdlHistory.Entry> entries, BinlogStream.@Nullable Context context) {
-        /** Those that a table's copy has yet to take. */
-        List<DdlHistory.Entry> on(TableName table, Lineage pending, @Nullable Position since) {
-            return withIndexing(table, pending, since).stream()
-                    .filter(entry -> entry.effect().alters())
-                    .toList();
-        }
-
-        /** The same, and those that only concern a unique index or a foreign key. */
-        List<DdlHistory.Entry> withIndexing(TableName table, Lineage pending, @Nullable Position since) {
-            return entries.stream()
-                    .filter(entry -> concerns(entry, table)
-                            && !pending.accountsFor(entry.end())
-                            && (since == null || !since.covers(entry.end())))
-                    .toList();
-        }
-
-        /** Those before the {@code first} that a copy has yet to take, while its table had one of these names. */
-        List<DdlHistory.Entry> under(Map<TableName, BinlogPosition> names, DdlHistory.Entry first, Lineage pending) {
-            return entries.subList(0, entries.indexOf(first)).stream()
-                    .filter(entry -> !pending.accountsFor(entry.end())
-                            && names.entrySet().stream()
-                                    .anyMatch(name -> concerns(entry, name.getKey())
-                                            && name.getValue().covers(entry.end())))
-                    .toList();
-        }
-
-        private boolean concerns(DdlHistory.Entry entry, TableName table) {
-            return entry.effect().tables().stream()
-                    .anyMatch(named -> isSame(
-                            named.name().isEmpty() ? new TableName(named.schema(), table.name()) : named, table));
-        }
-
-        TableName lastNameOf(TableName table) {
-            TableName name = table;
-            for (DdlHistory.Entry entry : entries) {
-                List<TableName> pairs =
-                        entry.effect().renames() ? entry.effect().tables() : List.of();
-                for (int at = 0; at + 1 < pairs.size(); at += 2) {
-                    name = isSame(pairs.get(at), name) ? pairs.get(at + 1) : name;
-                }
-            }
-            return name;
-        }
-
-        /**
-         * A table's earlier names, each with the end of the statement that took it away. It has some only if its first statement gives
-         * it its name, and does not take that from another table first.
-         */
-        Map<TableName, BinlogPosition> namesBefore(TableName table, DdlHistory.Entry first) {
-            Map<TableName, BinlogPosition> names = new HashMap<>();
-            List<TableName> named = first.effect().tables();
-            int place = named.stream().map(each -> isSame(each, table)).toList().indexOf(true);
-            TableName name = table;
-            for (int at = place % 2 == 1 ? entries.indexOf(first) : -1; at >= 0; at--) {
-                Effect effect = entries.get(at).effect();
-                for (int to = effect.renames() ? effect.tables().size() - 1 : 0; to > 0; to -= 2) {
-                    if (isSame(effect.tables().get(to), name)) {
-                        name = effect.tables().get(to - 1);
-                        names.putIfAbsent(name, entries.get(at).end());
-                    }
-                }
-            }
-            return names;
-        }
-
-        private boolean isSame(TableName one, TableName other) {
-            return (context != null && context.ignoresCase())
-                    ? one.toString().equalsIgnoreCase(other.toString())
-                    : one.equals(other);
-        }
     }
 }
