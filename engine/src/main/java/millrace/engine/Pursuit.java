@@ -131,7 +131,7 @@ final class Pursuit {
         } catch (ReplicationException e) {
             return takeIn(e, watch, suspicions);
         }
-        round.preparation().drop(departed, ready.progress().tables());
+        round.preparation().drop(departed, ready.progress().tables(), Map.of());
         return round.paysArrears() || (run.ends() && (sync == null || end == null) && !watch.needsSetUp());
     }
 

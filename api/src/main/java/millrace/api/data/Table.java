@@ -92,6 +92,21 @@ public final class Table {
                 true);
     }
 
+    /** The same, with these foreign keys. */
+    public Table withReferences(List<Reference> others) {
+        return new Table(
+                name,
+                inDefaultSchema,
+                columns,
+                keyInOrder,
+                fullBeforeImages,
+                shape,
+                others,
+                derivation,
+                lens,
+                netChanges);
+    }
+
     /** The same table as a lens shows it. */
     public Table through(
             Lens how, List<Column> seen, List<Integer> seenKey, String seenShape, List<Reference> seenReferences) {

@@ -114,7 +114,7 @@ record Interims(
     /** A cascade names its columns by their places in the present tables. */
     private boolean keepsCascades(Table present, Table interim) {
         return interim.references().size() == present.references().size()
-                && survey.tables().stream()
+                && Stream.concat(survey.tables().stream(), evolutions.keySet().stream())
                         .flatMap(table -> table.base().references().stream())
                         .filter(reference -> reference.parent().equals(present.name()))
                         .allMatch(reference -> interim.name().equals(present.name())

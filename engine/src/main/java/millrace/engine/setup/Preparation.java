@@ -141,7 +141,7 @@ public final class Preparation {
                 beforeChanges.accept(agenda, progress);
             }
             new Reviser(settings, agenda, source, target, ownership, reporter).run();
-            drop(agenda.dropped(), progress.tables());
+            drop(agenda.dropped(), progress.tables(), unheeded);
             Requests requests = progress.requests();
             List<Destination> retried = agenda.destinations().stream()
                     .filter(destination -> requests.isRetry(destination.table().name())
@@ -221,11 +221,12 @@ public final class Preparation {
         return new Load(source, target, ownership, reporter, settings.filling(scripting, target.pace()), tables);
     }
 
-    /** Stores that the source no longer has these tables. */
-    public void drop(Set<TableName> tables, Map<TableName, TableProgress> stored) {
+    /** Stores that the source no longer has these tables. {@code stale} has why a stream could not follow some to their end. */
+    public void drop(Set<TableName> tables, Map<TableName, TableProgress> stored, Map<TableName, String> stale) {
         for (TableName table : tables) {
             ownership.save(Map.of(table, requireNonNull(stored.get(table)).in(Phase.DROPPED)));
-            reporter.warn(table + " was dropped or renamed at the source. Its copy stays at the target as it is.");
+            reporter.warn(table + " was dropped or renamed at the source. Its copy stays at the target as it is"
+                    + (stale.containsKey(table) ? ", without any later changes: " + stale.get(table) : "") + ".");
         }
     }
 

@@ -196,14 +196,16 @@ final class Look {
         boolean ahead = applied.covers(snapshot.position());
         Position from = ahead ? snapshot.position() : applied;
         Position until = furthest(progress, ahead ? applied : snapshot.position());
-        InFlight inFlight = new InFlight(
-                prints, agenda.destinations().stream().map(Destination::table).toList());
+        List<Table> tables = agenda.destinations().stream()
+                .map(Destination::table)
+                .filter(table -> !agenda.departed().contains(table))
+                .toList();
+        InFlight inFlight = new InFlight(prints, tables);
         if (from.covers(until)) {
             return inFlight;
         }
         Map<Table, Interest> interests = new HashMap<>();
-        for (Destination destination : agenda.destinations()) {
-            Table table = destination.table();
+        for (Table table : tables) {
             String since = prints.containsKey(table)
                     ? requireNonNull(progress.tables().get(table.name())).since()
                     : null;

@@ -51,7 +51,9 @@ final class Followed {
             for (Reference reference : child.table.references()) {
                 Followed parent = all.get(reference.parent());
                 if (parent == null) {
-                    throw ReplicationException.stop(Orphans.withoutParent(child.table.name(), reference.parent()));
+                    throw child.lineage.departed()
+                            ? child.missesCascades(reference.parent() + " cannot be followed")
+                            : ReplicationException.stop(Orphans.withoutParent(child.table.name(), reference.parent()));
                 }
                 parent.children.add(new Child(reference, child));
                 parent.needsOldRows |= !parent.table.key().containsAll(reference.parentColumns());
@@ -76,6 +78,13 @@ final class Followed {
             return this;
         }
         return oldestDescendant == null || oldestDescendant.holds(end) ? null : oldestDescendant;
+    }
+
+    /** The failure for cascades into it that cannot be worked out. A table that is gone cannot be loaded instead. */
+    ReplicationException missesCascades(String cause) {
+        return lineage.departed()
+                ? ReplicationException.stop(Orphans.withoutLastCascades(table.name(), cause))
+                : ReplicationException.stale(table.name(), cause);
     }
 
     /** Whether its snapshot already holds the transaction that ends here. */

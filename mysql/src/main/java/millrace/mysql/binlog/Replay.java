@@ -26,6 +26,9 @@ final class Replay {
     private final IntFunction<CodePage> collations;
     private @Nullable Table kept;
 
+    /** A child table that has been dropped. A target would go on cascading into its copy, so the stream ends before the next row. */
+    private @Nullable Followed droppedChild;
+
     /** {@code collations} gives the character set of a collation, by its number. */
     Replay(TableMaps tables, Unlogged unlogged, IntFunction<CodePage> collations) {
         this.tables = tables;
@@ -72,6 +75,9 @@ final class Replay {
     }
 
     private void rows(byte[] event, TableMap map, Groups.Group group, Consumer<Event> events) {
+        if (droppedChild != null) {
+            throw ReplicationException.changed(droppedChild.table.name());
+        }
         Followed table = map.followed;
         if (kept != null && !table.table.equals(kept)) {
             return;
@@ -103,9 +109,9 @@ final class Replay {
                 .filter(Objects::nonNull)
                 .findFirst();
         if (waiting.isPresent() && !map.fits(end)) {
-            throw ReplicationException.stale(
-                    waiting.get().table.name(),
-                    "its cascades from " + map.followed.table + " cannot be read, since that table has been altered");
+            throw waiting.get()
+                    .missesCascades("its cascades from " + map.followed.table
+                            + " cannot be read, since that table has been altered");
         }
         return waiting.isPresent();
     }
@@ -123,15 +129,30 @@ final class Replay {
             } else if (effect.kind() == Effect.Kind.EMPTIED) {
                 events.accept(
                         new Truncation(List.of(new Truncation.Emptied(table.table, List.of())), group.transaction()));
-            } else if (effect.alters() && !table.lineage.accountsFor(group.end())) {
-                throw table.lineage.departed()
-                        ? ReplicationException.stale(
-                                table.table.name(),
-                                "it was altered first, and any later rows are in columns that are not known")
-                        : ReplicationException.changed(table.table.name());
-            } else if (mayRestoreKey(effect, table) && !table.lineage.accountsFor(group.end())) {
+            } else if (table.lineage.departed()) {
+                passDeparted(table, effect, group.end());
+            } else if ((effect.alters() || restoresKey(effect, table)) && !table.lineage.accountsFor(group.end())) {
                 throw ReplicationException.changed(table.table.name());
             }
+        }
+    }
+
+    private void passDeparted(Followed table, Effect effect, BinlogPosition end) {
+        boolean isChild = !table.table.references().isEmpty();
+        if (effect.alters() && !table.lineage.accountsFor(end)) {
+            throw ReplicationException.stale(
+                    table.table.name(), "it was altered first, and any later rows are in columns that are not known");
+        }
+        if (isChild && effect.indexing().foreign()) {
+            throw ReplicationException.stale(
+                    table.table.name(), "it was altered first, and its foreign keys from then on are not known");
+        }
+        if (restoresKey(effect, table) && !table.lossless) {
+            throw ReplicationException.stale(
+                    table.table.name(), "its key was made unique again, and rows may have shared one before");
+        }
+        if (isChild && effect.alters()) {
+            droppedChild = table;
         }
     }
 
@@ -139,16 +160,14 @@ final class Replay {
     private static void checkDescendants(Followed loaded, Effect effect, BinlogPosition end) {
         Followed waiting = loaded.waitingFor(end);
         if (effect.mayHideCascades() && waiting != null && !waiting.lossless) {
-            throw ReplicationException.stale(
-                    waiting.table.name(),
+            throw waiting.missesCascades(
                     "cascades reach it from " + loaded.table + ", whose name or foreign keys changed before its load");
         }
     }
 
     /** The catalog does not show that a key was gone for a while. */
-    private static boolean mayRestoreKey(Effect effect, Followed followed) {
-        return !followed.lineage.departed()
-                && effect.indexing().makesUnique(followed.table.namesOf(followed.table.key()));
+    private static boolean restoresKey(Effect effect, Followed followed) {
+        return effect.indexing().makesUnique(followed.table.namesOf(followed.table.key()));
     }
 
     private boolean isNeeded(Groups.Group group) {

@@ -58,7 +58,8 @@ final class Ahead {
         int end = entries.indexOf(first);
         return names.entrySet().stream()
                 .flatMap(name -> placesOf(name.getKey())
-                        .filter(place -> place < end && name.getValue().covers(entries.get(place).end())))
+                        .filter(place -> place < end
+                                && name.getValue().covers(entries.get(place).end())))
                 .sorted()
                 .distinct()
                 .map(entries::get)

@@ -11,6 +11,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
+import millrace.api.connector.ReplicationException;
 import millrace.api.data.CascadeGraph;
 import millrace.api.data.Edit;
 import millrace.api.data.Position;
@@ -22,6 +23,7 @@ import millrace.mysql.binlog.BinlogPosition;
 import millrace.mysql.binlog.BinlogStream;
 import millrace.mysql.binlog.DdlHistory;
 import millrace.mysql.binlog.Lineage;
+import millrace.mysql.binlog.Orphans;
 import millrace.mysql.catalog.Attribute;
 import org.jspecify.annotations.Nullable;
 
@@ -68,18 +70,7 @@ final class Evolver {
                 }
             }
         }
-        vanished.forEach((name, past) -> {
-            Lineage lineage = Lineage.parse(past.lineage());
-            List<DdlHistory.Entry> statements = ahead.on(name, lineage, past.since());
-            // No row can follow the statement that took it away, so a stream has no cause to fail at that one.
-            BinlogPosition accounted =
-                    statements.size() == 1 ? statements.get(0).end() : lineage.accounted();
-            (past.since() == null ? Optional.<Table>empty() : recall.apply(name, Shape.parse(past.shape())))
-                    .ifPresent(table -> evolutions.add(Evolution.ofDeparted(
-                            table,
-                            new Lineage(accounted, lineage.steps(), true, lineage.lossy(), lineage.formerTables())
-                                    .toString())));
-        });
+        evolutions.addAll(new Departures(tables, vanished, ahead, recall).evolutions());
         return withDescendants(evolutions, ancestors, tables);
     }
 
@@ -94,19 +85,26 @@ final class Evolver {
                                 .anyMatch(statement -> statement.effect().mayHideCascades()));
     }
 
-    /** Has the descendants of these ancestors reloaded with them. */
+    /** Has the descendants of these ancestors reloaded with them. One that is gone cannot be. */
     private static List<Evolution> withDescendants(
-            List<Evolution> evolutions, List<TableName> ancestors, List<Table> tables) {
-        Map<TableName, String> losses = new HashMap<>();
+            List<Evolution> evolutions, List<TableName> ancestors, List<Table> present) {
+        List<Table> tables = new ArrayList<>(present);
+        evolutions.stream().filter(Evolution::departed).forEach(gone -> tables.add(gone.table()));
         CascadeGraph cascades = new CascadeGraph(tables);
+        Map<TableName, String> losses = new HashMap<>();
         ancestors.forEach(ancestor -> cascades.descendants(ancestor)
                 .forEach(descendant -> losses.putIfAbsent(descendant, INHERITED + ancestor)));
         return evolutions.stream()
-                .map(evolution -> Optional.ofNullable(
-                                losses.get(evolution.table().name()))
-                        .map(evolution::losing)
-                        .orElse(evolution))
+                .map(evolution ->
+                        inheriting(evolution, losses.get(evolution.table().name())))
                 .toList();
+    }
+
+    private static Evolution inheriting(Evolution evolution, @Nullable String loss) {
+        if (loss != null && evolution.departed()) {
+            throw ReplicationException.stop(Orphans.withoutLastCascades(evolution.former(), loss));
+        }
+        return loss == null ? evolution : evolution.losing(loss);
     }
 
     TableName lastNameOf(TableName table, BinlogPosition applied) {
@@ -162,16 +160,9 @@ final class Evolver {
     private Optional<Table> recall(Evolution whole, Shape shape) {
         Table present = whole.table();
         return recall.apply(whole.former(), shape)
-                .map(table -> new Table(
-                        table.name(),
-                        true,
-                        table.columns(),
-                        table.keyInOrder(),
-                        true,
-                        table.shape(),
-                        present.references().stream()
-                                .filter(reference -> !whole.isRenamed() && table.placesAs(present, reference.columns()))
-                                .toList()))
+                .map(table -> table.withReferences(present.references().stream()
+                        .filter(reference -> !whole.isRenamed() && table.placesAs(present, reference.columns()))
+                        .toList()))
                 .filter(table -> table.references().size() == shape.cascades().size());
     }
 

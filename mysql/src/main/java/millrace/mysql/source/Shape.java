@@ -9,7 +9,6 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import millrace.api.data.Facts;
-import millrace.api.data.Reference;
 import millrace.mysql.catalog.Attribute;
 import millrace.mysql.catalog.Index;
 import millrace.mysql.catalog.Relation;
@@ -24,9 +23,11 @@ import millrace.sql.shape.Outline;
  * @param key the names of its columns
  * @param unique the same for each unique index
  * @param cascades its foreign keys' actions, in words
+ * @param links the same keys in full. A shape from an earlier version has none.
  */
-record Shape(List<Attribute> columns, List<String> key, List<Set<String>> unique, List<String> cascades) {
-    static Shape of(Relation relation, List<Integer> key, List<Reference> references) {
+record Shape(
+        List<Attribute> columns, List<String> key, List<Set<String>> unique, List<String> cascades, List<Link> links) {
+    static Shape of(Relation relation, List<Integer> key, List<Link> links) {
         return new Shape(
                 relation.attributes(),
                 key.stream().map(relation.columnNames()::get).toList(),
@@ -34,10 +35,11 @@ record Shape(List<Attribute> columns, List<String> key, List<Set<String>> unique
                         .filter(Index::unique)
                         .map(index -> Set.copyOf(index.columns()))
                         .toList(),
-                references.stream()
-                        .map(reference -> reference.parent() + " " + reference.onDelete() + " " + reference.onUpdate())
+                links.stream()
+                        .map(link -> link.parent() + " " + link.onDelete() + " " + link.onUpdate())
                         .sorted()
-                        .toList());
+                        .toList(),
+                links);
     }
 
     static Shape parse(String stored) {
@@ -48,7 +50,8 @@ record Shape(List<Attribute> columns, List<String> key, List<Set<String>> unique
                 facts.ofKind("unique").keySet().stream()
                         .map(number -> Set.copyOf(facts.list("unique:" + number)))
                         .toList(),
-                facts.list("cascades"));
+                facts.list("cascades"),
+                facts.numbered("link").values().stream().map(Link::parse).toList());
     }
 
     /**
@@ -84,7 +87,7 @@ record Shape(List<Attribute> columns, List<String> key, List<Set<String>> unique
         List<String> names = next.stream().map(Attribute::name).toList();
         return names.containsAll(key)
                 ? Optional.of(new Shape(
-                        next, key, unique.stream().filter(names::containsAll).toList(), cascades))
+                        next, key, unique.stream().filter(names::containsAll).toList(), cascades, links))
                 : Optional.empty();
     }
 
@@ -148,6 +151,9 @@ record Shape(List<Attribute> columns, List<String> key, List<Set<String>> unique
         }
         for (int number = 0; number < unique.size(); number++) {
             facts.putList("unique:" + number, new TreeSet<>(unique.get(number)));
+        }
+        for (int number = 0; number < links.size(); number++) {
+            facts.put("link:" + number, links.get(number).facts());
         }
         return facts.toString();
     }

@@ -180,7 +180,13 @@ final class Surveyor {
         }
         List<Integer> key = key(relation);
         List<Reference> references = references(name, relation);
-        Shape shape = Shape.of(relation, key, references);
+        List<Link> links = references.stream()
+                .map(reference -> Link.of(
+                        reference,
+                        relation.columnNames(),
+                        requireNonNull(relations.get(reference.parent().name())).columnNames()))
+                .toList();
+        Shape shape = Shape.of(relation, key, links);
         return new Table(name, true, columns, key, fullImages || key.isEmpty(), shape.toString(), references);
     }
 
