@@ -73,9 +73,18 @@ final class Pursuit {
                 .collect(Collectors.toMap(
                         Destination::table,
                         destination -> new Interest(
-                                since.apply(destination.table()),
-                                lineages.apply(destination.table()),
-                                !destination.isFoundBySourceKey())));
+                                        since.apply(destination.table()),
+                                        lineages.apply(destination.table()),
+                                        !destination.isFoundBySourceKey())
+                                .withKeys(looseKey(destination, since.apply(destination.table())))));
+    }
+
+    /** The key by which a copy finds its rows, unless the source's own keeps it unique. */
+    private static List<Interest.Key> looseKey(Destination destination, Position since) {
+        Table table = destination.table();
+        return destination.key().isEmpty() || destination.keyIsEnforcedAtSource()
+                ? List.of()
+                : List.of(new Interest.Key(table.name(), table.namesOf(destination.key()), since));
     }
 
     /**
@@ -225,7 +234,8 @@ final class Pursuit {
                     interest.lineage(),
                     interest.wholeOldRows() || table.fullBeforeImages(),
                     everyChange,
-                    false));
+                    false,
+                    interest.keys()));
         }
         ChangeStream stream = fence == null
                 ? log.follow(ready.position(), interests)

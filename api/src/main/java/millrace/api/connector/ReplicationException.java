@@ -27,6 +27,7 @@ public final class ReplicationException extends RuntimeException {
 
     private final transient @Nullable TableName table;
     private boolean crowded;
+    private boolean ofMapping;
 
     public ReplicationException(Kind kind, String message, @Nullable Throwable cause) {
         this(kind, message, cause, null);
@@ -78,6 +79,16 @@ public final class ReplicationException extends RuntimeException {
 
     public boolean isCrowded() {
         return crowded;
+    }
+
+    /** Says that its table is one mapping, and not the source's table that others may share. */
+    public ReplicationException ofMapping() {
+        ofMapping = true;
+        return this;
+    }
+
+    public boolean isOfMapping() {
+        return ofMapping;
     }
 
     public Kind kind() {

@@ -181,6 +181,11 @@ public final class Table {
         return keyInOrder;
     }
 
+    /** Whether its key keeps these columns unique. */
+    public boolean isUniqueIn(List<Integer> indexes) {
+        return !key.isEmpty() && indexes.containsAll(key);
+    }
+
     /** Its foreign keys whose actions come as a {@link Cascade}. */
     public List<Reference> references() {
         return references;

@@ -1,6 +1,9 @@
 package millrace.api.source;
 
+import java.util.List;
+import java.util.stream.Stream;
 import millrace.api.data.Position;
+import millrace.api.data.TableName;
 
 /**
  * What a stream is to deliver of one table.
@@ -11,8 +14,17 @@ import millrace.api.data.Position;
  * @param wholeNewRows whether a value that the log leaves out would be fetched anyway. A source that has one at hand then gives it.
  * @param lossless whether each change is kept for good. An older row that its lineage fits only by leaving out a value is then a
  *     failure of the kind {@code STALE}.
+ * @param keys those by which its mappings find their rows, where its own key does not keep them unique
  */
-public record Interest(Position since, String lineage, boolean wholeOldRows, boolean wholeNewRows, boolean lossless) {
+public record Interest(
+        Position since, String lineage, boolean wholeOldRows, boolean wholeNewRows, boolean lossless, List<Key> keys) {
+    /** A source that sees some of these columns made unique after {@code since} calls the mapping stale: rows may have shared them before. */
+    public record Key(TableName mapping, List<String> columns, Position since) {}
+
+    public Interest(Position since, String lineage, boolean wholeOldRows, boolean wholeNewRows, boolean lossless) {
+        this(since, lineage, wholeOldRows, wholeNewRows, lossless, List.of());
+    }
+
     public Interest(Position since, String lineage, boolean wholeOldRows) {
         this(since, lineage, wholeOldRows, false, false);
     }
@@ -20,6 +32,10 @@ public record Interest(Position since, String lineage, boolean wholeOldRows, boo
     /** In a table that has not been altered, whose rows are found by its key. */
     public Interest(Position since) {
         this(since, "", false);
+    }
+
+    public Interest withKeys(List<Key> others) {
+        return new Interest(since, lineage, wholeOldRows, wholeNewRows, lossless, others);
     }
 
     /** What serves both: it reads as far back as either does, and as much of each row. */
@@ -32,6 +48,7 @@ public record Interest(Position since, String lineage, boolean wholeOldRows, boo
                 older.lineage,
                 wholeOldRows || other.wholeOldRows,
                 wholeNewRows || other.wholeNewRows,
-                lossless || other.lossless);
+                lossless || other.lossless,
+                Stream.concat(keys.stream(), other.keys.stream()).toList());
     }
 }

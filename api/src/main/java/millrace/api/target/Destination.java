@@ -67,6 +67,6 @@ public record Destination(
 
     /** Whether the source itself keeps the key unique. If not, the key is only someone's word. */
     public boolean keyIsEnforcedAtSource() {
-        return !table().key().isEmpty() && key.containsAll(table().key());
+        return table().isUniqueIn(key);
     }
 }

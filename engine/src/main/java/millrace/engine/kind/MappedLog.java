@@ -94,9 +94,15 @@ record MappedLog(Log log, Forms forms, Supplier<Progress> progress, Evolutions e
     private Interest ofBase(Table table, Interest interest, boolean reloading) {
         if (!(table.kind() instanceof TableKind.History history)) {
             return new Interest(
-                    interest.since(), interest.lineage(), interest.wholeOldRows(), interest.wholeNewRows(), reloading);
+                    interest.since(),
+                    interest.lineage(),
+                    interest.wholeOldRows(),
+                    interest.wholeNewRows(),
+                    reloading,
+                    interest.keys());
         }
         List<Integer> key = requireNonNull(table.derivation()).key();
+        boolean loose = history.isCondensed() && !table.base().isUniqueIn(key);
         // A CCD's D row shows what was deleted.
         boolean oldRows = history.beforeImages()
                 || key.isEmpty()
@@ -107,7 +113,10 @@ record MappedLog(Log log, Forms forms, Supplier<Progress> progress, Evolutions e
                 interest.lineage(),
                 oldRows,
                 history instanceof TableKind.Ccd,
-                forms.selection().keepsChanges(table));
+                forms.selection().keepsChanges(table),
+                loose
+                        ? List.of(new Interest.Key(table.name(), table.base().namesOf(key), interest.since()))
+                        : List.of());
     }
 
     @Override

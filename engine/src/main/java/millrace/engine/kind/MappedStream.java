@@ -91,7 +91,7 @@ final class MappedStream implements ChangeStream.Filter {
         try {
             return stream.next();
         } catch (ReplicationException e) {
-            if (e.kind() != ReplicationException.Kind.STALE) {
+            if (e.kind() != ReplicationException.Kind.STALE || e.isOfMapping()) {
                 throw e;
             }
             throw ReplicationException.stale(

@@ -108,7 +108,8 @@ record ViewLog(Log inner, Views views, IdentityHashMap<Evolution, Evolution> ofO
                             interest.lineage(),
                             oldRows,
                             interest.wholeNewRows(),
-                            interest.lossless()),
+                            interest.lossless(),
+                            interest.keys()),
                     Interest::and);
         });
         return interests;

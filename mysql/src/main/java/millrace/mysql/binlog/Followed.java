@@ -21,6 +21,7 @@ final class Followed {
     final BinlogPosition since;
     final Lineage lineage;
     final boolean lossless;
+    final List<Interest.Key> keys;
 
     /** The followed tables whose foreign keys act on changes to this one. */
     final List<Child> children = new ArrayList<>();
@@ -41,6 +42,7 @@ final class Followed {
         this.since = (BinlogPosition) interest.since();
         this.lineage = Lineage.parse(interest.lineage());
         this.lossless = interest.lossless();
+        this.keys = interest.keys();
         this.needsOldRows = interest.wholeOldRows();
     }
 

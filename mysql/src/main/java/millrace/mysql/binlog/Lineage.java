@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import millrace.api.data.Facts;
 import millrace.api.data.Position;
 import millrace.api.data.Row;
@@ -98,6 +99,14 @@ public record Lineage(
             later++;
         }
         return later;
+    }
+
+    /** The names that these columns had after the transaction that ends here, if they were there. */
+    List<String> namesAt(BinlogPosition end, List<String> columns) {
+        return columns.stream()
+                .flatMap(column ->
+                        Stream.ofNullable(originOf(column, stepsAfter(end)).name()))
+                .toList();
     }
 
     /** Traces a column back through the last so many steps. */

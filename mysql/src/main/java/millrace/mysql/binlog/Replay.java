@@ -15,6 +15,7 @@ import millrace.api.data.Operation;
 import millrace.api.data.Reference;
 import millrace.api.data.Table;
 import millrace.api.data.Truncation;
+import millrace.api.source.Interest;
 import millrace.mysql.statement.Effect;
 import millrace.mysql.values.CodePage;
 import org.jspecify.annotations.Nullable;
@@ -124,6 +125,7 @@ final class Replay {
         for (Followed table : effect.tables().stream()
                 .flatMap(name -> tables.named(name).stream())
                 .toList()) {
+            checkKeys(table, effect, group.end());
             if (table.holds(group.end())) {
                 checkDescendants(table, effect, group.end());
             } else if (effect.kind() == Effect.Kind.EMPTIED) {
@@ -133,6 +135,20 @@ final class Replay {
                 passDeparted(table, effect, group.end());
             } else if ((effect.alters() || restoresKey(effect, table)) && !table.lineage.accountsFor(group.end())) {
                 throw ReplicationException.changed(table.table.name());
+            }
+        }
+    }
+
+    /** No shape tells whether such an index is new or is back, since a copy goes on while it is gone. */
+    private static void checkKeys(Followed table, Effect effect, BinlogPosition end) {
+        for (Interest.Key key : table.keys) {
+            if (!key.since().covers(end)
+                    && effect.indexing().makesUniqueWithin(table.lineage.namesAt(end, key.columns()))) {
+                throw ReplicationException.stale(
+                                key.mapping(),
+                                "its rows are found by (" + String.join(", ", key.columns())
+                                        + "), which some may have shared until a unique index was added")
+                        .ofMapping();
             }
         }
     }

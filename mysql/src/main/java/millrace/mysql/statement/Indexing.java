@@ -58,6 +58,14 @@ public record Indexing(boolean foreign, List<Set<String>> unique) {
     }
 
     public boolean makesUnique(Collection<String> columns) {
-        return unique.contains(columns.stream().map(Naming::ignoringCase).collect(Collectors.toSet()));
+        return unique.contains(folded(columns));
+    }
+
+    public boolean makesUniqueWithin(Collection<String> columns) {
+        return unique.stream().anyMatch(folded(columns)::containsAll);
+    }
+
+    private static Set<String> folded(Collection<String> columns) {
+        return columns.stream().map(Naming::ignoringCase).collect(Collectors.toSet());
     }
 }
