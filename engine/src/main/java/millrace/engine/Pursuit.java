@@ -16,8 +16,8 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import millrace.api.connector.Problem;
 import millrace.api.connector.ReplicationException;
+import millrace.api.data.CascadeGraph;
 import millrace.api.data.Position;
-import millrace.api.data.Reference;
 import millrace.api.data.Table;
 import millrace.api.data.TableName;
 import millrace.api.source.ChangeStream;
@@ -73,9 +73,18 @@ final class Pursuit {
                 .collect(Collectors.toMap(
                         Destination::table,
                         destination -> new Interest(
-                                since.apply(destination.table()),
-                                lineages.apply(destination.table()),
-                                !destination.isFoundBySourceKey())));
+                                        since.apply(destination.table()),
+                                        lineages.apply(destination.table()),
+                                        !destination.isFoundBySourceKey())
+                                .withKeys(looseKey(destination, since.apply(destination.table())))));
+    }
+
+    /** The key by which a copy finds its rows, unless the source's own keeps it unique. */
+    private static List<Interest.Key> looseKey(Destination destination, Position since) {
+        Table table = destination.table();
+        return destination.key().isEmpty() || destination.keyIsEnforcedAtSource()
+                ? List.of()
+                : List.of(new Interest.Key(table.name(), table.namesOf(destination.key()), since));
     }
 
     /**
@@ -131,7 +140,7 @@ final class Pursuit {
         } catch (ReplicationException e) {
             return takeIn(e, watch, suspicions);
         }
-        round.preparation().drop(departed, ready.progress().tables());
+        round.preparation().drop(departed, ready.progress().tables(), Map.of());
         return round.paysArrears() || (run.ends() && (sync == null || end == null) && !watch.needsSetUp());
     }
 
@@ -225,7 +234,8 @@ final class Pursuit {
                     interest.lineage(),
                     interest.wholeOldRows() || table.fullBeforeImages(),
                     everyChange,
-                    false));
+                    false,
+                    interest.keys()));
         }
         ChangeStream stream = fence == null
                 ? log.follow(ready.position(), interests)
@@ -255,11 +265,10 @@ final class Pursuit {
         } else if (failure.kind() == ReplicationException.Kind.STALE) {
             suspicions.stale(failure.table(), String.valueOf(failure.getMessage()));
             // From one snapshot, or the tables of a circle could overtake each other for ever.
-            List<Table> tables =
-                    ready.destinations().stream().map(Destination::table).toList();
-            Reference.descendants(failure.table(), tables).stream()
-                    .filter(table -> !table.equals(failure.table()))
-                    .filter(table -> Reference.descendants(table, tables).contains(failure.table()))
+            CascadeGraph cascades = new CascadeGraph(
+                    ready.destinations().stream().map(Destination::table).toList());
+            cascades.descendants(failure.table()).stream()
+                    .filter(table -> !table.equals(failure.table()) && cascades.leads(table, failure.table()))
                     .forEach(table -> suspicions.stale(
                             table,
                             "it is in a circle of cascades with " + failure.table() + ", which is loaded again"));

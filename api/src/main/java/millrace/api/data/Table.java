@@ -92,6 +92,21 @@ public final class Table {
                 true);
     }
 
+    /** The same, with these foreign keys. */
+    public Table withReferences(List<Reference> others) {
+        return new Table(
+                name,
+                inDefaultSchema,
+                columns,
+                keyInOrder,
+                fullBeforeImages,
+                shape,
+                others,
+                derivation,
+                lens,
+                netChanges);
+    }
+
     /** The same table as a lens shows it. */
     public Table through(
             Lens how, List<Column> seen, List<Integer> seenKey, String seenShape, List<Reference> seenReferences) {
@@ -164,6 +179,11 @@ public final class Table {
     /** The same columns in the order of the source's index, where {@link #key()} has them in the table's. */
     public List<Integer> keyInOrder() {
         return keyInOrder;
+    }
+
+    /** Whether its key keeps these columns unique. */
+    public boolean isUniqueIn(List<Integer> indexes) {
+        return !key.isEmpty() && indexes.containsAll(key);
     }
 
     /** Its foreign keys whose actions come as a {@link Cascade}. */

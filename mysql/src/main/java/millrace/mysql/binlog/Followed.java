@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import millrace.api.connector.ReplicationException;
+import millrace.api.data.CascadeGraph;
 import millrace.api.data.Reference;
 import millrace.api.data.Table;
 import millrace.api.data.TableName;
@@ -20,6 +21,7 @@ final class Followed {
     final BinlogPosition since;
     final Lineage lineage;
     final boolean lossless;
+    final List<Interest.Key> keys;
 
     /** The followed tables whose foreign keys act on changes to this one. */
     final List<Child> children = new ArrayList<>();
@@ -40,6 +42,7 @@ final class Followed {
         this.since = (BinlogPosition) interest.since();
         this.lineage = Lineage.parse(interest.lineage());
         this.lossless = interest.lossless();
+        this.keys = interest.keys();
         this.needsOldRows = interest.wholeOldRows();
     }
 
@@ -50,14 +53,17 @@ final class Followed {
             for (Reference reference : child.table.references()) {
                 Followed parent = all.get(reference.parent());
                 if (parent == null) {
-                    throw ReplicationException.stop(Orphans.withoutParent(child.table.name(), reference.parent()));
+                    throw child.lineage.departed()
+                            ? child.missesCascades(reference.parent() + " cannot be followed")
+                            : ReplicationException.stop(Orphans.withoutParent(child.table.name(), reference.parent()));
                 }
                 parent.children.add(new Child(reference, child));
                 parent.needsOldRows |= !parent.table.key().containsAll(reference.parentColumns());
             }
         }
+        CascadeGraph cascades = new CascadeGraph(tables.keySet());
         all.values().stream().filter(table -> !table.children.isEmpty()).forEach(parent -> {
-            Set<TableName> descendants = Reference.descendants(parent.table.name(), tables.keySet());
+            Set<TableName> descendants = cascades.descendants(parent.table.name());
             parent.inCircle = descendants.contains(parent.table.name());
             parent.oldestDescendant = descendants.stream()
                     .map(name -> requireNonNull(all.get(name)))
@@ -74,6 +80,13 @@ final class Followed {
             return this;
         }
         return oldestDescendant == null || oldestDescendant.holds(end) ? null : oldestDescendant;
+    }
+
+    /** The failure for cascades into it that cannot be worked out. A table that is gone cannot be loaded instead. */
+    ReplicationException missesCascades(String cause) {
+        return lineage.departed()
+                ? ReplicationException.stop(Orphans.withoutLastCascades(table.name(), cause))
+                : ReplicationException.stale(table.name(), cause);
     }
 
     /** Whether its snapshot already holds the transaction that ends here. */
