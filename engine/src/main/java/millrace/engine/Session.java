@@ -114,6 +114,7 @@ final class Session {
             preparation.beforeRows(both::capture);
         });
         Preparation.Ready ready = suspicions.settleBy(preparation);
+        Optional.ofNullable(sync).ifPresent(Sync::endChangeovers);
         if (!source.hasLog()) {
             WithoutLog.end(run, ready);
             return true;

@@ -1,11 +1,14 @@
 package millrace.api.sync;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import millrace.api.data.ColumnType;
 import millrace.api.data.Position;
 import millrace.api.data.Table;
+import millrace.api.data.TableName;
 import millrace.api.source.Source;
 
 /** A source that can be a side of a two-way replication. Its survey shows {@link SyncTables#MARKS} to a filter that wants it. */
@@ -16,6 +19,19 @@ public interface Peer extends Source {
     /** For the replication that has this id among these marks. */
     default Lookout lookout(Table marks, String id) {
         return anyway -> Optional.of(flushedEnd());
+    }
+
+    /**
+     * What the names in each table stand for now, as facts that last until a name goes or changes its meaning. Empty for an engine whose
+     * streams fail at DDL. Any thread may call this.
+     */
+    default Map<TableName, Set<String>> meanings(List<TableName> tables) {
+        return Map.of();
+    }
+
+    /** Whether its catalog tells a renamed column from a new one, with no help from the log. */
+    default boolean numbersColumns() {
+        return false;
     }
 
     /** Gives one text for all that a column of this type takes for equal. Empty if the engine cannot tell. Any thread may use it. */

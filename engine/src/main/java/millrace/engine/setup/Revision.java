@@ -3,6 +3,8 @@ package millrace.engine.setup;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import millrace.api.data.Table;
 import millrace.api.data.TableName;
 import millrace.api.source.Evolution;
@@ -29,6 +31,15 @@ public record Revision(
         Table table = destination.table();
         return stored.withShape(table.shape(), table.kind().recordsChanges() ? evolution.lineage() : "")
                 .in(phase == Phase.FOLLOWING ? Phase.RELOADING : phase);
+    }
+
+    /** The former names of those whose tables have new ones. */
+    public static Set<TableName> renamed(List<Revision> revisions) {
+        return revisions.stream()
+                .map(Revision::evolution)
+                .filter(Evolution::isRenamed)
+                .map(Evolution::former)
+                .collect(Collectors.toSet());
     }
 
     /** Their copies as those are now. */

@@ -7,7 +7,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import millrace.api.connector.Problem;
 import millrace.api.data.Edit;
 import millrace.api.data.TableName;
@@ -47,11 +46,7 @@ public final class Strandings {
     void find(Map<TableName, TableProgress> stored, Collection<Evolution> evolutions) {
         Map<TableName, Evolution> byFormer = new HashMap<>();
         evolutions.forEach(evolution -> byFormer.put(evolution.former(), evolution));
-        Set<TableName> renamed = agenda.revisions().stream()
-                .map(Revision::evolution)
-                .filter(Evolution::isRenamed)
-                .map(Evolution::former)
-                .collect(Collectors.toSet());
+        Set<TableName> renamed = Revision.renamed(agenda.revisions());
         stored.forEach((table, state) -> {
             if (state.hasCopy() && state.phase() != Phase.DROPPED) {
                 Evolution evolution = byFormer.get(table);
@@ -64,6 +59,30 @@ public final class Strandings {
                         .ifPresent(problem -> agenda.stranded().put(table, problem));
             }
         });
+    }
+
+    /** Adds more, for a source that knows its columns only by their names once its log is given up. */
+    public static void findWithoutLog(Agenda agenda) {
+        agenda.revisions().stream()
+                .map(Revision::evolution)
+                .filter(Strandings::movesColumns)
+                .forEach(evolution -> agenda.stranded()
+                        .putIfAbsent(
+                                evolution.former(),
+                                stop(
+                                        evolution.former(),
+                                        "its columns have changed, and without the source's log it is not known which is which",
+                                        "give the source's table its former columns again, in their former order"
+                                                + FIRST)));
+    }
+
+    /** Whether a former column's place has another name now. */
+    private static boolean movesColumns(Evolution evolution) {
+        List<String> names = evolution.table().columnNames();
+        List<String> added = Edit.added(evolution.edits());
+        return !Edit.dropped(evolution.edits()).isEmpty()
+                || evolution.edits().contains(new Edit.Reorder())
+                || !names.subList(names.size() - added.size(), names.size()).equals(added);
     }
 
     private Optional<Problem> leftOut(TableName table) {

@@ -17,6 +17,7 @@ import millrace.api.data.TableName;
 import millrace.api.target.Progress;
 import millrace.api.target.TableProgress;
 import millrace.engine.setup.Agenda;
+import millrace.engine.setup.Revision;
 
 /**
  * Looks at the branch before an agenda is carried out, while a stop still loses nothing. It then tells the way back which copies Millrace
@@ -48,9 +49,11 @@ record Clearance(Uplink uplink, String id, Agenda agenda, Progress progress) {
                 .map(this::copyOf)
                 .collect(Collectors.toSet());
         losses.keySet().removeIf(copy -> givenUp.contains(Uplink.folded(copy.toString())));
-        new Custody(progress).confirm(losses);
+        new Custody(progress).confirm(losses, Revision.renamed(agenda.revisions()));
+        Position end = reversing(() -> uplink.branch().log(back.id()).end());
         refuseToStrand(back, found.readings());
-        runReversed(() -> uplink.claim().save(taken(back)));
+        runReversed(() -> uplink.claim().save(taken(back, end)));
+        agenda.revisions().replaceAll(revision -> Resumption.of(revision, found.evolutions()));
     }
 
     private void refuseToStrand(Progress back, List<Shapes.Reading> readings) {
@@ -64,39 +67,40 @@ record Clearance(Uplink uplink, String id, Agenda agenda, Progress progress) {
                 .filter(reading ->
                         stops.containsKey(Uplink.folded(reading.present().name().toString())))
                 .toList();
-        if (!atRisk.isEmpty()) {
-            Problem.stopAtAny(reversing(() -> withChanges(back, atRisk)).stream()
-                    .flatMap(copy -> Stream.ofNullable(stops.get(Uplink.folded(copy.toString()))))
-                    .toList());
-        }
+        Unsettled log = new Unsettled(uplink.branch(), id, back, null);
+        Problem.stopAtAny(reversing(() -> log.withChanges(atRisk, change -> {})).stream()
+                .flatMap(copy -> Stream.ofNullable(stops.get(Uplink.folded(copy.toString()))))
+                .toList());
     }
 
-    /** Changes in a shape that a copy no longer has could be any one's. */
-    private Set<TableName> withChanges(Progress back, List<Shapes.Reading> readings) {
-        return new Unsettled(uplink.branch(), id, back, null)
-                .count(readings)
-                .map(Map::keySet)
-                .orElseGet(() -> readings.stream()
-                        .map(reading -> reading.present().name())
-                        .collect(Collectors.toSet()));
-    }
-
-    private Map<TableName, TableProgress> taken(Progress back) {
+    private Map<TableName, TableProgress> taken(Progress back, Position end) {
         Set<TableName> touched = new HashSet<>(progress.requests().tables().keySet());
         agenda.revisions().forEach(revision -> touched.add(revision.evolution().former()));
         agenda.fresh().forEach(destination -> touched.add(destination.table().name()));
         touched.retainAll(progress.tables().keySet());
         Map<String, TableName> byCopy = new HashMap<>();
         touched.forEach(table -> byCopy.put(copyOf(table), table));
-        Position end = uplink.branch().log(back.id()).end();
         Map<TableName, TableProgress> states = new HashMap<>();
         back.tables().forEach((copy, state) -> {
             TableName table = byCopy.get(Uplink.folded(copy.toString()));
             if (table != null) {
-                states.put(copy, Custody.taken(isSkipping(table) ? state.withSnapshot(end.toString()) : state));
+                states.put(copy, Custody.taken(cleared(table, state, end)));
             }
         });
         return states;
+    }
+
+    /** Up to {@code end}, no change waits for a stranded table, or they are given up. */
+    private TableProgress cleared(TableName table, TableProgress state, Position end) {
+        TableProgress down = requireNonNull(progress.tables().get(table));
+        TableProgress passed = state.withSnapshot(end.toString());
+        if (agenda.stranded().containsKey(table)) {
+            return Changeover.begun(passed, down);
+        }
+        if (!isSkipping(table)) {
+            return state;
+        }
+        return down.phase() == TableProgress.Phase.FOLLOWING ? Changeover.ended(passed) : passed;
     }
 
     private boolean isSkipping(TableName table) {

@@ -5,6 +5,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import millrace.api.connector.Problem;
 import millrace.api.data.TableName;
@@ -60,8 +61,8 @@ final class Custody {
         return losses;
     }
 
-    /** Stops at each loss that the user has not asked a reload for. */
-    void confirm(Map<TableName, String> losses) {
+    /** Stops at each loss that the user has not asked a reload for. A table that is {@code renamed} has only its former name until its copy follows. */
+    void confirm(Map<TableName, String> losses, Set<TableName> renamed) {
         List<Problem> problems = new ArrayList<>();
         losses.forEach((copy, loss) -> {
             TableName table = steady.get(Uplink.folded(copy.toString()));
@@ -71,7 +72,8 @@ final class Custody {
                         "its copy " + copy + " was altered at the target (" + loss
                                 + "), so the two sides may differ in ways that no log shows",
                         "save the rows of the copy that the source should have, give it the source's rows by `millrace refresh FILE "
-                                + table + "`, and write the saved ones again"));
+                                + table + (renamed.contains(table) ? " --skip-changes" : "")
+                                + "`, and write the saved ones again"));
             }
         });
         Problem.stopAtAny(problems);

@@ -31,6 +31,7 @@ record HubSide(
         Peer source,
         Journal journal,
         Vigil vigil,
+        HubNames names,
         Map<Pair, Position> knownSince) {
 
     Desk desk() {

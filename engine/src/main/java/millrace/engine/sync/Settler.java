@@ -91,6 +91,7 @@ final class Settler {
         waiting = null;
         holdsLocks = true;
         new Hearing(hub, judge, window).settleChanges();
+        hub.names().confirm(window.pairs.values());
         window.tallies()
                 .forEach((rising, tally) ->
                         tallies.merge(requireNonNull(window.pairs.get(rising)).present, tally, Tally::plus));
@@ -100,6 +101,7 @@ final class Settler {
         hub.vigil().catchUp(holdsLocks);
         holdsLocks = true;
         new Hearing(hub, judge, hub.newWindow()).settleTruncation(tables, transaction, seen);
+        hub.names().confirm(tables.keySet());
     }
 
     /** Says that all up to this commit is settled, which it stores if that is worth a transaction. */

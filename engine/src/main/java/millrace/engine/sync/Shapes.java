@@ -71,7 +71,11 @@ final class Shapes {
      * @param states all that is to be stored
      * @param losses for each copy that is not in Millrace's {@link Custody}, why its rows may have changed with no trace in the log
      */
-    record Tracking(List<Reading> readings, Map<TableName, TableProgress> states, Map<TableName, String> losses) {}
+    record Tracking(
+            List<Reading> readings,
+            Map<TableName, TableProgress> states,
+            Map<TableName, String> losses,
+            Collection<Evolution> evolutions) {}
 
     /** How the copies stand that the way back has in its {@code progress}, and any of these others. Changes nothing. */
     static Tracking look(MarkedSource branch, Progress progress, Collection<TableProgress> copies) {
@@ -155,7 +159,13 @@ final class Shapes {
                             .lineage()
                     : evolution == null ? "" : evolution.lineage();
             String oldName = lostName ? requireNonNull(evolution).former().name() : "";
-            states.put(table.name(), state(TableProgress.Phase.FOLLOWING, table.shape(), lineage, table, 0, since));
+            String changeover = evolution == null
+                    ? null
+                    : requireNonNull(stored.get(evolution.former())).renames();
+            states.put(
+                    table.name(),
+                    state(TableProgress.Phase.FOLLOWING, table.shape(), lineage, table, 0, since)
+                            .withRenames(changeover));
             List<TableProgress> own = new ArrayList<>(
                     evolution == null
                             ? List.of()
@@ -194,7 +204,7 @@ final class Shapes {
                             added(table, own, since, log, settled),
                             outgrown.contains(table.name()))));
         }
-        return new Tracking(readings, states, Custody.losses(stored, evolutions.values()));
+        return new Tracking(readings, states, Custody.losses(stored, evolutions.values()), evolutions.values());
     }
 
     /** A former shape has its table's name in place of a copy's, its number in place of an incarnation, any other name that it is logged under in place of a lineage, and where it has ended by. */

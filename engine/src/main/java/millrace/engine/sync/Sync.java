@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import millrace.api.connector.Problem;
@@ -33,6 +34,7 @@ import millrace.engine.report.Words;
 import millrace.engine.setup.Agenda;
 import millrace.engine.setup.Preparation;
 import millrace.engine.setup.Settings;
+import millrace.engine.setup.Strandings;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -146,9 +148,27 @@ public final class Sync implements AutoCloseable {
 
     /** Comes before anything on an agenda is done. */
     public void clear(Agenda agenda, Progress progress) {
+        if (progress.bookmark() == null && !progress.tables().isEmpty()) {
+            startOver(agenda);
+        }
         if (Clearance.isNeeded(agenda, progress)) {
             new Clearance(uplink(), id, agenda, progress).give();
         }
+    }
+
+    /** A gap in the branch's log ends here, and not only at the load, which an error may put off. */
+    private void startOver(Agenda agenda) {
+        if (reversing(() -> uplink().progress(true)).bookmark() == null) {
+            capture();
+        }
+        if (!source.peer().numbersColumns()) {
+            Strandings.findWithoutLog(agenda);
+        }
+    }
+
+    /** Comes once all on an agenda is done. */
+    public void endChangeovers() {
+        new Changeover(uplink(), id, ownership.progress()).end();
     }
 
     /** Has the branch log its copies. Comes before a row is loaded, so that no write to a copy that has rows goes unlogged. */
@@ -163,7 +183,7 @@ public final class Sync implements AutoCloseable {
                 .toList();
         Shapes.Tracking tracking = reversing(() -> uplink().capture(copies, shapes));
         Custody custody = new Custody(progress);
-        custody.confirm(tracking.losses());
+        custody.confirm(tracking.losses(), Set.of());
         runReversed(() -> uplink().store(custody.keepingLoads(tracking.states())));
         return tracking.readings();
     }
@@ -208,6 +228,7 @@ public final class Sync implements AutoCloseable {
         Map<Pair, Position> knownSince = new HashMap<>();
         pairs.forEach((table, pair) ->
                 knownSince.put(pair, requireNonNull(readable.get(table)).since()));
+        HubNames names = new HubNames(source.peer(), id, paired.all());
         Journal journal = new Journal(paired.all(), log::position, from);
         HubSide hub = new HubSide(
                 reversing(() -> link.claim().applier(paired.atHub(), new HubSide.Unfetched(), 1)),
@@ -216,6 +237,7 @@ public final class Sync implements AutoCloseable {
                 source.peer(),
                 journal,
                 new Vigil(source.peer().lookout(source.marksFor(readable.keySet()), id), journal),
+                names,
                 knownSince);
         MarkedStream down = source.follow(id, id, from, readable);
         try {

@@ -7,9 +7,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import millrace.api.connector.ReplicationException;
 import millrace.api.data.Commit;
 import millrace.api.data.Event;
@@ -88,6 +90,21 @@ record Unsettled(
      * some wait in a shape that their copy no longer has.
      */
     Optional<Map<TableName, Long>> count(List<Shapes.Reading> readings) {
+        return count(readings, change -> {});
+    }
+
+    /** The copies for which changes wait, which it also hands over. Those in a shape that a copy no longer has could be any one's. */
+    Set<TableName> withChanges(List<Shapes.Reading> readings, Consumer<RowChange> changes) {
+        return readings.isEmpty()
+                ? Set.of()
+                : count(readings, changes)
+                        .map(Map::keySet)
+                        .orElseGet(() -> readings.stream()
+                                .map(reading -> reading.present().name())
+                                .collect(Collectors.toSet()));
+    }
+
+    private Optional<Map<TableName, Long>> count(List<Shapes.Reading> readings, Consumer<RowChange> changes) {
         Map<Table, Interest> interests = new HashMap<>();
         readings.forEach(reading -> interests.put(reading.logged(), reading.interest()));
         Map<TableName, Long> counts = new TreeMap<>();
@@ -100,6 +117,7 @@ record Unsettled(
                             truncation.tables().forEach(emptied -> counter.accept(emptied.table()));
                         } else if (event instanceof RowChange change) {
                             counter.accept(change.table());
+                            changes.accept(change);
                         }
                     },
                     evicted -> counter.accept(branch.marksFor(interests.keySet())));

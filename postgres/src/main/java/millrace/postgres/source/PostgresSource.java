@@ -224,6 +224,16 @@ public final class PostgresSource implements Peer {
     }
 
     @Override
+    public Map<TableName, Set<String>> meanings(List<TableName> tables) {
+        return catalog.get("read the catalog", connection -> Meanings.read(connection, tables));
+    }
+
+    @Override
+    public boolean numbersColumns() {
+        return true;
+    }
+
+    @Override
     public Optional<UnaryOperator<String>> folding(ColumnType type) {
         return Optional.empty();
     }
