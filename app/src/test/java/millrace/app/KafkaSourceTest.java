@@ -55,6 +55,18 @@ class KafkaSourceTest extends FromTopics {
     }
 
     @Test
+    void aTombstoneRepeatsNoDeleteOfAnEarlierRun() {
+        orders.insert("1|'a'").insert("2|'b'").send("d", "1|null", null);
+        once();
+        orders.bury("1");
+        assertThat(once()).contains("Applied 0 changes");
+        orders.bury("2");
+        once();
+
+        assertThat(orders()).isEmpty();
+    }
+
+    @Test
     void partitionsAreAppliedInTheOrderOfTheirRecords() {
         orders.create(2).in(1).insert("1|'gone'").in(0).truncate().in(1).insert("2|'a'");
         once();

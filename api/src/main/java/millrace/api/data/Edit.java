@@ -119,6 +119,9 @@ public sealed interface Edit {
         /** Stands for renames in a circle. The other edits then go by the columns' names. */
         public static final Edit SWAP = new Redefine("columns have taken one another's names");
 
+        /** Goes with dropped and added columns that may be renamed ones. */
+        public static final Edit UNTRACED = new Redefine("the log does not say whether any were renamed");
+
         @Override
         public String toString() {
             return what;

@@ -33,6 +33,11 @@ public interface Log {
      */
     default void recall(List<Past> pasts, @Nullable Position applied) {}
 
+    /** Whether the log of a source that is replayed has lost a table's oldest changes, as the last survey found it. */
+    default boolean lacksItsStart(Table table) {
+        return false;
+    }
+
     /** What {@link #open} would fail on, beyond the survey's problems. Changes nothing. */
     List<Problem> check(@Nullable Bookmark resume);
 
@@ -146,6 +151,11 @@ public interface Log {
         @Override
         default void recall(List<Past> pasts, @Nullable Position applied) {
             inner().recall(pasts.stream().map(this::inInner).toList(), applied);
+        }
+
+        @Override
+        default boolean lacksItsStart(Table table) {
+            return inner().lacksItsStart(table.origin());
         }
 
         @Override

@@ -113,6 +113,9 @@ final class AgendaDraft {
                         .filter(destination -> settings.loadOf(destination.table()) != LoadMode.NONE)
                         .toList()));
         checkLinkedReloads();
+        if (progress != null && source.isReplayed()) {
+            agenda.problems().addAll(new Replays(settings, source.log(progress.id()), progress, agenda).problems());
+        }
         if (progress != null && settings.conduct().syncs()) {
             new Strandings(lookback, source.log(progress.id()), agenda).find(stored, evolutions.values());
         }

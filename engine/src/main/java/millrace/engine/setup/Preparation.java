@@ -287,7 +287,7 @@ public final class Preparation {
                         .contains(destination.table().name())
                 || (flowing && !ties.binds(destination) && destination.table().derivation() == null);
         // A new table joins a refresh of the others, for one snapshot and one order.
-        boolean refreshes = !source.hasLog()
+        boolean refreshes = (!source.hasLog() || source.isReplayed())
                 && progress.tables().values().stream().anyMatch(table -> table.phase() == Phase.RELOADING);
         Map<Table, TableProgress> tables = new Marking(settings, agenda, progress, bookmark, log, this::hasOutsideRows)
                 .store(ownership, destination -> refreshes || aside.test(destination));
@@ -295,8 +295,9 @@ public final class Preparation {
                 .filter(destination ->
                         !requireNonNull(tables.get(destination.table())).phase().isReload() || !aside.test(destination))
                 .toList();
+        // A replay brings the changes that wait too.
         List<Table> owed = destinations.stream()
-                .filter(destination -> destination.exists() && source.hasLog())
+                .filter(destination -> destination.exists() && source.hasLog() && !source.isReplayed())
                 .map(Destination::table)
                 .filter(table -> Arrears.areOwed(settings, table, requireNonNull(tables.get(table))))
                 .toList();

@@ -46,7 +46,7 @@ final class ViewEvolution {
     private Evolution apply(Evolution ofOrigin, Table table, Set<String> read) {
         differing(former.computed(), recipe.computed()).forEach(column -> edits.add(new Edit.DropColumn(column)));
         ofOrigin.edits().forEach(edit -> take(edit, table));
-        if (ofOrigin.loss() != null) {
+        if (ofOrigin.loss() != null || ofOrigin.edits().contains(Edit.Redefine.UNTRACED)) {
             refuseUnseenRename(ofOrigin.edits(), table);
         }
         recipe.hidden().stream()

@@ -56,7 +56,7 @@ final class Catalog {
 
     private void recall(Shape stored, @Nullable Offsets since) {
         String topic = stored.subject().topic();
-        Place loaded = since == null ? null : since.topics().get(topic);
+        Place loaded = since == null ? null : since.placeOr(applied, topic);
         if (loaded != null) {
             loadedAt.merge(topic, loaded, Place::orReplayOf);
             count(topic, loaded);

@@ -107,7 +107,7 @@ final class Discovery {
     /** Whether retention has left it no record to tell its table by. It was among those last asked {@link #of}. */
     boolean isExpired(Topic topic) {
         return !findings.containsKey(topic.id())
-                && topic.starts().stream().anyMatch(start -> start > 0)
+                && topic.isTrimmed()
                 && !topic.name().equals(scope.cluster().topicPrefix() + ".transaction");
     }
 

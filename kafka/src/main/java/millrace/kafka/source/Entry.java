@@ -56,7 +56,11 @@ record Entry(
     }
 
     boolean beginsRekeying() {
-        return rekeyed && content != null && content.kind() == Envelope.Kind.DELETE;
+        return rekeyed && deletes();
+    }
+
+    boolean deletes() {
+        return content != null && content.kind() == Envelope.Kind.DELETE;
     }
 
     Envelope envelope() {

@@ -34,13 +34,13 @@ final class Fitting {
     private final Bytes cells = new Bytes(256);
     private final Slabs slabs;
 
-    Fitting(Shape shape, Layout layout, Slabs slabs) {
+    /** @param inUse the former names that hold for its records */
+    Fitting(Shape shape, Layout layout, FormerNames inUse, Slabs slabs) {
         this.slabs = slabs;
         members = shape.members();
-        List<String> names = layout.names();
-        fields = members.stream()
-                .mapToInt(member -> names.indexOf(names.contains(member.name()) ? member.name() : member.formerName()))
-                .toArray();
+        List<String> ids =
+                layout.names().stream().map(name -> shape.idOf(name, inUse)).toList();
+        fields = members.stream().mapToInt(member -> ids.indexOf(member.id())).toArray();
         inKey = new boolean[fields.length];
         conversions = new Holder[fields.length];
         padded = new boolean[fields.length];

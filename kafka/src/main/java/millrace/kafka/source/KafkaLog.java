@@ -37,6 +37,11 @@ record KafkaLog(Scope scope, Brokers brokers, Catalog catalog, Records.Opener op
         catalog.recall(pasts, (Offsets) applied);
     }
 
+    @Override
+    public boolean lacksItsStart(Table table) {
+        return catalog.topicOf(table).isTrimmed();
+    }
+
     /** A survey finds the gaps, since only those of wanted tables count. */
     @Override
     public List<Problem> check(@Nullable Bookmark resume) {
@@ -105,7 +110,7 @@ record KafkaLog(Scope scope, Brokers brokers, Catalog catalog, Records.Opener op
         Map<Table, Place> places = new HashMap<>();
         tables.forEach((table, interest) -> {
             String topic = catalog.topicOf(table).name();
-            Place since = requireNonNull(((Offsets) interest.since()).topics().get(topic));
+            Place since = requireNonNull(((Offsets) interest.since()).placeOr((Offsets) from, topic));
             if (since.replay() > 0 && since.replay() < catalog.replayOf(topic)) {
                 throw ReplicationException.stop(new Problem(
                         table.name(),

@@ -132,9 +132,11 @@ public final class KafkaSource implements Source {
     public @Nullable Row fetch(Table table, Row identity) {
         throw ReplicationException.stop(new Problem(
                 table.name(),
-                "the copy lacks the row " + table.describe(identity, table.key())
-                        + ", and its change in the topic has the marker of an unsent value",
-                "put that row into the copy as the database has it, and run again. Nothing is lost"));
+                "a change in the topic has the marker of an unsent value, and either the copy lacks the row "
+                        + table.describe(identity, table.key())
+                        + " or an expression, a script or the target needs that value",
+                "if the row is missing, put it into the copy as the database has it, and run again. Otherwise "
+                        + Translation.LOG_WHOLE_ROWS));
     }
 
     @Override

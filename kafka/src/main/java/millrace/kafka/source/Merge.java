@@ -9,7 +9,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import millrace.kafka.source.envelope.Envelope;
 import millrace.kafka.source.envelope.EnvelopeReader;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.IsolationLevel;
@@ -48,6 +47,8 @@ final class Merge {
         /** The key of the last record, if that was a delete. */
         byte @Nullable [] deleted;
 
+        boolean begun;
+
         /** The offset after the last record, and the time before which none after it can have been lost. */
         long next;
 
@@ -76,15 +77,33 @@ final class Merge {
         Lane lane = requireNonNull(lanes.get(record.partition()));
         reach(lane, record.offset());
         lane.next = record.offset() + 1;
-        if (record.value() == null && Arrays.equals(record.key(), lane.deleted)) {
+        boolean first = !lane.begun;
+        lane.begun = true;
+        if (record.value() == null
+                && (first ? followsItsDelete(record, lane) : Arrays.equals(record.key(), lane.deleted))) {
             return;
         }
         Entry entry = Entry.read(record, lane.reader);
-        Envelope content = entry.content();
-        lane.deleted = content != null && content.kind() == Envelope.Kind.DELETE ? record.key() : null;
+        lane.deleted = entry.deletes() ? record.key() : null;
         lane.waiting.add(entry);
         lane.bytes += entry.bytes();
         lane.sinceNanos = Math.max(lane.sinceNanos, entry.nanos());
+    }
+
+    /** An earlier reading may have ended between the two. */
+    private boolean followsItsDelete(ConsumerRecord<byte[], byte[]> tombstone, Lane lane) {
+        long before = tombstone.offset() - 1;
+        if (before
+                < requireNonNull(
+                        brokers.topics().starts(List.of(lane.partition)).get(lane.partition))) {
+            return false;
+        }
+        Map<TopicPartition, Long> found = brokers.browse(
+                Map.of(lane.partition, before),
+                record -> record.offset() > before
+                        || (Arrays.equals(record.key(), tombstone.key())
+                                && Entry.read(record, lane.reader).deletes()));
+        return requireNonNull(found.get(lane.partition)) == before;
     }
 
     private long reach(Lane lane, long offset) {

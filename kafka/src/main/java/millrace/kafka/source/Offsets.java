@@ -7,6 +7,7 @@ import java.util.TreeMap;
 import millrace.api.connector.Problem;
 import millrace.api.connector.ReplicationException;
 import millrace.api.data.Position;
+import org.jspecify.annotations.Nullable;
 
 /** A place in each topic that is followed. It says nothing of any other. */
 record Offsets(Map<String, Place> topics) implements Position {
@@ -35,6 +36,12 @@ record Offsets(Map<String, Place> topics) implements Position {
                     Place ours = topics.get(topic.getKey());
                     return ours == null ? topic.getValue().replay() == 0 : ours.covers(topic.getValue());
                 });
+    }
+
+    /** A snapshot has no place for a table that takes changes and no load, which goes on from what is applied. */
+    @Nullable
+    Place placeOr(Offsets applied, String topic) {
+        return topics.getOrDefault(topic, applied.topics.get(topic));
     }
 
     /** Sums, since there may be thousands of topics. */

@@ -56,8 +56,23 @@ record Reshaping(Scope scope, Shape former, Layout layout, Spot spot, Place befo
         return Set.copyOf(members).equals(Set.copyOf(former.members()))
                         && Set.copyOf(layout.key()).equals(Set.copyOf(former.key()))
                 ? Optional.empty()
-                : Optional.of(
-                        new Shape(former.subject(), era, members, layout.key(), isEmpty() ? before : former.emptyAt()));
+                : Optional.of(new Shape(
+                        former.subject(),
+                        era,
+                        members,
+                        layout.key(),
+                        namesGivenUp(members, era),
+                        isEmpty() ? before : former.emptyAt()));
+    }
+
+    private FormerNames namesGivenUp(List<Member> members, Shape.Era era) {
+        return former.formerNames()
+                .and(former.members().stream()
+                        .filter(was -> members.stream()
+                                .noneMatch(now ->
+                                        now.id().equals(was.id()) && now.name().equals(was.name())))
+                        .map(was -> new FormerNames.Use(was.name(), was.id(), era))
+                        .toList());
     }
 
     /** Nothing can be wrong with the rows of a copy that has none. */
@@ -73,8 +88,7 @@ record Reshaping(Scope scope, Shape former, Layout layout, Spot spot, Place befo
     }
 
     private Member keep(Member was, Layout.Field field, Shape.Era era) {
-        boolean same = was.name().equals(field.name());
-        if (same && was.type().equals(field.type())) {
+        if (was.name().equals(field.name()) && was.type().equals(field.type())) {
             return was;
         }
         if (!widens(was.type().portable(), field.type().portable())) {
@@ -86,7 +100,7 @@ record Reshaping(Scope scope, Shape former, Layout layout, Spot spot, Place befo
                             + ", which may have changed its values",
                     "");
         }
-        return new Member(was.id(), field.name(), same ? was.formerName() : was.name(), field.type(), was.fill());
+        return new Member(was.id(), field.name(), field.type(), was.fill());
     }
 
     private static boolean widens(ValueType from, ValueType to) {

@@ -6,6 +6,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import millrace.api.data.Column;
 import millrace.api.data.Edit;
 import millrace.api.data.Facts;
@@ -13,6 +14,7 @@ import millrace.api.data.Portable;
 import millrace.api.data.Table;
 import millrace.api.data.TableName;
 import millrace.api.source.Evolution;
+import millrace.kafka.source.FormerNames.Use;
 import millrace.kafka.source.envelope.Layout;
 import millrace.sql.shape.Outline;
 import millrace.sql.values.Texts;
@@ -28,6 +30,7 @@ record Shape(
         Era era,
         List<Member> members,
         List<String> key,
+        FormerNames formerNames,
         @Nullable Place emptyAt) {
     /**
      * What stays the same throughout.
@@ -40,6 +43,21 @@ record Shape(
     record Era(int number, int partition, long offset, long producedNanos) {
         static final Era FIRST = new Era(0, 0, 0, 0);
 
+        static Era in(Facts facts) {
+            return new Era(
+                    (int) facts.number("era"),
+                    (int) facts.number("partition"),
+                    facts.number("offset"),
+                    facts.number("produced"));
+        }
+
+        Facts into(Facts facts) {
+            return facts.put("era", number)
+                    .put("partition", partition)
+                    .put("offset", offset)
+                    .put("produced", producedNanos);
+        }
+
         boolean isAfter(Spot spot, long nanos) {
             return number > 0 && (spot.partition() == partition ? spot.offset() < offset : nanos <= producedNanos);
         }
@@ -49,17 +67,12 @@ record Shape(
      * A column.
      *
      * @param id stays the same for as long as it is the same column
-     * @param formerName what it was called before its last renaming, or nothing
      * @param fill what the rows hold that are older than it
      */
     record Member(
-            String id,
-            String name,
-            String formerName,
-            Portable type,
-            @Nullable Object fill) {
+            String id, String name, Portable type, @Nullable Object fill) {
         static Member added(Era era, Layout.Field field, @Nullable Object fill) {
-            return new Member(era.number() + ":" + field.name(), field.name(), "", field.type(), fill);
+            return new Member(era.number() + ":" + field.name(), field.name(), field.type(), fill);
         }
     }
 
@@ -71,6 +84,7 @@ record Shape(
                         .map(field -> Member.added(Era.FIRST, field, null))
                         .toList(),
                 layout.key(),
+                FormerNames.NONE,
                 null);
     }
 
@@ -86,13 +100,10 @@ record Shape(
                         new TableName(facts.get("schema"), facts.get("table")),
                         facts.flag("default"),
                         facts.get("connector")),
-                new Era(
-                        (int) facts.number("era"),
-                        (int) facts.number("partition"),
-                        facts.number("offset"),
-                        facts.number("produced")),
+                Era.in(facts),
                 facts.numbered("column").values().stream().map(Shape::member).toList(),
                 facts.list("key"),
+                formerNamesIn(facts),
                 facts.has("empty") ? Place.parse(facts.get("empty")) : null));
     }
 
@@ -104,11 +115,25 @@ record Shape(
         Portable type = facts.type();
         byte[] fill = HexFormat.of().parseHex(facts.get("fill"));
         return new Member(
-                facts.get("id"),
-                facts.get("name"),
-                facts.get("was"),
-                type,
-                fill.length == 0 ? null : type.read(fill, 0, fill.length));
+                facts.get("id"), facts.get("name"), type, fill.length == 0 ? null : type.read(fill, 0, fill.length));
+    }
+
+    /** An older format has each column's last former name in {@code was}, with no era. */
+    private static FormerNames formerNamesIn(Facts facts) {
+        Stream<Use> undated = facts.numbered("column").values().stream()
+                .filter(column -> column.has("was") && !column.get("was").isEmpty())
+                .map(column -> new Use(column.get("was"), column.get("id"), Era.FIRST));
+        Stream<Use> dated = facts.numbered("former").values().stream()
+                .map(use -> new Use(use.get("name"), use.get("id"), Era.in(use)));
+        return new FormerNames(Stream.concat(undated, dated).toList());
+    }
+
+    /** The id of the column that a field holds, in a record at which these former names were {@code inUse}. Empty if none is known. */
+    String idOf(String field, FormerNames inUse) {
+        return inUse.firstOwner(field)
+                .or(() -> member(field).map(Member::id))
+                .or(() -> formerNames.lastOwner(field))
+                .orElse("");
     }
 
     List<String> names() {
@@ -139,6 +164,9 @@ record Shape(
     /** What has become of the table since it had a former shape. Others may have made the same edits to a copy that is {@code shared}. */
     Evolution since(Shape former, Table table, boolean shared) {
         List<Edit> edits = new ArrayList<>(outline().editsFrom(former.outline()));
+        if (!Edit.dropped(edits).isEmpty() && !Edit.added(edits).isEmpty()) {
+            edits.add(Edit.Redefine.UNTRACED);
+        }
         if (shared && !edits.isEmpty()) {
             edits.add(0, new Edit.Shared());
         }
@@ -165,16 +193,12 @@ record Shape(
     }
 
     private Facts facts() {
-        Facts facts = new Facts()
+        Facts facts = era.into(new Facts())
                 .put("topic", subject.topic())
                 .put("schema", subject.table().schema())
                 .put("table", subject.table().name())
                 .put("default", subject.inDefaultSchema())
                 .put("connector", subject.connector())
-                .put("era", era.number())
-                .put("partition", era.partition())
-                .put("offset", era.offset())
-                .put("produced", era.producedNanos())
                 .putList("key", key);
         if (emptyAt != null) {
             facts.put("empty", emptyAt);
@@ -187,7 +211,6 @@ record Shape(
                     new Facts()
                             .put("id", member.id())
                             .put("name", member.name())
-                            .put("was", member.formerName())
                             .putType(member.type())
                             .put(
                                     "fill",
@@ -195,6 +218,12 @@ record Shape(
                                             ? ""
                                             : HexFormat.of()
                                                     .formatHex(member.type().spell(fill))));
+        }
+        for (int place = 0; place < formerNames.uses().size(); place++) {
+            Use use = formerNames.uses().get(place);
+            facts.put(
+                    "former:" + place,
+                    use.until().into(new Facts()).put("name", use.name()).put("id", use.id()));
         }
         return facts;
     }

@@ -41,6 +41,10 @@ record Topic(String name, String id, List<Long> starts, List<Long> ends) {
                         + " source's address");
     }
 
+    boolean isTrimmed() {
+        return starts.stream().anyMatch(start -> start > 0);
+    }
+
     List<TopicPartition> partitions() {
         return IntStream.range(0, ends.size())
                 .mapToObj(partition -> new TopicPartition(name, partition))

@@ -2,8 +2,10 @@ package millrace.kafka.source;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import millrace.api.connector.Problem;
@@ -26,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 final class Translation {
     static final String START_ANEW = Problem.RELOAD + ", which replays its topic";
 
-    private static final String LOG_WHOLE_ROWS =
+    static final String LOG_WHOLE_ROWS =
             "have the source log whole rows (in PostgreSQL, REPLICA IDENTITY FULL), have the"
                     + " producer write every row anew into a new topic of that name, and " + Problem.RELOAD;
     private static final int MOST_FITTINGS = 1024;
@@ -44,7 +46,7 @@ final class Translation {
     /** For the layouts that have proved to fit the table as it is, and for those that are taken only in older records. */
     private final IdentityHashMap<Layout, Fitting> present = new IdentityHashMap<>();
 
-    private final IdentityHashMap<Layout, Fitting> older = new IdentityHashMap<>();
+    private final Map<FormerNames, IdentityHashMap<Layout, Fitting>> older = new HashMap<>();
     private Moment latest;
     private Moment truncated;
     private Transaction transaction = Transaction.NONE;
@@ -110,7 +112,7 @@ final class Translation {
         if (envelope.kind() == Kind.TRUNCATE) {
             truncate(entry, moment);
         } else if (envelope.kind() == Kind.TOMBSTONE) {
-            bury(envelope);
+            bury(entry, envelope);
         } else if (partitions == 1 || !moment.isUndoneBy(truncated)) {
             change(entry, envelope, fittingFor(entry, envelope.layout()));
             latest = latest.isBefore(moment) ? moment : latest;
@@ -150,12 +152,12 @@ final class Translation {
         latest = Moment.NEVER;
     }
 
-    private void bury(Envelope tombstone) {
+    private void bury(Entry entry, Envelope tombstone) {
         Object[] key = tombstone.before();
         if (key != null && !table.key().isEmpty()) {
             Transaction last = new Transaction(0, transaction.commitEpochMicros(), Offsets.BEYOND);
             events.accept(new RowChange(
-                    table, Operation.DELETE, fit(older, tombstone.layout()).key(key), null, last));
+                    table, Operation.DELETE, fitOlder(entry, tombstone.layout()).key(key), null, last));
         }
     }
 
@@ -218,20 +220,25 @@ final class Translation {
             return fitting;
         }
         if (shape.era().isAfter(entry.spot(), entry.nanos())) {
-            return fit(older, layout);
+            return fitOlder(entry, layout);
         }
         Optional<Shape> next = new Reshaping(scope, shape, layout, entry.spot(), place()).at(entry.nanos());
         if (next.isPresent()) {
             outgrown.accept(next.get());
             throw ReplicationException.changed(table.name());
         }
-        return fit(present, layout);
+        return fit(present, layout, FormerNames.NONE);
     }
 
-    private Fitting fit(IdentityHashMap<Layout, Fitting> known, Layout layout) {
+    private Fitting fitOlder(Entry entry, Layout layout) {
+        FormerNames inUse = shape.formerNames().at(entry.spot(), entry.nanos());
+        return fit(older.computeIfAbsent(inUse, unused -> new IdentityHashMap<>()), layout, inUse);
+    }
+
+    private Fitting fit(IdentityHashMap<Layout, Fitting> known, Layout layout, FormerNames inUse) {
         if (known.size() > MOST_FITTINGS) {
             known.clear();
         }
-        return known.computeIfAbsent(layout, unused -> new Fitting(shape, layout, slabs));
+        return known.computeIfAbsent(layout, unused -> new Fitting(shape, layout, inUse, slabs));
     }
 }

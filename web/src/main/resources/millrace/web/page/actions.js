@@ -19,7 +19,9 @@ function consents(replication, action, table) {
   switch (action) {
     case "refresh":
       return confirm("Refresh", `Refresh ${table ?? `every table of ${replication.name}`}?`,
-        "The rows are loaded again from the source. Readers see the old rows until the new are all in.");
+        replication.source.startsWith("kafka:")
+          ? "The copy is emptied at once, and then gets the rows that the topics still have. Readers see it fill."
+          : "The rows are loaded again from the source. Readers see the old rows until the new are all in.");
     case "repair":
       return confirm("Repair", `Repair ${replication.name}?`,
         "Rows that differ are made equal to the source's, and rows that only the target has are deleted.");
