@@ -102,6 +102,11 @@ class ConsolePageTest {
             browser.press("tabs", "Conflicts");
             browser.sees("#panel", "public.stock", "source won", "ours", "<i>theirs</i>", "big: 9007199254740993");
             browser.sees("#tiles", "on the way back");
+            assertThat(browser.driver.executeAsyncScript("""
+                    const [page, done] = arguments;
+                    Promise.all([import(`${page}/words.js`), fetch(`${page}/api/replications/1`).then((reply) => reply.json())])
+                      .then(([{judge}, now]) => done([typeof now.way_back_lag_seconds, judge({...now, way_back_lag_seconds: 61})[1]]));
+                    """, console.url())).isEqualTo(List.of("number", "behind"));
             Eventually.holds(() -> assertThat(console.get("/metrics").body())
                     .containsPattern("millrace_conflicts_total\\{.*} 1.0")
                     .contains("millrace_lag_seconds{direction=\"back\""));

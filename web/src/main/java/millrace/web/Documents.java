@@ -43,6 +43,7 @@ final class Documents {
         object.put("two_way", watched.outline.twoWay());
         object.put("takes_actions", watched.outline.commanded());
         object.put("lag_seconds", Reading.lagSeconds(status));
+        object.put("way_back_lag_seconds", reading.wayBack() == null ? null : Reading.lagSeconds(reading.wayBack()));
         object.put("changes_per_second", watched.trend.changesPerSecond());
         object.put("log_held_bytes", Reading.heldBytes(status));
         object.put(

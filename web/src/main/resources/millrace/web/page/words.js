@@ -49,7 +49,7 @@ export const toneOf = (state) => Object.keys(TONES).find((tone) => TONES[tone].i
 
 const BEHIND_SECONDS = 60;
 
-export const isBehind = (replication) => replication.lag_seconds > BEHIND_SECONDS;
+export const isBehind = ({ lag_seconds, way_back_lag_seconds }) => Math.max(lag_seconds, way_back_lag_seconds) > BEHIND_SECONDS;
 
 /** The one thing most worth knowing of a replication, as a tone and some words. */
 export function judge(replication) {
