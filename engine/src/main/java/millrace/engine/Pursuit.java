@@ -140,7 +140,7 @@ final class Pursuit {
         } catch (ReplicationException e) {
             return takeIn(e, watch, suspicions);
         }
-        round.preparation().drop(departed, ready.progress().tables(), Map.of());
+        departed.forEach(table -> round.preparation().drop(table, Optional.empty(), ready.progress()));
         return round.paysArrears() || (run.ends() && (sync == null || end == null) && !watch.needsSetUp());
     }
 

@@ -56,9 +56,16 @@ public final class RefreshCommand extends ReplicationCommand {
     }
 
     private int call(ReplicationSpec spec, List<String> names) {
-        RefreshScope scope = RefreshScope.read(spec);
-        List<TableName> tables = scope.find(names, skipChanges);
-        List<TableName> left = skipChanges ? scope.leftBehind(names) : List.of();
+        List<TableName> tables = List.of();
+        List<TableName> left = List.of();
+        if (all) {
+            // A survey fails while a stage is loaded, where the run that follows waits.
+            spec.endpoints().withBoth(RefreshScope::progressOf);
+        } else {
+            RefreshScope scope = RefreshScope.read(spec);
+            tables = scope.find(names, skipChanges);
+            left = skipChanges ? scope.leftBehind(names) : left;
+        }
         if (!all && tables.isEmpty() && left.isEmpty()) {
             console.print("It has none of these tables.");
             return 0;

@@ -27,12 +27,18 @@ final class RefreshScope {
     private final boolean hasLog;
 
     private RefreshScope(ReplicationSpec spec, Source source, Target target) {
-        Progress stored = target.progress();
         this.spec = spec;
-        this.progress = stored == null || stored.tables().isEmpty() ? Verifier.requireRun(target) : stored;
-        Checkup.confirmDistinct(source, target);
+        this.progress = progressOf(source, target);
         this.survey = source.survey(spec.settings().tables(), progress.id());
         this.hasLog = source.hasLog();
+    }
+
+    /** Fails if there is nothing to refresh. */
+    static Progress progressOf(Source source, Target target) {
+        Progress stored = target.progress();
+        Progress progress = stored == null || stored.tables().isEmpty() ? Verifier.requireRun(target) : stored;
+        Checkup.confirmDistinct(source, target);
+        return progress;
     }
 
     static RefreshScope read(ReplicationSpec spec) {

@@ -7,7 +7,9 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 import millrace.api.connector.Problem;
@@ -31,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  * @param departed those that the source no longer has, whose last changes are yet to be applied
  * @param interims those that are in a former shape for now, each with the table that the source has
  * @param postponed the source's tables that those stand in for, and their other mappings. Requests for them wait too.
- * @param dropped tables that the source no longer has, and for which nothing more can be done
+ * @param dropped tables that the source no longer has, and for which nothing more can be done, each with any known reason why it misses its last changes
  * @param blocked tables that cannot be replicated as they are. The others go on without them.
  * @param forgotten tables with stored state that are no longer wanted
  * @param stranded under sync, by their stored names, the tables that stop the run if changes wait for them at the target
@@ -48,7 +50,7 @@ public record Agenda(
         Set<Table> departed,
         Map<Table, Table> interims,
         Set<Table> postponed,
-        Set<TableName> dropped,
+        Map<TableName, Optional<String>> dropped,
         Map<Table, List<Problem>> blocked,
         Set<TableName> forgotten,
         Map<TableName, Problem> stranded,
@@ -75,7 +77,7 @@ public record Agenda(
                 new HashSet<>(),
                 new HashMap<>(),
                 new LinkedHashSet<>(),
-                new TreeSet<>(),
+                new TreeMap<>(),
                 new LinkedHashMap<>(),
                 new TreeSet<>(),
                 new HashMap<>(),

@@ -45,12 +45,16 @@ final class AgendaDraft {
     /** The source's tables whose interims have proved of no use. */
     private final Set<TableName> unfit = new HashSet<>();
 
+    /** Why a table, should the source no longer have it, cannot get its last changes. */
+    private final Map<TableName, String> unfinished;
+
     AgendaDraft(Settings settings, Source source, Target target, @Nullable Progress progress, Hints hints) {
         this.settings = settings;
         this.source = source;
         this.target = target;
         this.progress = progress;
         this.hints = hints;
+        this.unfinished = new HashMap<>(hints.stale());
         this.stored = progress == null ? Map.of() : progress.tables();
         this.lookback = new Lookback(settings, source, progress);
         this.claims = new Claims(settings, source, target, lookback, stored);
@@ -96,6 +100,8 @@ final class AgendaDraft {
             } else if (!evolution.departed()) {
                 absent.removeAll(List.of(name, evolution.former()));
                 placeKnown(destination, evolution, faults);
+            } else if (evolution.loss() != null) {
+                unfinished.put(name, evolution.loss());
             } else if (canFinish(destination, faults)) {
                 absent.remove(name);
                 agenda.destinations().add(destination);
@@ -305,10 +311,9 @@ final class AgendaDraft {
                 && !renamed
                 && lookback.isOwedLastChanges(name)
                 && !source.log(requireNonNull(progress).id()).drainsTables()) {
-            agenda.problems()
-                    .add(Arrears.lostWithTable(name, state, hints.stale().get(name)));
+            agenda.problems().add(Arrears.lostWithTable(name, state, unfinished.get(name)));
         } else if (state.phase() != Phase.DROPPED && follows()) {
-            agenda.dropped().add(name);
+            agenda.dropped().put(name, Optional.ofNullable(unfinished.get(name)));
         } else if (state.phase() != Phase.DROPPED) {
             agenda.problems()
                     .add(

@@ -141,7 +141,7 @@ public final class Preparation {
                 beforeChanges.accept(agenda, progress);
             }
             new Reviser(settings, agenda, source, target, ownership, reporter).run();
-            drop(agenda.dropped(), progress.tables(), unheeded);
+            agenda.dropped().forEach((table, unfinished) -> drop(table, unfinished, progress));
             Requests requests = progress.requests();
             List<Destination> retried = agenda.destinations().stream()
                     .filter(destination -> requests.isRetry(destination.table().name())
@@ -221,13 +221,12 @@ public final class Preparation {
         return new Load(source, target, ownership, reporter, settings.filling(scripting, target.pace()), tables);
     }
 
-    /** Stores that the source no longer has these tables. {@code stale} has why a stream could not follow some to their end. */
-    public void drop(Set<TableName> tables, Map<TableName, TableProgress> stored, Map<TableName, String> stale) {
-        for (TableName table : tables) {
-            ownership.save(Map.of(table, requireNonNull(stored.get(table)).in(Phase.DROPPED)));
-            reporter.warn(table + " was dropped or renamed at the source. Its copy stays at the target as it is"
-                    + (stale.containsKey(table) ? ", without any later changes: " + stale.get(table) : "") + ".");
-        }
+    /** Stores that the source no longer has a table. {@code unfinished} is why its copy misses its last changes, if it does. */
+    public void drop(TableName table, Optional<String> unfinished, Progress progress) {
+        ownership.save(
+                Map.of(table, requireNonNull(progress.tables().get(table)).in(Phase.DROPPED)));
+        reporter.warn(table + " was dropped or renamed at the source. Its copy stays at the target as it is"
+                + unfinished.map(", without any later changes: "::concat).orElse("") + ".");
     }
 
     private Agenda soundAgenda(Log log, Progress progress, Hints hints) {

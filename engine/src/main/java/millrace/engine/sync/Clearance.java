@@ -45,7 +45,7 @@ record Clearance(Uplink uplink, String id, Agenda agenda, Progress progress) {
         Shapes.Tracking found = reversing(
                 () -> Shapes.look(uplink.branch(), back, progress.tables().values()));
         Map<TableName, String> losses = new HashMap<>(found.losses());
-        Set<String> givenUp = Stream.concat(agenda.forgotten().stream(), agenda.dropped().stream())
+        Set<String> givenUp = Stream.concat(agenda.forgotten().stream(), agenda.dropped().keySet().stream())
                 .map(this::copyOf)
                 .collect(Collectors.toSet());
         losses.keySet().removeIf(copy -> givenUp.contains(Uplink.folded(copy.toString())));

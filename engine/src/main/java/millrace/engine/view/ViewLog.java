@@ -46,7 +46,8 @@ record ViewLog(Log inner, Views views, IdentityHashMap<Evolution, Evolution> ofO
             String formerShape = requireNonNull(pasts.get(ofOrigin.former())).shape();
             if (ofOrigin.departed()) {
                 recall(ofOrigin.table())
-                        .ifPresent(table -> evolutions.add(Evolution.ofDeparted(table, ofOrigin.lineage())));
+                        .ifPresent(table -> evolutions.add(new Evolution(
+                                table.name(), table, List.of(), ofOrigin.loss(), ofOrigin.lineage(), true)));
             } else {
                 for (Table table : requireNonNull(byOrigin.get(ofOrigin.table()))) {
                     Evolution seen = ViewEvolution.of(ofOrigin, table, formerShape, views.excludedFrom(table));

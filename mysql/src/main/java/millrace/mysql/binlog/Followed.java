@@ -13,6 +13,7 @@ import millrace.api.data.Reference;
 import millrace.api.data.Table;
 import millrace.api.data.TableName;
 import millrace.api.source.Interest;
+import millrace.mysql.statement.Effect;
 import org.jspecify.annotations.Nullable;
 
 /** A table whose changes are wanted. */
@@ -54,7 +55,8 @@ final class Followed {
                 Followed parent = all.get(reference.parent());
                 if (parent == null) {
                     throw child.lineage.departed()
-                            ? child.missesCascades(reference.parent() + " cannot be followed")
+                            ? ReplicationException.stale(
+                                    child.table.name(), "its parent " + reference.parent() + " cannot be followed")
                             : ReplicationException.stop(Orphans.withoutParent(child.table.name(), reference.parent()));
                 }
                 parent.children.add(new Child(reference, child));
@@ -82,11 +84,9 @@ final class Followed {
         return oldestDescendant == null || oldestDescendant.holds(end) ? null : oldestDescendant;
     }
 
-    /** The failure for cascades into it that cannot be worked out. A table that is gone cannot be loaded instead. */
-    ReplicationException missesCascades(String cause) {
-        return lineage.departed()
-                ? ReplicationException.stop(Orphans.withoutLastCascades(table.name(), cause))
-                : ReplicationException.stale(table.name(), cause);
+    /** The catalog does not show that a key was gone for a while. */
+    boolean hasKeyRestoredBy(Effect effect) {
+        return effect.indexing().makesUnique(table.namesOf(table.key()));
     }
 
     /** Whether its snapshot already holds the transaction that ends here. */

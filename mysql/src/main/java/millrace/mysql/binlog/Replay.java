@@ -25,14 +25,13 @@ final class Replay {
     private final TableMaps tables;
     private final RowsDecoder rows;
     private final IntFunction<CodePage> collations;
+    private final Departing departing;
     private @Nullable Table kept;
-
-    /** A child table that has been dropped. A target would go on cascading into its copy, so the stream ends before the next row. */
-    private @Nullable Followed droppedChild;
 
     /** {@code collations} gives the character set of a collation, by its number. */
     Replay(TableMaps tables, Unlogged unlogged, IntFunction<CodePage> collations) {
         this.tables = tables;
+        this.departing = new Departing(tables);
         this.rows = new RowsDecoder(unlogged);
         this.collations = collations;
     }
@@ -76,9 +75,7 @@ final class Replay {
     }
 
     private void rows(byte[] event, TableMap map, Groups.Group group, Consumer<Event> events) {
-        if (droppedChild != null) {
-            throw ReplicationException.changed(droppedChild.table.name());
-        }
+        departing.beforeRows();
         Followed table = map.followed;
         if (kept != null && !table.table.equals(kept)) {
             return;
@@ -97,7 +94,7 @@ final class Replay {
                     "an update was logged as an edit of a JSON value, with no new value",
                     "set binlog_row_value_options = '' for every session at the source. Then " + Problem.RELOAD));
         }
-        rows.decode(event, map, group, events);
+        rows.decode(event, map, group, departing.guard(events));
     }
 
     /** For rows that their own table's snapshot holds. If those no longer fit that table, it is the descendants that cannot go on. */
@@ -110,9 +107,9 @@ final class Replay {
                 .filter(Objects::nonNull)
                 .findFirst();
         if (waiting.isPresent() && !map.fits(end)) {
-            throw waiting.get()
-                    .missesCascades("its cascades from " + map.followed.table
-                            + " cannot be read, since that table has been altered");
+            throw ReplicationException.stale(
+                    waiting.get().table.name(),
+                    "its cascades from " + map.followed.table + " cannot be read, since that table has been altered");
         }
         return waiting.isPresent();
     }
@@ -132,8 +129,8 @@ final class Replay {
                 events.accept(
                         new Truncation(List.of(new Truncation.Emptied(table.table, List.of())), group.transaction()));
             } else if (table.lineage.departed()) {
-                passDeparted(table, effect, group.end());
-            } else if ((effect.alters() || restoresKey(effect, table)) && !table.lineage.accountsFor(group.end())) {
+                departing.pass(table, effect, group.end());
+            } else if ((effect.alters() || table.hasKeyRestoredBy(effect)) && !table.lineage.accountsFor(group.end())) {
                 throw ReplicationException.changed(table.table.name());
             }
         }
@@ -153,37 +150,14 @@ final class Replay {
         }
     }
 
-    private void passDeparted(Followed table, Effect effect, BinlogPosition end) {
-        boolean isChild = !table.table.references().isEmpty();
-        if (effect.alters() && !table.lineage.accountsFor(end)) {
-            throw ReplicationException.stale(
-                    table.table.name(), "it was altered first, and any later rows are in columns that are not known");
-        }
-        if (isChild && effect.indexing().foreign()) {
-            throw ReplicationException.stale(
-                    table.table.name(), "it was altered first, and its foreign keys from then on are not known");
-        }
-        if (restoresKey(effect, table) && !table.lossless) {
-            throw ReplicationException.stale(
-                    table.table.name(), "its key was made unique again, and rows may have shared one before");
-        }
-        if (isChild && effect.alters()) {
-            droppedChild = table;
-        }
-    }
-
     /** For a table that was loaded with no look at its DDL, as by a refresh. A history takes all DDL before it is loaded. */
     private static void checkDescendants(Followed loaded, Effect effect, BinlogPosition end) {
         Followed waiting = loaded.waitingFor(end);
         if (effect.mayHideCascades() && waiting != null && !waiting.lossless) {
-            throw waiting.missesCascades(
+            throw ReplicationException.stale(
+                    waiting.table.name(),
                     "cascades reach it from " + loaded.table + ", whose name or foreign keys changed before its load");
         }
-    }
-
-    /** The catalog does not show that a key was gone for a while. */
-    private static boolean restoresKey(Effect effect, Followed followed) {
-        return effect.indexing().makesUnique(followed.table.namesOf(followed.table.key()));
     }
 
     private boolean isNeeded(Groups.Group group) {

@@ -168,8 +168,10 @@ final class RowsDecoder {
     private static void checkDescendants(Followed loaded, BinlogPosition end) {
         Followed waiting = loaded.waitingFor(end);
         if (waiting != null) {
-            throw waiting.missesCascades("a cascade reaches it through " + loaded.table
-                    + ", which has been loaded again since, so its rows cannot be worked out");
+            throw ReplicationException.stale(
+                    waiting.table.name(),
+                    "a cascade reaches it through " + loaded.table
+                            + ", which has been loaded again since, so its rows cannot be worked out");
         }
     }
 }

@@ -5,7 +5,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
-import millrace.api.connector.ReplicationException;
 import millrace.api.data.Reference;
 import millrace.api.data.Table;
 import millrace.api.data.TableName;
@@ -14,7 +13,6 @@ import millrace.api.source.Past;
 import millrace.mysql.binlog.BinlogPosition;
 import millrace.mysql.binlog.DdlHistory;
 import millrace.mysql.binlog.Lineage;
-import millrace.mysql.binlog.Orphans;
 
 /** Rebuilds the tables that the source no longer has, so that their copies can get their last changes and cascades. */
 final class Departures {
@@ -51,26 +49,20 @@ final class Departures {
         List<DdlHistory.Entry> statements = ahead.on(table.name(), lineage, past.since());
         // No row can follow the statement that took it away, so a stream has no cause to fail at that one.
         BinlogPosition accounted = statements.size() == 1 ? statements.get(0).end() : lineage.accounted();
-        return Evolution.ofDeparted(
-                // Once that statement is applied, no cascade reaches it.
-                statements.isEmpty() ? table : withCascades(table),
-                new Lineage(accounted, lineage.steps(), true, lineage.lossy(), lineage.formerTables()).toString());
+        String last = new Lineage(accounted, lineage.steps(), true, lineage.lossy(), lineage.formerTables()).toString();
+        // Once that statement is applied, no cascade reaches it.
+        return statements.isEmpty() ? Evolution.ofDeparted(table, last) : withCascades(table, last);
     }
 
-    private Table withCascades(Table table) {
+    /** A shape that an earlier version stored has no links. */
+    private Evolution withCascades(Table table, String lineage) {
         Shape shape = Shape.parse(table.shape());
-        if (shape.links().size() != shape.cascades().size()) {
-            throw lost(table, "an earlier version of Millrace did not store its foreign keys' columns");
-        }
         List<Reference> references = shape.links().stream()
-                .map(link -> link.between(table, tables.get(link.parent()))
-                        .orElseThrow(
-                                () -> lost(table, link.parent() + " is no longer replicated under the same names")))
+                .flatMap(link -> link.between(table, tables.get(link.parent())).stream())
                 .toList();
-        return table.withReferences(references);
-    }
-
-    private static ReplicationException lost(Table table, String cause) {
-        return ReplicationException.stop(Orphans.withoutLastCascades(table.name(), cause));
+        return references.size() == shape.cascades().size()
+                ? Evolution.ofDeparted(table.withReferences(references), lineage)
+                : Evolution.ofDeparted(table, lineage)
+                        .losing("cascades into it cannot be worked out from its stored foreign keys");
     }
 }

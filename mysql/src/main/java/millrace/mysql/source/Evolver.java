@@ -11,7 +11,6 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
-import millrace.api.connector.ReplicationException;
 import millrace.api.data.CascadeGraph;
 import millrace.api.data.Edit;
 import millrace.api.data.Position;
@@ -23,7 +22,6 @@ import millrace.mysql.binlog.BinlogPosition;
 import millrace.mysql.binlog.BinlogStream;
 import millrace.mysql.binlog.DdlHistory;
 import millrace.mysql.binlog.Lineage;
-import millrace.mysql.binlog.Orphans;
 import millrace.mysql.catalog.Attribute;
 import org.jspecify.annotations.Nullable;
 
@@ -85,7 +83,7 @@ final class Evolver {
                                 .anyMatch(statement -> statement.effect().mayHideCascades()));
     }
 
-    /** Has the descendants of these ancestors reloaded with them. One that is gone cannot be. */
+    /** Has the descendants of these ancestors reloaded with them. One that is gone gets no more changes instead. */
     private static List<Evolution> withDescendants(
             List<Evolution> evolutions, List<TableName> ancestors, List<Table> present) {
         List<Table> tables = new ArrayList<>(present);
@@ -95,16 +93,11 @@ final class Evolver {
         ancestors.forEach(ancestor -> cascades.descendants(ancestor)
                 .forEach(descendant -> losses.putIfAbsent(descendant, INHERITED + ancestor)));
         return evolutions.stream()
-                .map(evolution ->
-                        inheriting(evolution, losses.get(evolution.table().name())))
+                .map(evolution -> Optional.ofNullable(
+                                losses.get(evolution.table().name()))
+                        .map(evolution::losing)
+                        .orElse(evolution))
                 .toList();
-    }
-
-    private static Evolution inheriting(Evolution evolution, @Nullable String loss) {
-        if (loss != null && evolution.departed()) {
-            throw ReplicationException.stop(Orphans.withoutLastCascades(evolution.former(), loss));
-        }
-        return loss == null ? evolution : evolution.losing(loss);
     }
 
     TableName lastNameOf(TableName table, BinlogPosition applied) {
