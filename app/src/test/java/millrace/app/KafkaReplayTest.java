@@ -89,8 +89,10 @@ class KafkaReplayTest extends FromTopics {
         file("", "tables:\n  log: [{as: copy}, " + FLOW + "]");
         once();
         assertThat(fails("refresh", "r.yaml", "log")).contains("count every change again");
+        assertThat(fails("refresh", "r.yaml", "--all", "--skip-changes")).contains("count every change again");
 
         file("", "tables:\n  log: [{as: copy}]");
+        once();
         must("refresh", "r.yaml", "log");
         file("", "name: own\nload: none\ntables:\n  log: " + FLOW);
         once();

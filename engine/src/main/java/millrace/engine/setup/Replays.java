@@ -1,5 +1,6 @@
 package millrace.engine.setup;
 
+import millrace.api.target.Counts;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -66,21 +67,24 @@ record Replays(Settings settings, Log log, Progress progress, Agenda agenda) {
     }
 
     private Optional<Problem> againstReplay(Table table, boolean loaded) {
-        if (phaseOf(table).filter(Phase.FOLLOWING::equals).isEmpty()) {
-            return Optional.empty();
-        }
-        if (table.kind() instanceof TableKind.Aggregate sums && !sums.base()) {
+        boolean follows = phaseOf(table).filter(Phase.FOLLOWING::equals).isPresent();
+        // To start over takes it out of that phase.
+        if (table.kind() instanceof TableKind.Aggregate sums && !sums.base() && (follows || hasCounted(table))) {
             return Optional.of(new Problem(
                     table.name(),
                     "another mapping has to be loaded from its topic, and this one would count every change again",
                     "move this mapping to a replication of its own, with `load: none`"));
         }
-        return loaded
+        return loaded || !follows
                 ? Optional.empty()
                 : Optional.of(new Problem(
                         table.origin().name(),
                         "one of its mappings has to be loaded, and a topic is replayed for all of them together",
                         Problem.RELOAD));
+    }
+
+    private boolean hasCounted(Table table) {
+        return progress.countsOf(table.name()).changes().total() > 0;
     }
 
     private Optional<Phase> phaseOf(Table table) {
