@@ -1,6 +1,5 @@
 package millrace.engine.setup;
 
-import millrace.api.target.Counts;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
