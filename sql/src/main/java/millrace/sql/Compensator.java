@@ -112,8 +112,15 @@ final class Compensator {
                 insertOrUpdate(batch.table(), asInserts(unmoved), changes -> {});
             }
             case DELETE -> count(write(batch).missing(), made);
-            case PURGE -> write(batch);
+            case PURGE -> {
+                List<RowChange> found = write(batch).found();
+                count(countsWhatItPurges(batch) ? found : List.of(), made);
+            }
         }
+    }
+
+    static boolean countsWhatItPurges(Batch batch) {
+        return batch.action() == Action.PURGE && batch.changes().get(0).operation() == Operation.INSERT;
     }
 
     private void insert(Batch batch, Map<Table, Tally> made) throws SQLException {

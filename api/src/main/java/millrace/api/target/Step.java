@@ -38,7 +38,10 @@ public sealed interface Step {
         /** Overwrites the row that has the before-image's key, key and all. */
         MOVE,
         DELETE,
-        /** Deletes a row whose absence is no compensation: it came and went within the unit, or a cascade took it. */
+        /**
+         * Deletes a row whose absence is no compensation: it came and went within the unit, or a cascade took it. If the change's
+         * operation is an insert, its presence is one.
+         */
         PURGE
     }
 }

@@ -76,7 +76,8 @@ final class KeyedRound implements Round {
             return false;
         }
         if (action == Action.DELETE) {
-            set(entry, change, fate == Fate.INSERT || fate == Fate.PURGE ? Fate.PURGE : Fate.DELETE);
+            boolean fleeting = fate == Fate.INSERT || fate == Fate.PURGE;
+            set(entry, fleeting ? purging(change) : change, fleeting ? Fate.PURGE : Fate.DELETE);
             return true;
         }
         Row older = earlier.after();
@@ -97,6 +98,13 @@ final class KeyedRound implements Round {
         Operation first = next == Fate.INSERT ? Operation.INSERT : earlier.operation();
         set(entry, new RowChange(rules.table, first, null, row, change.transaction(), change.isKnownWhole()), next);
         return true;
+    }
+
+    /** Where keys may repeat, the target's row may be another one, whose loss has to be counted as the insert's would have been. */
+    private RowChange purging(RowChange delete) {
+        return rules.keyMayRepeat
+                ? new RowChange(rules.table, Operation.INSERT, delete.before(), null, delete.transaction())
+                : delete;
     }
 
     /** If not, two rows share the key, and the target has to meet each change for that to be counted or to stop the run. */
