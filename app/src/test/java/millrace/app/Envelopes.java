@@ -47,6 +47,7 @@ final class Envelopes implements AutoCloseable {
         private List<String> fields;
         private int partition;
         private String header = "";
+        private String snapshot = "false";
 
         private Topic(String path, String connector, String source, boolean keyed, String... fields) {
             this.name = prefix + "." + path;
@@ -76,6 +77,15 @@ final class Envelopes implements AutoCloseable {
             return send("c", null, row);
         }
 
+        Topic snapshot(String... rows) {
+            for (int place = 0; place < rows.length; place++) {
+                snapshot = place == rows.length - 1 ? "last" : place == 0 ? "first_in_data_collection" : "true";
+                send("r", null, rows[place]);
+            }
+            snapshot = "false";
+            return this;
+        }
+
         Topic update(String row) {
             return send("u", null, row);
         }
@@ -102,7 +112,8 @@ final class Envelopes implements AutoCloseable {
                             + ".Source','field':'source'},"
                             + "{'type':'string','field':'op'}]},'payload':{'before':" + row(before, fields.size())
                             + ",'after':" + row(after, fields.size())
-                            + ",'source':{" + source.replace("#", String.valueOf(++logged)) + ",'ts_ms':1},'op':'"
+                            + ",'source':{" + source.replace("#", String.valueOf(++logged)) + ",'snapshot':'" + snapshot
+                            + "','ts_ms':1},'op':'"
                             + operation + "','ts_ns':" + ++clock + "}}");
         }
 

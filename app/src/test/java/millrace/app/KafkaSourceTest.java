@@ -67,6 +67,22 @@ class KafkaSourceTest extends FromTopics {
     }
 
     @Test
+    void aSecondSnapshotDoublesNoRowOfATableWithNoKey() {
+        Envelopes.Topic log = kafka.keyless("log", "n int32").snapshot("1", "2").insert("3");
+        orders.snapshot("1|'a'", "2|'b'").snapshot("1|'c'", "2|'b'");
+        once();
+        log.snapshot("1", "3", "4").insert("5");
+        assertThat(fails("run", "r.yaml", "--once")).contains("twice", "accept=" + log.name + ":0:3");
+
+        file("?accept=" + log.name + ":0:3", "");
+        once();
+        assertThat(target.sql("SELECT n FROM log ORDER BY n")).containsExactly("1", "3", "4", "5");
+        must("refresh", "r.yaml", "log");
+        assertThat(target.sql("SELECT n FROM log ORDER BY n")).containsExactly("1", "3", "4", "5");
+        assertThat(orders()).containsExactly("1|c", "2|b");
+    }
+
+    @Test
     void partitionsAreAppliedInTheOrderOfTheirRecords() {
         orders.create(2).in(1).insert("1|'gone'").in(0).truncate().in(1).insert("2|'a'");
         once();

@@ -114,6 +114,9 @@ final class Translation {
         } else if (envelope.kind() == Kind.TOMBSTONE) {
             bury(entry, envelope);
         } else if (partitions == 1 || !moment.isUndoneBy(truncated)) {
+            if (origin != null && origin.opensSnapshot() && table.key().isEmpty()) {
+                makeWayForSnapshot(entry, moment);
+            }
             change(entry, envelope, fittingFor(entry, envelope.layout()));
             latest = latest.isBefore(moment) ? moment : latest;
         }
@@ -150,6 +153,22 @@ final class Translation {
         events.accept(new Truncation(Truncation.Emptied.whole(List.of(table)), transaction));
         truncated = moment;
         latest = Moment.NEVER;
+    }
+
+    /** With no key, a snapshot's rows would come on top of those that earlier records brought. It may also be of only some rows. */
+    private void makeWayForSnapshot(Entry entry, Moment moment) {
+        if (!Moment.SOME_TIME.isBefore(latest) || !latest.isBefore(moment)) {
+            return;
+        }
+        if (!scope.names("accept", entry.spot())) {
+            throw new Unreadable(
+                    "it begins a snapshot of a table with no key, whose rows the copy would then have twice",
+                    "if that snapshot is of the whole table, add accept=" + entry.spot()
+                            + " to the source's address, which takes the record for a truncation too."
+                            + " Otherwise have the producer write the table anew into a new topic of that name, and "
+                            + Problem.RELOAD);
+        }
+        truncate(entry, moment);
     }
 
     private void bury(Entry entry, Envelope tombstone) {

@@ -39,6 +39,7 @@ public record Envelope(
      *
      * @param transaction 0 unless the source numbers them
      * @param logged its position in the source's log as one number, or 0
+     * @param opensSnapshot whether it is its table's first row in one of Debezium's snapshots. A table's only row may be marked as its last instead.
      */
-    public record Origin(TableName table, long transaction, long epochMicros, long logged) {}
+    public record Origin(TableName table, long transaction, long epochMicros, long logged, boolean opensSnapshot) {}
 }

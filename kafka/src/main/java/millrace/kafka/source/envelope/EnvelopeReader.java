@@ -192,11 +192,13 @@ public final class EnvelopeReader {
         long transaction = 0;
         long micros = 0;
         long logged = 0;
+        boolean opensSnapshot = false;
         while (Json.nextMember(json)) {
             switch (json.currentName()) {
                 case "db" -> database = json.getValueAsString("");
                 case "schema" -> schema = json.getValueAsString("");
                 case "table" -> name = json.getValueAsString("");
+                case "snapshot" -> opensSnapshot = json.getValueAsString("").startsWith("first");
                 case "txId" -> transaction = number(json);
                 // PostgreSQL's, Oracle's, and MySQL's within a numbered file. No other connector sends truncations.
                 case "lsn", "pos" -> logged += number(json);
@@ -215,7 +217,7 @@ public final class EnvelopeReader {
         if (!table.name().equals(name) || !table.schema().equals(within)) {
             table = new TableName(within, name);
         }
-        return new Origin(table, transaction, micros, Math.max(logged, 0));
+        return new Origin(table, transaction, micros, Math.max(logged, 0), opensSnapshot);
     }
 
     /** The number that a text ends in, or 0. */
