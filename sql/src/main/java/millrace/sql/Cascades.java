@@ -35,6 +35,7 @@ final class Cascades {
     private final Connection connection;
     private final Map<TableName, Copy> copies = new HashMap<>();
     private final CascadeGraph graph;
+    private final Map<TableName, Boolean> inCircle = new HashMap<>();
 
     /** A parent's referenced values, and what they became. Null for a parent that was deleted. */
     private record Move(
@@ -99,7 +100,8 @@ final class Cascades {
         // An update may leave its rows equal under a collation, and so cannot go a page at a time.
         int most = to == null ? PAGE_ROWS : 0;
         // Children go before their parents, unless that could come back to the same rows.
-        boolean childrenFirst = to == null && !graph.leads(reference.child(), reference.child());
+        boolean childrenFirst =
+                to == null && !inCircle.computeIfAbsent(reference.child(), table -> graph.leads(table, table));
         for (boolean more = true; more; ) {
             List<List<@Nullable Object>> rows = select(child, read, key, move.from(), most);
             more = most > 0 && rows.size() == most;

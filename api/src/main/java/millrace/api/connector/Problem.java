@@ -50,6 +50,14 @@ public record Problem(
                 "have the source log whole rows, then " + RELOAD);
     }
 
+    /** For a source whose load replays its log. */
+    public static Problem loadedInPart(TableName table) {
+        return new Problem(
+                table,
+                "one of its mappings has to be loaded, and a topic is replayed for all of them together",
+                RELOAD);
+    }
+
     /** Stops the run if there are any. */
     public static void stopAtAny(List<Problem> problems) {
         if (!problems.isEmpty()) {

@@ -76,10 +76,7 @@ record Replays(Settings settings, Log log, Progress progress, Agenda agenda) {
         }
         return loaded || !follows
                 ? Optional.empty()
-                : Optional.of(new Problem(
-                        table.origin().name(),
-                        "one of its mappings has to be loaded, and a topic is replayed for all of them together",
-                        Problem.RELOAD));
+                : Optional.of(Problem.loadedInPart(table.origin().name()));
     }
 
     private boolean hasCounted(Table table) {

@@ -112,10 +112,7 @@ record KafkaLog(Scope scope, Brokers brokers, Catalog catalog, Records.Opener op
             String topic = catalog.topicOf(table).name();
             Place since = requireNonNull(((Offsets) interest.since()).placeOr((Offsets) from, topic));
             if (since.replay() > 0 && since.replay() < catalog.replayOf(topic)) {
-                throw ReplicationException.stop(new Problem(
-                        table.name(),
-                        "one of its mappings has to be loaded, and a topic is replayed for all of them together",
-                        Problem.RELOAD));
+                throw ReplicationException.stop(Problem.loadedInPart(table.name()));
             }
             places.put(
                     table, ((Offsets) from).topics().getOrDefault(topic, since).orReplayOf(since));
