@@ -20,8 +20,11 @@ public final class GulpingSocket extends Socket {
     private static final int READ_BYTES = 64 << 10;
     private static final int GULP_BYTES = 4 << 20;
 
-    /** Twice the largest packet on loopback. With room for less than one, the sender stalls until a timer fires. */
-    private static final int SMALL_WINDOW_BYTES = 128 << 10;
+    /** Several of the largest packets on loopback. With room for only two, the server spends up to a tenth of its time waiting. */
+    private static final int SMALL_WINDOW_BYTES = 512 << 10;
+
+    /** A read of less has emptied the server's buffer. */
+    private static final int TRICKLE_BYTES = 8 << 10;
 
     /** What a nap should gather: well below the server's send buffer, so that the server never waits for us. */
     private static final int WANTED_BYTES = 3 << 19;
@@ -91,7 +94,7 @@ public final class GulpingSocket extends Socket {
         do {
             read = wire.read(buffer, limit, buffer.length - limit);
             limit += Math.max(read, 0);
-        } while (gulping && read >= SMALL_WINDOW_BYTES / 16 && limit < buffer.length && wire.available() > 0);
+        } while (gulping && read >= TRICKLE_BYTES && limit < buffer.length && wire.available() > 0);
         long now = System.nanoTime();
         periodNanos = Math.min(
                 LONGEST_PERIOD_NANOS,
