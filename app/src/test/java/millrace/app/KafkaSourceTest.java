@@ -70,11 +70,15 @@ class KafkaSourceTest extends FromTopics {
     void aSecondSnapshotDoublesNoRowOfATableWithNoKey() {
         Envelopes.Topic log = kafka.keyless("log", "n int32").snapshot("1", "2").insert("3");
         orders.snapshot("1|'a'", "2|'b'").snapshot("1|'c'", "2|'b'");
+        kafka.keyless("named", "n int32").snapshot("1", "2").snapshot("1", "2");
+        String tables = "tables: {orders: , log: , named: {key: [n]}}";
+        file("", tables);
         once();
+        assertThat(target.sql("SELECT n FROM named ORDER BY n")).containsExactly("1", "2");
         log.snapshot("1", "3", "4").insert("5");
         assertThat(fails("run", "r.yaml", "--once")).contains("twice", "accept=" + log.name + ":0:3");
 
-        file("?accept=" + log.name + ":0:3", "");
+        file("?accept=" + log.name + ":0:3", tables);
         once();
         assertThat(target.sql("SELECT n FROM log ORDER BY n")).containsExactly("1", "3", "4", "5");
         must("refresh", "r.yaml", "log");

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import millrace.api.connector.Problem;
 import millrace.api.connector.ReplicationException;
 import millrace.api.data.Bookmark;
@@ -117,7 +118,9 @@ record KafkaLog(Scope scope, Brokers brokers, Catalog catalog, Records.Opener op
             places.put(
                     table, ((Offsets) from).topics().getOrDefault(topic, since).orReplayOf(since));
         });
-        return new KafkaStream(catalog, brokers, scope, opener, (Offsets) from, places);
+        Predicate<Table> keyless = table -> table.key().isEmpty()
+                && requireNonNull(tables.get(table)).keys().isEmpty();
+        return new KafkaStream(catalog, brokers, scope, opener, (Offsets) from, places, keyless);
     }
 
     @Override

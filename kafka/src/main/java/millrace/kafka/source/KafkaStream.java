@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Queue;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import millrace.api.connector.ReplicationException;
 import millrace.api.data.Commit;
 import millrace.api.data.Event;
@@ -45,7 +46,8 @@ final class KafkaStream implements ChangeStream {
             Scope scope,
             Records.Opener opener,
             Offsets from,
-            Map<Table, Place> tables) {
+            Map<Table, Place> tables,
+            Predicate<Table> keyless) {
         this.catalog = catalog;
         this.brokers = brokers;
         this.reached = from;
@@ -59,7 +61,15 @@ final class KafkaStream implements ChangeStream {
                     scope.partitionsOf(topic), place, Shape.of(table).subject().connector(), records, brokers);
             topics.put(
                     topic.name(),
-                    new Translation(table, place, topic.ends().size(), scope, merge, catalog::expect, this::add));
+                    new Translation(
+                            table,
+                            keyless.test(table),
+                            place,
+                            topic.ends().size(),
+                            scope,
+                            merge,
+                            catalog::expect,
+                            this::add));
         });
     }
 

@@ -35,6 +35,10 @@ final class Translation {
 
     final Merge merge;
     private final Table table;
+
+    /** Whether neither the topic nor a copy has a key. */
+    private final boolean keyless;
+
     private final Shape shape;
     private final Place from;
     private final int partitions;
@@ -59,6 +63,7 @@ final class Translation {
     /** @param outgrown is told of the table's next shape, just before the stream fails for it */
     Translation(
             Table table,
+            boolean keyless,
             Place from,
             int partitions,
             Scope scope,
@@ -66,6 +71,7 @@ final class Translation {
             Consumer<Shape> outgrown,
             Consumer<Event> events) {
         this.table = table;
+        this.keyless = keyless;
         this.shape = Shape.of(table);
         this.from = from;
         this.partitions = partitions;
@@ -114,7 +120,7 @@ final class Translation {
         } else if (envelope.kind() == Kind.TOMBSTONE) {
             bury(entry, envelope);
         } else if (partitions == 1 || !moment.isUndoneBy(truncated)) {
-            if (origin != null && origin.opensSnapshot() && table.key().isEmpty()) {
+            if (origin != null && origin.opensSnapshot() && keyless) {
                 makeWayForSnapshot(entry, moment);
             }
             change(entry, envelope, fittingFor(entry, envelope.layout()));
@@ -150,6 +156,10 @@ final class Translation {
         if (partitions > 1 && moment.isBefore(latest) && !moment.repeats(truncated)) {
             throw new Unreadable("it truncates the table, and came after newer rows in another partition", START_ANEW);
         }
+        empty(moment);
+    }
+
+    private void empty(Moment moment) {
         events.accept(new Truncation(Truncation.Emptied.whole(List.of(table)), transaction));
         truncated = moment;
         latest = Moment.NEVER;
@@ -157,18 +167,23 @@ final class Translation {
 
     /** With no key, a snapshot's rows would come on top of those that earlier records brought. It may also be of only some rows. */
     private void makeWayForSnapshot(Entry entry, Moment moment) {
-        if (!Moment.SOME_TIME.isBefore(latest) || !latest.isBefore(moment)) {
+        // Another partition may have given later rows of this very snapshot.
+        if (!Moment.SOME_TIME.isBefore(latest) || (partitions > 1 && !latest.isBefore(moment))) {
             return;
+        }
+        String cause = "it begins a snapshot of a table with no key, whose rows the copy would then have twice";
+        if (partitions > 1 && scope.isShared()) {
+            throw new Unreadable(cause, "apply this topic with `millrace run`");
         }
         if (!scope.names("accept", entry.spot())) {
             throw new Unreadable(
-                    "it begins a snapshot of a table with no key, whose rows the copy would then have twice",
+                    cause,
                     "if that snapshot is of the whole table, add accept=" + entry.spot()
                             + " to the source's address, which takes the record for a truncation too."
-                            + " Otherwise have the producer write the table anew into a new topic of that name, and "
-                            + Problem.RELOAD);
+                            + " Otherwise give the table a `key`");
         }
-        truncate(entry, moment);
+        // A snapshot locks nobody out, so a change that comes after it may lie before it in the log.
+        empty(Moment.at(moment.nanos()));
     }
 
     private void bury(Entry entry, Envelope tombstone) {
