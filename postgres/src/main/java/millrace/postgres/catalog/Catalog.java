@@ -49,6 +49,7 @@ public final class Catalog {
             ORDER BY attrelid, attnum
             """;
 
+    /** With its filter as a condition, old statistics can have each index read the dependencies of all constraints. */
     private static final String UNIQUE_INDEXES = """
             SELECT indrelid, relname,
               ARRAY(SELECT attname::text FROM pg_attribute
@@ -56,8 +57,8 @@ public final class Catalog {
                 ORDER BY array_position(indkey::int2[], attnum)),
               indisprimary, indisreplident, indisunique AND indimmediate AND indexprs IS NULL AND indpred IS NULL,
               md5(regexp_replace(concat_ws(' ', indisunique, indimmediate, indexprs, indpred), ':location -?\\d+', '', 'g')),
-              indexrelid, (SELECT min(refobjid::int8) FROM pg_depend WHERE classid = 'pg_class'::regclass
-                AND objid = indexrelid AND refclassid = 'pg_constraint'::regclass)
+              indexrelid, (SELECT min(refobjid::int8) FILTER (WHERE refclassid = 'pg_constraint'::regclass)
+                FROM pg_depend WHERE classid = 'pg_class'::regclass AND objid = indexrelid)
             FROM pg_index JOIN pg_class c ON c.oid = indexrelid
             WHERE indrelid = ANY (?::int8[]::oid[]) AND (indisunique OR indisexclusion) AND indisvalid
             ORDER BY indisprimary DESC, indexrelid
