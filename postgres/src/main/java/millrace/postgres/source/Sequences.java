@@ -1,5 +1,6 @@
 package millrace.postgres.source;
 
+import millrace.postgres.catalog.ColumnSequences;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -9,16 +10,8 @@ import millrace.sql.Sql;
 
 /** Reads which numbers a table's sequences will give. */
 final class Sequences {
-    private static final String OF_COLUMNS = """
-            SELECT seqrelid::regclass::text, seqincrement, attname
-            FROM pg_attribute, pg_sequence
-            WHERE attrelid = ?::int8::oid AND has_sequence_privilege(seqrelid, 'SELECT') AND seqrelid IN (
-              SELECT objid FROM pg_depend
-              WHERE classid = 'pg_class'::regclass AND refobjid = attrelid AND refobjsubid = attnum AND deptype = 'i'
-              UNION ALL
-              SELECT refobjid FROM pg_attrdef d JOIN pg_depend ON classid = 'pg_attrdef'::regclass AND objid = d.oid
-              WHERE adrelid = attrelid AND adnum = attnum AND refclassid = 'pg_class'::regclass)
-            """;
+    private static final String OF_COLUMNS = "SELECT DISTINCT seqrelid::regclass::text, seqincrement, attname FROM " + ColumnSequences.JOINED
+            + " WHERE attrelid = ?::int8::oid AND has_sequence_privilege(seqrelid, 'SELECT')";
 
     private Sequences() {}
 

@@ -1,5 +1,6 @@
 package millrace.postgres.target;
 
+import millrace.postgres.catalog.ColumnSequences;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.sql.Connection;
@@ -18,20 +19,19 @@ import millrace.sql.match.Written;
 
 /** Sets the target's sequences. A name does not say whose one is, so only one that serves nothing but copies ever goes backwards. */
 record Sequences(Connection connection) {
-    private static final String OF_COLUMN = """
-            SELECT seqrelid::regclass::text FROM pg_attribute, pg_sequence
-            WHERE attrelid = ?::regclass AND attname = ? AND (
-              attidentity <> '' AND seqrelid = to_regclass(pg_get_serial_sequence(attrelid::regclass::text, attname))
-              OR seqrelid IN (SELECT refobjid FROM pg_attrdef d JOIN pg_depend ON classid = 'pg_attrdef'::regclass AND objid = d.oid
-                WHERE adrelid = attrelid AND adnum = attnum))
-            """;
+    private static final String OF_COLUMN = "SELECT seqrelid::regclass::text FROM " + ColumnSequences.JOINED
+            + " WHERE attrelid = ?::regclass AND attname = ?";
+
+    /** Its lookups are held to their indexes, as those of {@link ColumnSequences} are. */
     private static final String USERS = """
-            SELECT DISTINCT nspname, relname FROM (
-              SELECT refobjid FROM pg_depend WHERE classid = 'pg_class'::regclass AND objid = to_regclass(?)
-                AND refclassid = 'pg_class'::regclass AND deptype IN ('a', 'i')
-              UNION SELECT adrelid FROM pg_attrdef d JOIN pg_depend ON classid = 'pg_attrdef'::regclass AND objid = d.oid
-              WHERE refclassid = 'pg_class'::regclass AND refobjid = to_regclass(?)
-            ) users (id) JOIN pg_class c ON c.oid = coalesce(pg_partition_root(id)::oid, id) JOIN pg_namespace n ON n.oid = relnamespace
+            SELECT DISTINCT nspname, relname FROM unnest(
+              (SELECT array_agg(refobjid) FILTER (WHERE refclassid = 'pg_class'::regclass AND deptype IN ('a', 'i')) FROM pg_depend
+               WHERE classid = 'pg_class'::regclass AND objid = to_regclass(?))
+              || ARRAY(SELECT (SELECT adrelid FROM pg_attrdef WHERE oid = objid AND classid = 'pg_attrdef'::regclass) FROM pg_depend
+                       WHERE refclassid = 'pg_class'::regclass AND refobjid = to_regclass(?))
+            ) users (id),
+              LATERAL (SELECT relname, relnamespace FROM pg_class WHERE oid = coalesce(pg_partition_root(id)::oid, id) OFFSET 0) c
+              JOIN pg_namespace n ON n.oid = relnamespace
             """;
 
     /** Makes the one of its name like the source's. */
