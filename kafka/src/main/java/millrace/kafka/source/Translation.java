@@ -139,8 +139,12 @@ final class Translation {
         }
     }
 
+    private boolean seesOnlySomePartitions() {
+        return partitions > 1 && scope.isShared();
+    }
+
     private void truncate(Entry entry, Moment moment) {
-        if (partitions > 1 && scope.isShared()) {
+        if (seesOnlySomePartitions()) {
             if (scope.names("accept", entry.spot())) {
                 return;
             }
@@ -172,7 +176,7 @@ final class Translation {
             return;
         }
         String cause = "it begins a snapshot of a table with no key, whose rows the copy would then have twice";
-        if (partitions > 1 && scope.isShared()) {
+        if (seesOnlySomePartitions()) {
             throw new Unreadable(cause, "apply this topic with `millrace run`");
         }
         if (!scope.names("accept", entry.spot())) {
@@ -207,7 +211,7 @@ final class Translation {
         }
         if (envelope.kind() == Kind.DELETE) {
             RowChange delete = new RowChange(table, Operation.DELETE, old, null, transaction);
-            if (entry.rekeyed() && (partitions == 1 || !scope.isShared())) {
+            if (entry.rekeyed() && !seesOnlySomePartitions()) {
                 beforeMove = place();
                 moving = delete;
             } else {

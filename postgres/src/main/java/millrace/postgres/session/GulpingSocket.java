@@ -20,7 +20,10 @@ public final class GulpingSocket extends Socket {
     private static final int READ_BYTES = 64 << 10;
     private static final int GULP_BYTES = 4 << 20;
 
-    /** Several of the largest packets on loopback. With room for only two, the server spends up to a tenth of its time waiting. */
+    /**
+     * Several of the largest packets on loopback. Below one packet the server stalls, and with room for only two it spends up to a tenth of
+     * its time waiting.
+     */
     private static final int SMALL_WINDOW_BYTES = 512 << 10;
 
     /** A read of less has emptied the server's buffer. */
