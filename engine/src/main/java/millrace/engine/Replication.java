@@ -98,7 +98,7 @@ public final class Replication {
 
     /** A request that cannot be carried out would stop the running process, and every later one. */
     private void refuseIfItWouldStop(Source source, Target target, Requests requests) {
-        Progress progress = Verifier.requireRun(target);
+        Progress progress = Verifier.requireTables(target);
         List<Problem> problems =
                 progress.running() ? List.of() : source.log(progress.id()).check(progress.bookmark());
         problems = problems.isEmpty()

@@ -35,8 +35,7 @@ final class RefreshScope {
 
     /** Fails if there is nothing to refresh. */
     static Progress progressOf(Source source, Target target) {
-        Progress stored = target.progress();
-        Progress progress = stored == null || stored.tables().isEmpty() ? Verifier.requireRun(target) : stored;
+        Progress progress = Verifier.requireTables(target);
         Checkup.confirmDistinct(source, target);
         return progress;
     }

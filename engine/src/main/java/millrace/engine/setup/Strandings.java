@@ -61,8 +61,17 @@ public final class Strandings {
         });
     }
 
-    /** Adds more, for a source that knows its columns only by their names once its log is given up. */
+    /** Adds more, for a source that knows its tables and columns only by their names once its log is given up. */
     public static void findWithoutLog(Agenda agenda) {
+        for (TableName table : agenda.dropped().keySet()) {
+            agenda.stranded()
+                    .putIfAbsent(
+                            table,
+                            stop(
+                                    table,
+                                    "the source no longer has it, and without the source's log it is not known whether it was renamed",
+                                    "if it was, give it its former name at the source" + FIRST));
+        }
         agenda.revisions().stream()
                 .map(Revision::evolution)
                 .filter(Strandings::movesColumns)

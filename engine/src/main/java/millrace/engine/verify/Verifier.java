@@ -47,6 +47,12 @@ public final class Verifier {
         return new Verifier(settings, reporter).run(endpoints, wanted);
     }
 
+    /** As {@link #requireRun}, but also for one that has given up its log and has yet to open it anew. */
+    public static Progress requireTables(Target target) {
+        Progress progress = target.progress();
+        return progress == null || progress.tables().isEmpty() ? requireRun(target) : progress;
+    }
+
     /** The stored state of a replication that has been set up. */
     public static Progress requireRun(Target target) {
         Progress progress = target.progress();
