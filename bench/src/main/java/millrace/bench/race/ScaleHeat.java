@@ -45,6 +45,7 @@ record ScaleHeat(Millrace millrace, Servers servers, Endpoints endpoints, double
                 new Step("verify", nothing, List.of("verify"), Check.NONE),
                 new Step("a new column in each table", migrate, RUN, equal),
                 new Step("refresh", nothing, List.of("refresh", "--all"), equal),
+                new Step("cutover", nothing, List.of("cutover"), equal),
                 new Step("drop", nothing, List.of("drop"), Check.NONE))) {
             step.before().run();
             String row = dimension.title(scale) + ", " + engine.title() + ": " + step.name();

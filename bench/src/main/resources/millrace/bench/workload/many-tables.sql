@@ -12,7 +12,7 @@ END $$;
 CREATE PROCEDURE fill() LANGUAGE plpgsql AS $$
 BEGIN
     CALL in_each_table('
-        CREATE TABLE t# (id int PRIMARY KEY, hits int, title text, amount numeric(10, 2), seen_at timestamptz);
+        CREATE TABLE t# (id serial PRIMARY KEY, hits int, title text, amount numeric(10, 2), seen_at timestamptz);
         INSERT INTO t# SELECT n, 0, noise(32), pick(100000) / 100.0, moment(n) FROM generate_series(1, 10) n');
 END $$;
 

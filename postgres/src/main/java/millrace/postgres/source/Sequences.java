@@ -1,17 +1,17 @@
 package millrace.postgres.source;
 
-import millrace.postgres.catalog.ColumnSequences;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import millrace.api.data.Table;
 import millrace.api.sync.Numbering;
+import millrace.postgres.catalog.ColumnSequences;
 import millrace.sql.Sql;
 
 /** Reads which numbers a table's sequences will give. */
 final class Sequences {
-    private static final String OF_COLUMNS = "SELECT DISTINCT seqrelid::regclass::text, seqincrement, attname FROM " + ColumnSequences.JOINED
-            + " WHERE attrelid = ?::int8::oid AND has_sequence_privilege(seqrelid, 'SELECT')";
+    private static final String OF_COLUMNS = "SELECT DISTINCT seqrelid::regclass::text, seqincrement, attname FROM "
+            + ColumnSequences.JOINED + " WHERE attrelid = ?::int8::oid AND has_sequence_privilege(seqrelid, 'SELECT')";
 
     private Sequences() {}
 

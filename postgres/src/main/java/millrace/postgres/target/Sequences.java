@@ -1,6 +1,5 @@
 package millrace.postgres.target;
 
-import millrace.postgres.catalog.ColumnSequences;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.sql.Connection;
@@ -10,6 +9,7 @@ import java.util.Set;
 import java.util.UUID;
 import millrace.api.data.TableName;
 import millrace.api.source.Remainder;
+import millrace.postgres.catalog.ColumnSequences;
 import millrace.postgres.define.Remainders;
 import millrace.postgres.session.Quote;
 import millrace.sql.Sql;
