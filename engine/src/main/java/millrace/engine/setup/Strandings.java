@@ -61,17 +61,26 @@ public final class Strandings {
         });
     }
 
-    /** Adds more, for a source that knows its tables and columns only by their names once its log is given up. */
+    /** Adds those that are gone while they wait for the reload which follows a given-up log, for a source that knows tables only by name. */
+    public static void findVanished(Agenda agenda, Map<TableName, TableProgress> stored) {
+        stored.forEach((table, state) -> {
+            if (state.phase() == Phase.RELOADING
+                    && state.since() == null
+                    && (agenda.dropped().containsKey(table)
+                            || agenda.forgotten().contains(table))) {
+                agenda.stranded()
+                        .putIfAbsent(
+                                table,
+                                stop(
+                                        table,
+                                        "the source no longer has it, and without the source's log it is not known whether it was renamed",
+                                        "if it was, give it its former name at the source and in the file" + FIRST));
+            }
+        });
+    }
+
+    /** Adds more, for a source that knows its columns only by their names once its log is given up. */
     public static void findWithoutLog(Agenda agenda) {
-        for (TableName table : agenda.dropped().keySet()) {
-            agenda.stranded()
-                    .putIfAbsent(
-                            table,
-                            stop(
-                                    table,
-                                    "the source no longer has it, and without the source's log it is not known whether it was renamed",
-                                    "if it was, give it its former name at the source" + FIRST));
-        }
         agenda.revisions().stream()
                 .map(Revision::evolution)
                 .filter(Strandings::movesColumns)

@@ -151,6 +151,9 @@ public final class Sync implements AutoCloseable {
         if (progress.bookmark() == null && !progress.tables().isEmpty()) {
             startOver(agenda);
         }
+        if (!source.peer().numbersColumns()) {
+            Strandings.findVanished(agenda, progress.tables());
+        }
         if (Clearance.isNeeded(agenda, progress)) {
             new Clearance(uplink(), id, agenda, progress).give();
         }
