@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param file null while a replica's log is being searched by GTID
  * @param gtids null if the server has none that can be used
- * @param restart where the oldest XA transaction begins that is prepared and not ended here. Its rows have to be read again.
+ * @param restart where reading has to begin: before an XA transaction that is prepared and not ended here, or a change to the foreign keys of a table that is {@link Departing}
  */
 public record BinlogPosition(
         @Nullable LogFile file,

@@ -73,7 +73,7 @@ public final class DdlHistory {
     private static void collect(Groups.Group group, BinlogStream.Context context, List<Entry> found) {
         try (Gathered events = requireNonNullElse(group.events(), new Gathered())) {
             for (byte[] event = events.next(); event != null; event = events.next()) {
-                if (Events.type(event) == Events.QUERY || Events.type(event) == Events.COMPRESSED_QUERY) {
+                if (Events.isQuery(event)) {
                     Query query = Query.of(event);
                     Effect effect = query.effect(context.collations());
                     if (effect.alters() || !effect.indexing().equals(Indexing.NONE)) {

@@ -36,11 +36,19 @@ final class Decoder implements AutoCloseable {
         if (group == null) {
             return;
         }
-        // Reading may have begun earlier, for an XA transaction's rows.
         if (from.covers(group.end())) {
-            Optional.ofNullable(group.events()).ifPresent(Gathered::close);
+            Optional.ofNullable(group.events()).ifPresent(events -> recall(events, group));
         } else {
             replaying = group;
+        }
+    }
+
+    /** Reading began earlier than {@code from}, as that position asked. */
+    private void recall(Gathered events, Groups.Group group) {
+        try (events) {
+            for (byte[] event = events.next(); event != null; event = events.next()) {
+                replay.recall(event, group);
+            }
         }
     }
 
@@ -65,8 +73,12 @@ final class Decoder implements AutoCloseable {
         if (position == null || !position.covers(delivered) || (delivered.covers(position) && !placed)) {
             return null;
         }
-        delivered = position;
-        return new Commit(position, epochMicros);
+        return commit(position, epochMicros);
+    }
+
+    private Commit commit(BinlogPosition end, long epochMicros) {
+        delivered = replay.needsRecalling() ? end.rereading(delivered.firstNeeded()) : end;
+        return new Commit(delivered, epochMicros);
     }
 
     void skipUntilCommit(Table kept) {
@@ -91,8 +103,7 @@ final class Decoder implements AutoCloseable {
         }
         replaying = null;
         replay.keepOnly(null);
-        delivered = group.end();
-        ready.add(new Commit(delivered, group.transaction().commitEpochMicros()));
+        ready.add(commit(group.end(), group.transaction().commitEpochMicros()));
     }
 
     @Override

@@ -28,7 +28,6 @@ final class Departing {
 
     void pass(Followed table, Effect effect, BinlogPosition end) {
         TableName name = table.table.name();
-        boolean isChild = !table.table.references().isEmpty();
         if (effect.alters() && !table.lineage.accountsFor(end)) {
             throw ReplicationException.stale(
                     name, "it was altered first, and any later rows are in columns that are not known");
@@ -37,18 +36,27 @@ final class Departing {
             throw ReplicationException.stale(
                     name, "its key was made unique again, and rows may have shared one before");
         }
-        if (isChild && effect.alters()) {
-            unlinked.remove(name);
+        noteLinks(table, effect);
+        if (effect.alters() && !table.table.references().isEmpty()) {
             droppedChild = name;
-        } else if (isChild && effect.indexing().foreign()) {
-            unlinked.add(name);
         }
+    }
+
+    void noteLinks(Followed table, Effect effect) {
+        if (effect.alters()) {
+            unlinked.remove(table.table.name());
+        } else if (table.mayBeUnlinkedBy(effect)) {
+            unlinked.add(table.table.name());
+        }
+    }
+
+    boolean hasUnlinked() {
+        return !unlinked.isEmpty();
     }
 
     void beforeRows() {
         if (droppedChild != null) {
-            // The next stream would not know of a change to foreign keys that lies behind it.
-            throw unlinked.stream().findFirst().map(Departing::lost).orElse(ReplicationException.changed(droppedChild));
+            throw ReplicationException.changed(droppedChild);
         }
     }
 
@@ -67,12 +75,8 @@ final class Departing {
 
     private void confirmLinked(TableName child) {
         if (unlinked.contains(child)) {
-            throw lost(child);
+            throw ReplicationException.stale(
+                    child, "it was altered first, and its foreign keys from then on are not known");
         }
-    }
-
-    private static ReplicationException lost(TableName child) {
-        return ReplicationException.stale(
-                child, "it was altered first, and its foreign keys from then on are not known");
     }
 }

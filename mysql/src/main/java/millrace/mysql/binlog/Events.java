@@ -50,6 +50,10 @@ final class Events {
 
     private Events() {}
 
+    static boolean isQuery(byte[] event) {
+        return type(event) == QUERY || type(event) == COMPRESSED_QUERY;
+    }
+
     static int type(byte[] event) {
         return event[4] & 0xFF;
     }

@@ -84,6 +84,15 @@ final class Followed {
         return oldestDescendant == null || oldestDescendant.holds(end) ? null : oldestDescendant;
     }
 
+    boolean mayBeChangedBy(Effect effect) {
+        return effect.alters() || hasKeyRestoredBy(effect) || mayBeUnlinkedBy(effect);
+    }
+
+    /** Whether cascades may no longer reach it. */
+    boolean mayBeUnlinkedBy(Effect effect) {
+        return effect.indexing().foreign() && !table.references().isEmpty();
+    }
+
     /** The catalog does not show that a key was gone for a while. */
     boolean hasKeyRestoredBy(Effect effect) {
         return effect.indexing().makesUnique(table.namesOf(table.key()));

@@ -75,6 +75,11 @@ public record Lineage(
                         .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)));
     }
 
+    /** Past a statement that changes nothing for it. */
+    public Lineage accounting(BinlogPosition end) {
+        return new Lineage(end, steps, departed, lossy, formerTables);
+    }
+
     boolean losesValuesAt(BinlogPosition end) {
         return lossy != null && lossy.covers(end);
     }

@@ -54,7 +54,7 @@ final class Replay {
             }
         } else if (Events.operation(type) != null || type == Events.PARTIAL_UPDATE) {
             rows(event, requireNonNull(tables.find(Events.tableId(event))), group, events);
-        } else if (type == Events.QUERY || type == Events.COMPRESSED_QUERY) {
+        } else if (Events.isQuery(event)) {
             statement(Query.of(event), group, events);
         } else if (isNeeded(group)) {
             throw switch (type) {
@@ -64,6 +64,21 @@ final class Replay {
                 default -> Events.unreadable("an event of the type " + type);
             };
         }
+    }
+
+    /** For an event of a transaction that is applied already. */
+    void recall(byte[] event, Groups.Group group) {
+        if (Events.isQuery(event)) {
+            Effect effect = Query.of(event).effect(collations);
+            followedIn(effect).stream()
+                    .filter(table -> table.lineage.departed() && !table.holds(group.end()))
+                    .forEach(table -> departing.noteLinks(table, effect));
+        }
+    }
+
+    /** Whether a later stream would have to {@link #recall} a statement that has been taken. */
+    boolean needsRecalling() {
+        return departing.hasUnlinked();
     }
 
     /** Stops unless every table's snapshot holds this XA transaction, whose rows were not read. */
@@ -119,9 +134,7 @@ final class Replay {
         if (effect.kind() == Effect.Kind.UNKNOWN && isNeeded(group)) {
             throw loggedAsStatement(query.text(collations).strip().split("\\W", 2)[0], group);
         }
-        for (Followed table : effect.tables().stream()
-                .flatMap(name -> tables.named(name).stream())
-                .toList()) {
+        for (Followed table : followedIn(effect)) {
             checkKeys(table, effect, group.end());
             if (table.holds(group.end())) {
                 checkDescendants(table, effect, group.end());
@@ -130,10 +143,16 @@ final class Replay {
                         new Truncation(List.of(new Truncation.Emptied(table.table, List.of())), group.transaction()));
             } else if (table.lineage.departed()) {
                 departing.pass(table, effect, group.end());
-            } else if ((effect.alters() || table.hasKeyRestoredBy(effect)) && !table.lineage.accountsFor(group.end())) {
+            } else if (table.mayBeChangedBy(effect) && !table.lineage.accountsFor(group.end())) {
                 throw ReplicationException.changed(table.table.name());
             }
         }
+    }
+
+    private List<Followed> followedIn(Effect effect) {
+        return effect.tables().stream()
+                .flatMap(name -> tables.named(name).stream())
+                .toList();
     }
 
     /** No shape tells whether such an index is new or is back, since a copy goes on while it is gone. */

@@ -121,11 +121,18 @@ final class Evolver {
         }
         Lineage pending = Lineage.parse(past.lineage()).after(applied);
         if (!outgrown) {
-            return recall(whole, then)
-                    .map(table -> new Evolution(name, table, List.of(), null, pending.toString(), false));
+            return unchanged(whole, then, pending);
         }
         BinlogStream.Context now = context.get();
-        List<DdlHistory.Entry> statements = new Ahead(history.after(applied, now), now).on(name, pending, past.since());
+        Ahead ahead = new Ahead(history.after(applied, now), now);
+        // A shape is recalled only with all its cascades, so such a statement concerns some other constraint.
+        Optional<DdlHistory.Entry> harmless = ahead.withIndexing(name, pending, past.since()).stream()
+                .findFirst()
+                .filter(statement -> statement.effect().onlyConcernsConstraints());
+        if (harmless.isPresent()) {
+            return unchanged(whole, then, pending.accounting(harmless.get().end()));
+        }
+        List<DdlHistory.Entry> statements = ahead.on(name, pending, past.since());
         if (statements.size() < 2) {
             return Optional.empty();
         }
@@ -147,6 +154,11 @@ final class Evolver {
                                                     .get(0)));
                 })
                 .filter(step -> step.loss() == null && !step.edits().isEmpty());
+    }
+
+    private Optional<Evolution> unchanged(Evolution whole, Shape then, Lineage lineage) {
+        return recall(whole, then)
+                .map(table -> new Evolution(whole.former(), table, List.of(), null, lineage.toString(), false));
     }
 
     /** With the present table's cascades, as far as their columns were in the same places. */
