@@ -54,6 +54,14 @@ final class Compensator {
     /** Adds the compensations that it makes to {@code made}. */
     void apply(Step step, Map<Table, Tally> made) {
         try {
+            carryOut(step, made);
+        } catch (ReplicationException e) {
+            throw step instanceof Batch batch ? e.whileWriting(batch.table().name()) : e;
+        }
+    }
+
+    private void carryOut(Step step, Map<Table, Tally> made) {
+        try {
             if (step instanceof Batch batch) {
                 for (Batch piece : Pieces.of(batch)) {
                     apply(piece, made);
@@ -112,15 +120,9 @@ final class Compensator {
                 insertOrUpdate(batch.table(), asInserts(unmoved), changes -> {});
             }
             case DELETE -> count(write(batch).missing(), made);
-            case PURGE -> {
-                List<RowChange> found = write(batch).found();
-                count(countsWhatItPurges(batch) ? found : List.of(), made);
-            }
+            case PURGE -> write(batch);
+            case DISPLACE -> count(write(batch).found(), made);
         }
-    }
-
-    static boolean countsWhatItPurges(Batch batch) {
-        return batch.action() == Action.PURGE && batch.changes().get(0).operation() == Operation.INSERT;
     }
 
     private void insert(Batch batch, Map<Table, Tally> made) throws SQLException {

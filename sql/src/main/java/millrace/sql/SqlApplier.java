@@ -234,7 +234,7 @@ final class SqlApplier implements Applier {
 
     private boolean needsCare(Batch batch) {
         return (!Pieces.isTiny(batch) && siblings.suspects.contains(batch.table()))
-                || Compensator.countsWhatItPurges(batch)
+                || batch.action() == Step.Action.DISPLACE
                 || (batch.action() == Step.Action.MOVE && siblings.source.isAheadOfLog(batch.table()));
     }
 

@@ -39,7 +39,7 @@ final class UnfitNulls {
         if (!copy.destination().mapping().nullsUnfit()) {
             return batch;
         }
-        boolean stores = batch.action() != Step.Action.DELETE && batch.action() != Step.Action.PURGE;
+        boolean stores = !batch.action().deletes();
         List<RowChange> changes = new ArrayList<>(batch.changes().size());
         for (RowChange change : batch.changes()) {
             Row before = change.before();

@@ -26,6 +26,7 @@ public final class ReplicationException extends RuntimeException {
     private final Kind kind;
 
     private final transient @Nullable TableName table;
+    private transient @Nullable TableName written;
     private boolean crowded;
     private boolean ofMapping;
 
@@ -69,6 +70,16 @@ public final class ReplicationException extends RuntimeException {
 
     public static ReplicationException retry(String message) {
         return new ReplicationException(Kind.TRANSIENT, message, null);
+    }
+
+    /** Says whose changes were being applied. */
+    public ReplicationException whileWriting(TableName changed) {
+        written = changed;
+        return this;
+    }
+
+    public boolean cameWhileWriting(TableName changed) {
+        return changed.equals(written);
     }
 
     /** Says that the target has no room, in locks or in memory, for all the tables of one transaction. */

@@ -38,10 +38,18 @@ public sealed interface Step {
         /** Overwrites the row that has the before-image's key, key and all. */
         MOVE,
         DELETE,
-        /**
-         * Deletes a row whose absence is no compensation: it came and went within the unit, or a cascade took it. If the change's
-         * operation is an insert, its presence is one.
-         */
-        PURGE
+        /** Deletes a row whose absence is no compensation: it came and went within the unit, or a cascade took it. */
+        PURGE,
+        /** Deletes a row that came and went under a key that may repeat. One that is there is another, and its loss a compensation. */
+        DISPLACE;
+
+        public boolean deletes() {
+            return this == DELETE || mayFindNothing();
+        }
+
+        /** Whether it is no disagreement that a change finds no row. */
+        public boolean mayFindNothing() {
+            return this == PURGE || this == DISPLACE;
+        }
     }
 }

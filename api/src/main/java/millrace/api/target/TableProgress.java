@@ -67,6 +67,11 @@ public record TableProgress(
         return !copy.isEmpty();
     }
 
+    /** Whether it waits for a reload, and the log no longer leads on from its rows. */
+    public boolean isCutOffFromLog() {
+        return phase == Phase.RELOADING && since == null;
+    }
+
     public TableProgress withShape(String newShape, String newLineage) {
         return new TableProgress(phase, created, newShape, newLineage, copy, incarnation, since, renames);
     }

@@ -100,7 +100,7 @@ final class KeyedRound implements Round {
         return true;
     }
 
-    /** Where keys may repeat, the target's row may be another one, whose loss has to be counted as the insert's would have been. */
+    /** Where keys may repeat, a row that it displaces is counted as the insert's would have been. */
     private RowChange purging(RowChange delete) {
         return rules.keyMayRepeat
                 ? new RowChange(rules.table, Operation.INSERT, delete.before(), null, delete.transaction())
@@ -220,7 +220,7 @@ final class KeyedRound implements Round {
             }
         }
         emit(steps, Action.DELETE, KeyOrder.sorted(deletes, rules.identity[0]), false);
-        emit(steps, Action.PURGE, purges, false);
+        emit(steps, rules.keyMayRepeat ? Action.DISPLACE : Action.PURGE, purges, false);
         emit(steps, Action.MOVE, moves, true);
         emit(steps, Action.UPDATE, ordered ? updates : KeyOrder.sorted(updates, rules.identity[0]), ordered);
         emit(steps, Action.INSERT, inserts, false);

@@ -12,6 +12,7 @@ import millrace.api.data.Edit;
 import millrace.api.data.TableName;
 import millrace.api.source.Evolution;
 import millrace.api.source.Log;
+import millrace.api.target.Progress;
 import millrace.api.target.TableProgress;
 import millrace.api.target.TableProgress.Phase;
 
@@ -61,11 +62,17 @@ public final class Strandings {
         });
     }
 
-    /** Adds those that are gone while they wait for the reload which follows a given-up log, for a source that knows tables only by name. */
-    public static void findVanished(Agenda agenda, Map<TableName, TableProgress> stored) {
+    /** Adds more, for a source that knows tables and columns only by their names once its log is given up. */
+    public static void findWithoutLog(Agenda agenda, Progress progress) {
+        if (progress.bookmark() == null) {
+            findRearranged(agenda);
+        }
+        findVanished(agenda, progress.tables());
+    }
+
+    private static void findVanished(Agenda agenda, Map<TableName, TableProgress> stored) {
         stored.forEach((table, state) -> {
-            if (state.phase() == Phase.RELOADING
-                    && state.since() == null
+            if (state.isCutOffFromLog()
                     && (agenda.dropped().containsKey(table)
                             || agenda.forgotten().contains(table))) {
                 agenda.stranded()
@@ -79,8 +86,7 @@ public final class Strandings {
         });
     }
 
-    /** Adds more, for a source that knows its columns only by their names once its log is given up. */
-    public static void findWithoutLog(Agenda agenda) {
+    private static void findRearranged(Agenda agenda) {
         agenda.revisions().stream()
                 .map(Revision::evolution)
                 .filter(Strandings::movesColumns)

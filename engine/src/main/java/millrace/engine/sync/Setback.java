@@ -1,7 +1,6 @@
 package millrace.engine.sync;
 
 import java.util.Collection;
-import java.util.Comparator;
 import millrace.api.connector.Problem;
 import millrace.api.connector.ReplicationException;
 import millrace.api.data.Position;
@@ -18,13 +17,11 @@ record Setback(ReplicationException failure, Collection<Pair> pairs) {
         return shapes.tryNext(failure, settled) ? ReplicationException.changed(failure.table()) : ofReading();
     }
 
-    /** A stream in a former shape ends before any later change to its table. A refusal names its table only in words. */
+    /** A stream in a former shape ends before any later change to its table. */
     private ReplicationException ofWriting() {
         return pairs.stream()
-                .filter(pair -> String.valueOf(failure.getMessage())
-                        .contains(pair.hub.name().toString()))
-                .max(Comparator.comparingInt(pair -> pair.hub.name().toString().length()))
-                .filter(Pair::isFormer)
+                .filter(pair -> failure.cameWhileWriting(pair.rising.name()) && pair.isFormer())
+                .findAny()
                 .map(pair -> Uplink.reversed(
                         failure,
                         "The change is from before the table was altered, so no later one mends it. You can also "

@@ -149,10 +149,10 @@ public final class Sync implements AutoCloseable {
     /** Comes before anything on an agenda is done. */
     public void clear(Agenda agenda, Progress progress) {
         if (progress.bookmark() == null && !progress.tables().isEmpty()) {
-            startOver(agenda);
+            startOver();
         }
         if (!source.peer().numbersColumns()) {
-            Strandings.findVanished(agenda, progress.tables());
+            Strandings.findWithoutLog(agenda, progress);
         }
         if (Clearance.isNeeded(agenda, progress)) {
             new Clearance(uplink(), id, agenda, progress).give();
@@ -160,12 +160,9 @@ public final class Sync implements AutoCloseable {
     }
 
     /** A gap in the branch's log ends here, and not only at the load, which an error may put off. */
-    private void startOver(Agenda agenda) {
+    private void startOver() {
         if (reversing(() -> uplink().progress(true)).bookmark() == null) {
             capture();
-        }
-        if (!source.peer().numbersColumns()) {
-            Strandings.findWithoutLog(agenda);
         }
     }
 

@@ -137,11 +137,11 @@ final class RandomTable {
                         .orElse(null);
                 assertThat(old == null)
                         .as("%s: a missing row in %s", seed, batch.action())
-                        .isEqualTo(batch.action() == Step.Action.PURGE);
+                        .isEqualTo(batch.action().mayFindNothing());
                 findable.remove(old);
                 target.remove(old);
             }
-            if (batch.action() != Step.Action.DELETE && batch.action() != Step.Action.PURGE) {
+            if (!batch.action().deletes()) {
                 List<Integer> row = cells(change.newRow());
                 row = row.get(2) == ABSENT ? List.of(row.get(0), row.get(1), old.get(2)) : row;
                 assertThat(admits(target, row))

@@ -63,7 +63,7 @@ final class BatchSql {
         if (action != Action.INSERT || shape.looksForKeys()) {
             table.identity().forEach(column -> finding.add(new Input(Part.OLD, column)));
         }
-        if (action != Action.DELETE && action != Action.PURGE) {
+        if (!action.deletes()) {
             table.columns().stream()
                     .filter(column -> !shape.absentInAll().get(column.index()))
                     .filter(column -> action != Action.UPDATE || !table.isKey(column))
@@ -88,9 +88,8 @@ final class BatchSql {
         return table;
     }
 
-    /** Whether it is no disagreement that a change finds no row. */
     boolean mayFindNothing() {
-        return shape.action() == Action.PURGE;
+        return shape.action().mayFindNothing();
     }
 
     /** A query for the rows that the arrays hold. */
@@ -332,6 +331,6 @@ final class BatchSql {
     }
 
     private boolean isDelete() {
-        return shape.action() == Action.DELETE || shape.action() == Action.PURGE;
+        return shape.action().deletes();
     }
 }

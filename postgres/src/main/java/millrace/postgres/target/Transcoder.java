@@ -32,7 +32,7 @@ final class Transcoder {
 
     /** Any thread may call this. The columns that the batch has no use for become absent. */
     Step.Batch of(Step.Batch batch) throws SQLException {
-        boolean deletes = batch.action() == Step.Action.DELETE || batch.action() == Step.Action.PURGE;
+        boolean deletes = batch.action().deletes();
         Pass old = new Pass(identity);
         Pass fresh = deletes ? old : new Pass(copy.columns());
         List<RowChange> changes = new ArrayList<>(batch.changes().size());

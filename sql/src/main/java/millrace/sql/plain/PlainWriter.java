@@ -76,7 +76,7 @@ final class PlainWriter implements BatchWriter {
 
     private Image changing(Batch batch) throws SQLException {
         Copy copy = copies.apply(batch.table());
-        int least = batch.action() == Step.Action.PURGE ? 0 : 1;
+        int least = batch.action().mayFindNothing() ? 0 : 1;
         Joined joined = joined(copy, batch);
         if (joined != null && copy.keyIsUnique()) {
             return () ->

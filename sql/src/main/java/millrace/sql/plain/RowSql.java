@@ -62,7 +62,7 @@ record RowSql(
                 + (copy.isMultiset()
                         ? requireNonNullElse(flavor.oneRow(copy.name(), condition), condition)
                         : condition);
-        if (action == Step.Action.DELETE || action == Step.Action.PURGE) {
+        if (action.deletes()) {
             return new RowSql("DELETE FROM " + copy.name() + where, copy, List.of(), finding, nulls, null);
         }
         BitSet absent = change.newRow().marked(Row.ABSENT);
