@@ -1,5 +1,6 @@
 package millrace.engine.setup;
 
+import millrace.api.sync.Peer;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -62,8 +63,11 @@ public final class Strandings {
         });
     }
 
-    /** Adds more, for a source that knows tables and columns only by their names once its log is given up. */
-    public static void findWithoutLog(Agenda agenda, Progress progress) {
+    /** Adds more, if the hub knows tables and columns only by their names once its log is given up. */
+    public static void findWithoutLog(Peer hub, Agenda agenda, Progress progress) {
+        if (hub.numbersColumns()) {
+            return;
+        }
         if (progress.bookmark() == null) {
             findRearranged(agenda);
         }

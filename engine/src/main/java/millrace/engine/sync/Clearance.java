@@ -26,7 +26,7 @@ import millrace.engine.setup.Revision;
  * @param id that of the replication from the hub to the branch
  * @param progress likewise
  */
-record Clearance(Uplink uplink, String id, Agenda agenda, Progress progress) {
+record Clearance(MarkedSource branch, String id, Agenda agenda, Progress progress) {
     static boolean isNeeded(Agenda agenda, Progress progress) {
         return progress.bookmark() == null
                 || !progress.requests().isEmpty()
@@ -35,28 +35,49 @@ record Clearance(Uplink uplink, String id, Agenda agenda, Progress progress) {
                 || !agenda.stranded().isEmpty();
     }
 
-    void give() {
+    void give(Uplink uplink) {
         // Only `refresh --all` takes the position away, and it stays away until this is done, whatever is killed.
         boolean startsOver = progress.requests().startOver() || progress.bookmark() == null;
         Progress back = reversing(() -> uplink.progress(startsOver));
-        if (back.bookmark() == null || back.tables().isEmpty()) {
+        if (!tracksCopies(back)) {
             return;
         }
-        Shapes.Tracking found = reversing(
-                () -> Shapes.look(uplink.branch(), back, progress.tables().values()));
+        Shapes.Tracking found = look(back);
+        Problem.stopAtAny(alteredCopies(found));
+        Position end = reversing(() -> branch.log(back.id()).end());
+        Problem.stopAtAny(strandedChanges(back, found.readings()));
+        runReversed(() -> uplink.claim().save(taken(back, end)));
+        agenda.revisions().replaceAll(revision -> Resumption.of(revision, found.evolutions()));
+    }
+
+    /** What {@link #give} would stop at. Changes nothing, but no process may have the branch's log. */
+    List<Problem> problems(Progress back) {
+        if (!tracksCopies(back)) {
+            return List.of();
+        }
+        Shapes.Tracking found = look(back);
+        List<Problem> altered = alteredCopies(found);
+        return altered.isEmpty() ? strandedChanges(back, found.readings()) : altered;
+    }
+
+    private static boolean tracksCopies(Progress back) {
+        return back.bookmark() != null && !back.tables().isEmpty();
+    }
+
+    private Shapes.Tracking look(Progress back) {
+        return reversing(() -> Shapes.look(branch, back, progress.tables().values()));
+    }
+
+    private List<Problem> alteredCopies(Shapes.Tracking found) {
         Map<TableName, String> losses = new HashMap<>(found.losses());
         Set<String> givenUp = Stream.concat(agenda.forgotten().stream(), agenda.dropped().keySet().stream())
                 .map(this::copyOf)
                 .collect(Collectors.toSet());
         losses.keySet().removeIf(copy -> givenUp.contains(Uplink.folded(copy.toString())));
-        new Custody(progress).confirm(losses, Revision.renamed(agenda.revisions()));
-        Position end = reversing(() -> uplink.branch().log(back.id()).end());
-        refuseToStrand(back, found.readings());
-        runReversed(() -> uplink.claim().save(taken(back, end)));
-        agenda.revisions().replaceAll(revision -> Resumption.of(revision, found.evolutions()));
+        return new Custody(progress).problems(losses, Revision.renamed(agenda.revisions()));
     }
 
-    private void refuseToStrand(Progress back, List<Shapes.Reading> readings) {
+    private List<Problem> strandedChanges(Progress back, List<Shapes.Reading> readings) {
         Map<String, Problem> stops = new HashMap<>();
         agenda.stranded().forEach((table, problem) -> {
             if (!isSkipping(table)) {
@@ -67,10 +88,10 @@ record Clearance(Uplink uplink, String id, Agenda agenda, Progress progress) {
                 .filter(reading ->
                         stops.containsKey(Uplink.folded(reading.present().name().toString())))
                 .toList();
-        Unsettled log = new Unsettled(uplink.branch(), id, back, null);
-        Problem.stopAtAny(reversing(() -> log.withChanges(atRisk, change -> {})).stream()
+        Unsettled log = new Unsettled(branch, id, back, null);
+        return reversing(() -> log.withChanges(atRisk, change -> {})).stream()
                 .flatMap(copy -> Stream.ofNullable(stops.get(Uplink.folded(copy.toString()))))
-                .toList());
+                .toList();
     }
 
     private Map<TableName, TableProgress> taken(Progress back, Position end) {

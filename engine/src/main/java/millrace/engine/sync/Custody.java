@@ -61,8 +61,8 @@ final class Custody {
         return losses;
     }
 
-    /** Stops at each loss that the user has not asked a reload for. A table that is {@code renamed} has only its former name until its copy follows. */
-    void confirm(Map<TableName, String> losses, Set<TableName> renamed) {
+    /** One for each loss that the user has not asked a reload for. A table that is {@code renamed} has only its former name until its copy follows. */
+    List<Problem> problems(Map<TableName, String> losses, Set<TableName> renamed) {
         List<Problem> problems = new ArrayList<>();
         losses.forEach((copy, loss) -> {
             TableName table = steady.get(Uplink.folded(copy.toString()));
@@ -76,7 +76,7 @@ final class Custody {
                                 + "`, and write the saved ones again"));
             }
         });
-        Problem.stopAtAny(problems);
+        return problems;
     }
 
     /** The states to store. A load has yet to give a copy its key and its indexes. */

@@ -151,11 +151,9 @@ public final class Sync implements AutoCloseable {
         if (progress.bookmark() == null && !progress.tables().isEmpty()) {
             startOver();
         }
-        if (!source.peer().numbersColumns()) {
-            Strandings.findWithoutLog(agenda, progress);
-        }
+        Strandings.findWithoutLog(source.peer(), agenda, progress);
         if (Clearance.isNeeded(agenda, progress)) {
-            new Clearance(uplink(), id, agenda, progress).give();
+            new Clearance(reversing(() -> uplink().branch()), id, agenda, progress).give(uplink());
         }
     }
 
@@ -183,7 +181,7 @@ public final class Sync implements AutoCloseable {
                 .toList();
         Shapes.Tracking tracking = reversing(() -> uplink().capture(copies, shapes));
         Custody custody = new Custody(progress);
-        custody.confirm(tracking.losses(), Set.of());
+        Problem.stopAtAny(custody.problems(tracking.losses(), Set.of()));
         runReversed(() -> uplink().store(custody.keepingLoads(tracking.states())));
         return tracking.readings();
     }

@@ -1,5 +1,6 @@
 package millrace.engine.sync;
 
+import millrace.engine.setup.Strandings;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -82,9 +83,13 @@ public final class SyncCheck {
                 MarkedSource branch = new MarkedSource(reverse.source().get())) {
             Progress back = hub.progress();
             String logId = back == null ? "new" : back.id();
-            branch.log(logId)
-                    .check(back == null ? null : back.bookmark())
-                    .forEach(problem -> problems.add(Uplink.reversed(problem)));
+            List<Problem> ofLog = branch.log(logId).check(back == null ? null : back.bookmark());
+            ofLog.forEach(problem -> problems.add(Uplink.reversed(problem)));
+            // A running process has the branch's log, and meets these itself.
+            if (ofLog.isEmpty() && back != null && progress != null && !progress.running()) {
+                Strandings.findWithoutLog(hubSource, agenda, progress);
+                problems.addAll(new Clearance(branch, progress.id(), agenda, progress).problems(back));
+            }
             Survey survey = branch.survey(Uplink.named(copies), logId);
             survey.captureProblems().forEach(problem -> problems.add(Uplink.reversed(problem)));
             Pairs pairs = Pairs.of(
