@@ -31,10 +31,10 @@ final class ControlTables {
     final TableRows tables;
     final Quarantine quarantine;
     final SqlSyncTables sync;
+    final boolean holdsStages;
     private final Dialect.Control dialect;
     private final ControlFormat format;
     private final String name;
-    private final boolean holdsStages;
 
     ControlTables(Link link, String name, boolean holdsStages) {
         this.holdsStages = holdsStages;

@@ -119,6 +119,9 @@ final class SqlOwnership implements Ownership {
                 for (TableName table : tables) {
                     control.tables.forget(link.connection, table);
                 }
+                if (control.holdsStages) {
+                    control.registrar(link).leave();
+                }
             });
         }
     }

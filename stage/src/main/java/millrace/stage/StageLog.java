@@ -24,9 +24,11 @@ import millrace.api.source.ChangeStream;
 import millrace.api.source.Evolution;
 import millrace.api.source.Interest;
 import millrace.api.source.Log;
+import millrace.api.source.Omission;
 import millrace.api.source.Past;
 import millrace.api.source.Snapshot;
 import millrace.sql.Link;
+import millrace.sql.history.Description;
 import millrace.sql.history.Feed;
 import millrace.sql.history.StageTables;
 import org.jspecify.annotations.Nullable;
@@ -34,9 +36,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * One subscriber's part in a stage: its rows in ibmsnap_pruncntl, which keep the changes that it has yet to apply.
  *
+ * @param inList whether it is one of a list of targets, whose stage is filled for their sake
  * @param opened whether this process has opened it since it connected
  */
-record StageLog(Link link, String name, String id, AtomicBoolean opened) implements Log {
+record StageLog(Link link, String name, String id, boolean inList, AtomicBoolean opened) implements Log {
     @Override
     public Position position(String stored) {
         return Synchpoints.parse(stored);
@@ -126,9 +129,7 @@ record StageLog(Link link, String name, String id, AtomicBoolean opened) impleme
         if (feed == null || !feed.id().equals(Shape.of(whole.table()).feed())) {
             return Optional.empty();
         }
-        Sequence start = ((Synchpoints) applied)
-                .of(feed.group())
-                .max(((Synchpoints) requireNonNull(past.since())).of(feed.group()));
+        Sequence start = startOf(feed, past, applied);
         return feed.description()
                 .eraAfter(start)
                 .filter(era -> !feed.lacksChangesAfter(start))
@@ -139,6 +140,29 @@ record StageLog(Link link, String name, String id, AtomicBoolean opened) impleme
                         && (whole.loss() == null || step.edits().stream().noneMatch(Edit.Retype.class::isInstance)))
                 .map(step ->
                         new Evolution(step.former(), step.table(), step.edits(), null, FeedReader.OF_AN_ERA, false));
+    }
+
+    /** A target of a list is owed every column. Any other takes what the capture's file gives it, and misses only one that went and came back. */
+    @Override
+    public Omission omission(Past past, Position applied) {
+        Shape shape = Shape.parse(past.shape());
+        Feed feed = Listing.read(link, id).feed(shape.feed());
+        if (feed == null) {
+            return Omission.NONE;
+        }
+        Description then = shape.description();
+        Description now = feed.description();
+        return new Omission(
+                now.shortfall().lapses() > then.shortfall().lapses(),
+                feed.withheldAfter(startOf(feed, past, applied)).stream()
+                        .filter(column ->
+                                inList ? then.has(column) || now.has(column) : then.has(column) && now.has(column))
+                        .collect(Collectors.toSet()));
+    }
+
+    private static Sequence startOf(Feed feed, Past past, Position applied) {
+        Sequence position = ((Synchpoints) applied).of(feed.group());
+        return past.since() instanceof Synchpoints since ? position.max(since.of(feed.group())) : position;
     }
 
     @Override

@@ -158,7 +158,7 @@ final class StageSource implements Source {
 
     @Override
     public Log log(String id) {
-        return new StageLog(link, name, id, opened);
+        return new StageLog(link, name, id, origin != null, opened);
     }
 
     @Override

@@ -13,4 +13,9 @@ public interface Derivation {
 
     /** The base's columns that tell its rows apart, in the order of their index. */
     List<Integer> key();
+
+    /** Whether the table is a CD that no history reads at present, so that a reload or a dropped column does not wait for its changes. */
+    default boolean mayLapse() {
+        return false;
+    }
 }

@@ -71,6 +71,11 @@ public interface Log {
         return Optional.empty();
     }
 
+    /** What is left out of the changes that wait for a table. */
+    default Omission omission(Past past, Position applied) {
+        return Omission.NONE;
+    }
+
     /** Whether a table that is gone stays in a survey until its last changes are applied. */
     default boolean drainsTables() {
         return false;
@@ -166,6 +171,11 @@ public interface Log {
         @Override
         default Optional<TableName> presentName(TableName former, Past past, Position applied) {
             return inner().presentName(former, inInner(past), applied);
+        }
+
+        @Override
+        default Omission omission(Past past, Position applied) {
+            return inner().omission(inInner(past), applied);
         }
 
         @Override

@@ -97,7 +97,9 @@ record Forms(Source source, TableSelection selection) {
             return new CopyForm(name, base, TableKind.Plain.COPY, shape);
         }
         if (kind instanceof TableKind.History) {
-            return new HistoryForm(name, base, key, options, shape, source);
+            boolean mayLapse =
+                    kind instanceof TableKind.Cd && !selection.keepsChanges(kind, base.name(), base.inDefaultSchema());
+            return new HistoryForm(name, base, key, options, shape, source, mayLapse);
         }
         return kind instanceof TableKind.Aggregate
                 ? new AggregateForm(name, base, options, shape, source)

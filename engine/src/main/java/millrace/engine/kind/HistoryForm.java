@@ -32,16 +32,24 @@ final class HistoryForm extends Form {
     private final List<Column> data = new ArrayList<>();
     private final TableOptions options;
     private final Source source;
+    private final boolean mayLapse;
     private final HistoryRows rows;
 
     HistoryForm(
-            TableName name, Table base, List<Integer> keyInOrder, TableOptions options, String shape, Source source) {
+            TableName name,
+            Table base,
+            List<Integer> keyInOrder,
+            TableOptions options,
+            String shape,
+            Source source,
+            boolean mayLapse) {
         super(options.kindOrCopy(), base);
         this.kind = (TableKind.History) options.kindOrCopy();
         this.keyInOrder = keyInOrder;
         this.key = keyInOrder.stream().mapToInt(Integer::intValue).sorted().toArray();
         this.options = options;
         this.source = source;
+        this.mayLapse = mayLapse;
         for (Column column : base.columns()) {
             boolean loose = keyInOrder.contains(data.size())
                     && !column.type().collation().isEmpty();
@@ -66,6 +74,11 @@ final class HistoryForm extends Form {
     @Override
     public List<Integer> key() {
         return keyInOrder;
+    }
+
+    @Override
+    public boolean mayLapse() {
+        return mayLapse;
     }
 
     @Override

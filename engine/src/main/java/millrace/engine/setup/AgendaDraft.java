@@ -3,6 +3,7 @@ package millrace.engine.setup;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -186,6 +187,7 @@ final class AgendaDraft {
         Map<TableName, Past> pasts = lookback.pasts(log);
         Map<Table, Evolution> evolutions = lookback.evolutions(log, pasts, hints.doubt());
         agenda.problems().addAll(lookback.historiesLeftBehind(log, pasts));
+        stopAtOmissions(new Omissions(settings, progress, log), evolutions.values(), pasts);
         Set<TableName> outgrown = hints.outgrown();
         if (outgrown != null) {
             new Interims(settings, progress, log, survey, evolutions, pasts)
@@ -201,6 +203,18 @@ final class AgendaDraft {
                     });
         }
         return evolutions;
+    }
+
+    /** A reload can be asked for only under a table's present name, so a renamed one takes that first, with no interim. */
+    private void stopAtOmissions(Omissions omissions, Collection<Evolution> evolutions, Map<TableName, Past> pasts) {
+        for (Evolution evolution : evolutions) {
+            Optional<Problem> stop = omissions.stop(evolution, requireNonNull(pasts.get(evolution.former())));
+            if (stop.isPresent() && evolution.isRenamed()) {
+                unfit.add(evolution.table().base().name());
+            } else {
+                stop.ifPresent(agenda.problems()::add);
+            }
+        }
     }
 
     private void placeNew(Destination destination, Faults faults) {

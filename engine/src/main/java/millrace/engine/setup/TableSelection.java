@@ -190,7 +190,8 @@ public final class TableSelection implements TableFilter {
         return options != null && keepsChanges(options.kindOrCopy(), name.table(), inDefaultSchema);
     }
 
-    private boolean keepsChanges(TableKind kind, TableName table, boolean inDefaultSchema) {
+    /** The same for a mapping of this kind. */
+    public boolean keepsChanges(TableKind kind, TableName table, boolean inDefaultSchema) {
         return kind.recordsChanges()
                 && (subscribers.isEmpty()
                         || isNeededBySubscriber(

@@ -38,10 +38,11 @@ public record Description(
         boolean beforeImages,
         boolean remarks,
         int lastId,
+        Shortfall shortfall,
         List<Tie> ties,
         List<Era> eras) {
     public static final Description NONE =
-            new Description(List.of(), List.of(), true, false, false, 0, List.of(), List.of());
+            new Description(List.of(), List.of(), true, false, false, 0, Shortfall.NONE, List.of(), List.of());
 
     /** It goes into a subscriber's DDL. */
     private static final Pattern DECLARATION =
@@ -61,6 +62,7 @@ public record Description(
                 facts.flag("before-images"),
                 facts.flag("remarks"),
                 (int) facts.number("last-id"),
+                Shortfall.in(facts),
                 facts.numbered("tie").values().stream().map(Tie::parse).toList(),
                 facts.numbered("era").values().stream().map(Era::parse).toList());
     }
@@ -83,7 +85,7 @@ public record Description(
 
     /** For a CCD that another program fills. Columns go by their names. */
     public Description of(List<Column> columns, List<String> newKey, boolean hasBeforeImages) {
-        return revised(columns, List.of(), new Rest(newKey, true, hasBeforeImages, false));
+        return revised(columns, List.of(), new Rest(newKey, true, hasBeforeImages, false, shortfall));
     }
 
     /** For a history of Millrace's own, once it has taken these edits. */
@@ -103,10 +105,18 @@ public record Description(
                 .map(column -> columns.get(column).name())
                 .toList();
         return revised(
-                columns, edits, new Rest(names, base.inDefaultSchema(), kind.beforeImages(), !kind.isCondensed()));
+                columns,
+                edits,
+                new Rest(
+                        names,
+                        base.inDefaultSchema(),
+                        kind.beforeImages(),
+                        !kind.isCondensed(),
+                        shortfall.of(history)));
     }
 
-    private record Rest(List<String> key, boolean inDefaultSchema, boolean beforeImages, boolean remarks) {}
+    private record Rest(
+            List<String> key, boolean inDefaultSchema, boolean beforeImages, boolean remarks, Shortfall shortfall) {}
 
     private Description revised(List<Column> columns, List<Edit> edits, Rest rest) {
         Map<String, Field> known = new HashMap<>();
@@ -133,11 +143,23 @@ public record Description(
                     column.nullable(),
                     was == null ? fills.get(column.name()) : was.fill()));
         }
-        return new Description(now, rest.key, rest.inDefaultSchema, rest.beforeImages, rest.remarks, id, ties, eras);
+        return new Description(
+                now, rest.key, rest.inDefaultSchema, rest.beforeImages, rest.remarks, id, rest.shortfall, ties, eras);
     }
 
     Description with(List<Tie> newTies, List<Era> newEras) {
-        return new Description(fields, key, inDefaultSchema, beforeImages, remarks, lastId, newTies, newEras);
+        return new Description(
+                fields, key, inDefaultSchema, beforeImages, remarks, lastId, shortfall, newTies, newEras);
+    }
+
+    /** See {@link Shortfall#lapses}. */
+    Description lapsed() {
+        return new Description(
+                fields, key, inDefaultSchema, beforeImages, remarks, lastId, shortfall.lapsed(), ties, eras);
+    }
+
+    public boolean has(String column) {
+        return fields.stream().anyMatch(field -> field.name().equals(column));
     }
 
     /** The one that the rows just after a sequence belong to, unless they have the present columns. */
@@ -189,6 +211,7 @@ public record Description(
                 .put("before-images", beforeImages)
                 .put("remarks", remarks)
                 .put("last-id", lastId);
+        shortfall.putIn(facts);
         for (int place = 0; place < fields.size(); place++) {
             facts.put("column:" + place, factsOf(fields.get(place)));
         }

@@ -1,5 +1,8 @@
 package millrace.sql.history;
 
+import java.util.HashSet;
+import java.util.Set;
+import java.util.stream.Stream;
 import millrace.api.data.Sequence;
 import millrace.api.data.TableName;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +29,10 @@ public record Feed(
         String generation,
         Description description) {
     /** The replication that writes a feed, what it calls the table that serves, and that table's snapshot position. */
-    public record Capture(String name, String id, String copy, String since) {}
+    public record Capture(String name, String id, String copy, String since) {
+        /** In place of a position, once the replication has given the table up. */
+        static final String LEFT = "left";
+    }
 
     /** What its capture's stored state says of it. */
     public enum State {
@@ -46,6 +52,21 @@ public record Feed(
     /** Whether a subscriber that stands here has been overtaken by pruning. */
     public boolean lacksChangesAfter(Sequence start) {
         return ccd == null && pruned.isAfter(start);
+    }
+
+    /** The columns that were withheld from some of its rows after a sequence. */
+    public Set<String> withheldAfter(Sequence start) {
+        Set<String> withheld = new HashSet<>();
+        Sequence reached = start;
+        for (Era era : Stream.concat(description.eras().stream(), Stream.of(Era.of(description)))
+                .toList()) {
+            Sequence end = era.until().min(synchpoint);
+            if (end.isAfter(reached)) {
+                withheld.addAll(era.description().shortfall().withheld());
+                reached = end;
+            }
+        }
+        return withheld;
     }
 
     /** Feeds of one group have one series of sequences, and are written in the same transactions. */

@@ -201,6 +201,11 @@ public final class Registrar {
                 && !former.generation().isEmpty();
         Description description = (former == null ? Description.NONE : former.description()).of(table, List.of());
         Feed sameSeries = former != null && capture.id().equals(former.group()) ? former : null;
+        if (former != null
+                && former.capture() != null
+                && (sameSeries == null || former.capture().since().equals(Feed.Capture.LEFT))) {
+            description = description.lapsed();
+        }
         Sequence synchpoint = sameSeries == null ? Sequence.ZERO : sameSeries.synchpoint();
         return new Feed(
                 former == null ? StageTables.newId() : former.id(),
@@ -223,6 +228,9 @@ public final class Registrar {
         for (Feed feed : feedsOf(destination.name())) {
             set(feed, "generation", "");
             stage.sendToRefresh(connection, feed);
+            if (mayLapse(destination.table())) {
+                set(feed, "description", feed.description().lapsed().toString());
+            }
             if (feed.complete() && feed.description().key().isEmpty()) {
                 // It gets no D rows, so this is all that ends the rows which it has.
                 Sequence end = HistorySql.of(dialect, destination.table()).lastIntent(connection);
@@ -238,13 +246,11 @@ public final class Registrar {
 
     /** {@code renames} are those that its table has had for these edits. */
     public void revise(Destination destination, List<Edit> edits, List<Edit.RenameColumn> renames) throws SQLException {
-        boolean endsEra = edits.stream()
-                .anyMatch(edit ->
-                        edit instanceof Edit.DropColumn || edit instanceof Edit.Retype || edit instanceof Edit.Rekey);
+        Table table = destination.table();
         for (Feed feed : feedsOf(destination.name())) {
             Description was = feed.description();
             List<Era> eras = new ArrayList<>(was.eras());
-            if (endsEra && !feed.condensed()) {
+            if (!feed.condensed() && edits.stream().anyMatch(edit -> endsEra(edit, was, table))) {
                 eras.add(new Era(feed.synchpoint(), was.with(was.ties(), List.of()), Map.of()));
             }
             // One that has no rows of its own, or none any more, is of no use.
@@ -256,10 +262,33 @@ public final class Registrar {
                     start = era.until();
                 }
             }
-            set(
-                    feed,
-                    "description",
-                    was.of(destination.table(), edits).with(was.ties(), kept).toString());
+            Description now = was.of(table, edits).with(was.ties(), kept);
+            boolean lapses = mayLapse(table)
+                    && Edit.dropped(edits).stream()
+                            .anyMatch(column -> was.has(column)
+                                    && !now.shortfall().withheld().contains(column));
+            set(feed, "description", (lapses ? now.lapsed() : now).toString());
+        }
+    }
+
+    /** Older rows can be read as if they had a column that is new at the source, but not one that is only new to the capture. */
+    private static boolean endsEra(Edit edit, Description was, Table history) {
+        if (edit instanceof Edit.AddColumn add) {
+            boolean computed = history.base().columnNames().contains(add.name())
+                    && !history.origin().columnNames().contains(add.name());
+            return computed || was.shortfall().withheld().contains(add.name());
+        }
+        return edit instanceof Edit.DropColumn || edit instanceof Edit.Retype || edit instanceof Edit.Rekey;
+    }
+
+    private static boolean mayLapse(Table history) {
+        return requireNonNull(history.derivation()).mayLapse();
+    }
+
+    /** Marks the feeds of the tables that the replication has just forgotten. They have lapsed, should they return. */
+    public void leave() throws SQLException {
+        if (stage.settings(connection).isPresent()) {
+            stage.markLeft(connection, replication);
         }
     }
 

@@ -235,6 +235,18 @@ public final class StageTables {
         }
     }
 
+    /** Those of a replication's feeds for which it has no table any more. */
+    void markLeft(Connection connection, String capture) throws SQLException {
+        Sql.update(
+                connection,
+                "UPDATE " + register
+                        + " SET capture_since = ? WHERE capture = ? AND capture_copy NOT IN (SELECT target_table FROM "
+                        + control.name("tables") + " WHERE replication = ?)",
+                Feed.Capture.LEFT,
+                capture,
+                capture);
+    }
+
     void remove(Connection connection, Feed feed) throws SQLException {
         for (String table : List.of(register, pruncntl, truncations)) {
             Sql.update(connection, "DELETE FROM " + table + " WHERE feed_id = ?", feed.id());

@@ -1,0 +1,43 @@
+package millrace.sql.history;
+
+import java.util.HashSet;
+import java.util.Set;
+import java.util.TreeSet;
+import millrace.api.data.Facts;
+import millrace.api.data.Table;
+
+/**
+ * What a feed lacks of its source's table. A subscriber's history may have been away meanwhile, and learns of it from this.
+ *
+ * @param withheld the columns that its capture excludes, or did until the source dropped them
+ * @param lapses how often it may have gone on without some changes, or without their values in a column that was dropped
+ */
+public record Shortfall(Set<String> withheld, long lapses) {
+    static final Shortfall NONE = new Shortfall(Set.of(), 0);
+
+    static Shortfall in(Facts facts) {
+        return new Shortfall(Set.copyOf(facts.list("withheld")), facts.has("lapses") ? facts.number("lapses") : 0);
+    }
+
+    /** Adds nothing for a feed that lacks nothing. */
+    void putIn(Facts facts) {
+        if (!withheld.isEmpty()) {
+            facts.putList("withheld", new TreeSet<>(withheld));
+        }
+        if (lapses > 0) {
+            facts.put("lapses", lapses);
+        }
+    }
+
+    /** Once the feed is written from this history. */
+    Shortfall of(Table history) {
+        Set<String> names = new HashSet<>(withheld);
+        names.addAll(history.origin().columnNames());
+        history.base().columnNames().forEach(names::remove);
+        return new Shortfall(names, lapses);
+    }
+
+    Shortfall lapsed() {
+        return new Shortfall(withheld, lapses + 1);
+    }
+}
