@@ -14,6 +14,7 @@ import millrace.api.target.TableProgress;
 import millrace.api.target.Term;
 import millrace.sql.alter.AlterScript;
 import millrace.sql.history.HistorySql;
+import millrace.sql.history.Registrar;
 import millrace.sql.match.Copy;
 import millrace.sql.match.Naming;
 
@@ -22,12 +23,14 @@ final class SqlAlterer implements Alterer {
     private final Link link;
     private final Dialect.Tables tables;
     private final ControlTables control;
+    private final Registrar registrar;
     private final Term term;
 
     SqlAlterer(Link link, ControlTables control, Term term) {
         this.link = link;
         this.tables = link.dialect.tables();
         this.control = control;
+        this.registrar = control.registrar(link);
         this.term = term;
     }
 
@@ -56,8 +59,7 @@ final class SqlAlterer implements Alterer {
         if (control.lists(destination.table())) {
             link.run(
                     "rename " + formerName,
-                    () -> control.registrar(link)
-                            .rename(new TableName(destination.name().schema(), formerName), destination));
+                    () -> registrar.rename(new TableName(destination.name().schema(), formerName), destination));
         }
     }
 
@@ -87,9 +89,7 @@ final class SqlAlterer implements Alterer {
             link.run(doing, () -> HistorySql.of(link.dialect, table).relist(link.connection, script.renames()));
         }
         if (control.lists(table)) {
-            link.run(
-                    doing,
-                    () -> control.registrar(link).revise(rework.destination(), rework.edits(), script.renames()));
+            link.run(doing, () -> registrar.revise(rework.destination(), rework.edits(), script.renames()));
         }
         if (rework.created()) {
             link.run(doing, () -> tables.redefine(link.connection, copy(rework), rework.definition(), keepRows));

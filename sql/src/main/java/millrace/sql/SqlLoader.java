@@ -11,12 +11,14 @@ import millrace.api.target.Difference;
 import millrace.api.target.Loader;
 import millrace.api.target.Term;
 import millrace.sql.history.Histories;
+import millrace.sql.history.Registrar;
 
 /** Loads through the same writer as the log's inserts, so that both give the same values. */
 final class SqlLoader implements Loader {
 
     private final Link link;
     private final ControlTables control;
+    private final Registrar registrar;
     private final Term epoch;
     private final BatchWriter writer;
     private final UnfitNulls nulls;
@@ -28,6 +30,7 @@ final class SqlLoader implements Loader {
     SqlLoader(Link link, ControlTables control, Term epoch) {
         this.link = link;
         this.control = control;
+        this.registrar = control.registrar(link);
         this.epoch = epoch;
         this.nulls = new UnfitNulls(link.dialect.tables());
         this.writer = link.dialect.tables().writer(link.connection);
@@ -71,7 +74,7 @@ final class SqlLoader implements Loader {
                     Histories.startOver(link.connection, link.dialect, destination.table());
                 }
                 if (control.lists(destination.table())) {
-                    control.registrar(link).withdraw(destination);
+                    registrar.withdraw(destination);
                 }
             }
             inserter.startOver(destinations);

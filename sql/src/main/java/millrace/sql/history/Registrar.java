@@ -44,6 +44,9 @@ public final class Registrar {
     private final String replication;
     private final StageTables stage;
 
+    /** Read once for all the tables of a load or a migration, since the register has no index but on the id. Null until it is needed. */
+    private @Nullable Map<String, List<String>> idsByCopy;
+
     public Registrar(Connection connection, Dialect dialect, String replication) {
         this.connection = connection;
         this.dialect = dialect;
@@ -54,6 +57,7 @@ public final class Registrar {
     /** Lists these tables as they stand. Returns the feed that each serves, if it does. */
     public Map<Table, String> publish(List<Destination> destinations, Progress progress) throws SQLException {
         stage.create(connection);
+        idsByCopy = null;
         List<Feed> feeds = stage.feeds(connection);
         Map<TableName, Destination> cds = new HashMap<>();
         Map<TableName, Destination> serving = new LinkedHashMap<>();
@@ -296,6 +300,7 @@ public final class Registrar {
     public void rename(TableName former, Destination destination) throws SQLException {
         String name = destination.name().name();
         boolean isCd = destination.table().kind() instanceof TableKind.Cd;
+        idsByCopy = null;
         for (Feed feed : ownFeeds()) {
             if (isOf(feed, former)) {
                 set(feed, "capture_copy", destination.name().dotted());
@@ -313,7 +318,14 @@ public final class Registrar {
     }
 
     private List<Feed> feedsOf(TableName copy) throws SQLException {
-        return stage.settings(connection).isEmpty() ? List.of() : stage.feedsOf(connection, replication, copy);
+        if (idsByCopy == null) {
+            idsByCopy = stage.settings(connection).isEmpty() ? Map.of() : stage.idsByCopy(connection, replication);
+        }
+        List<Feed> feeds = new ArrayList<>();
+        for (String id : idsByCopy.getOrDefault(copy.dotted(), List.of())) {
+            feeds.add(stage.feed(connection, id));
+        }
+        return feeds;
     }
 
     private List<Feed> ownFeeds() throws SQLException {

@@ -6,6 +6,7 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
@@ -149,14 +150,24 @@ public final class StageTables {
                 row -> feed(row, descriptions));
     }
 
-    /** Those that a replication serves from this table. */
-    List<Feed> feedsOf(Connection connection, String capture, TableName copy) throws SQLException {
-        return Sql.list(
+    /** The ids of a replication's feeds, by the {@link Feed.Capture#copy} that serves each. */
+    Map<String, List<String>> idsByCopy(Connection connection, String capture) throws SQLException {
+        Map<String, List<String>> ids = new HashMap<>();
+        Sql.each(
                 connection,
-                "SELECT * FROM " + register + " WHERE capture = ? AND capture_copy = ?",
+                "SELECT capture_copy, feed_id FROM " + register + " WHERE capture = ?",
+                row -> ids.computeIfAbsent(row.getString(1), unused -> new ArrayList<>())
+                        .add(row.getString(2)),
+                capture);
+        return ids;
+    }
+
+    Feed feed(Connection connection, String id) throws SQLException {
+        return Sql.one(
+                connection,
+                "SELECT * FROM " + register + " WHERE feed_id = ?",
                 row -> feed(row, Description::parse),
-                capture,
-                copy.dotted());
+                id);
     }
 
     private static Feed feed(ResultSet row, Function<String, Description> descriptions) throws SQLException {
@@ -220,12 +231,14 @@ public final class StageTables {
                         : "UPDATE " + register + " SET " + String.join(" = ?, ", values.keySet())
                                 + " = ? WHERE feed_id = ?",
                 Stream.concat(values.values().stream(), Stream.of(feed.id())).toArray());
-        Sql.update(
-                connection,
-                "UPDATE " + pruncntl + " SET source_owner = ?, source_table = ? WHERE feed_id = ?",
-                feed.table().schema(),
-                feed.table().name(),
-                feed.id());
+        if (former != null && !former.table().equals(feed.table())) {
+            Sql.update(
+                    connection,
+                    "UPDATE " + pruncntl + " SET source_owner = ?, source_table = ? WHERE feed_id = ?",
+                    feed.table().schema(),
+                    feed.table().name(),
+                    feed.id());
+        }
     }
 
     /** A CD's subscribers learn of it from the generation alone, and keep their rows, which keep the changes that a history is owed. */
