@@ -1,6 +1,5 @@
 package millrace.engine.setup;
 
-import millrace.api.sync.Peer;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -13,6 +12,7 @@ import millrace.api.data.Edit;
 import millrace.api.data.TableName;
 import millrace.api.source.Evolution;
 import millrace.api.source.Log;
+import millrace.api.sync.Peer;
 import millrace.api.target.Progress;
 import millrace.api.target.TableProgress;
 import millrace.api.target.TableProgress.Phase;

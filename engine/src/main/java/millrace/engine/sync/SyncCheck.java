@@ -1,6 +1,5 @@
 package millrace.engine.sync;
 
-import millrace.engine.setup.Strandings;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -22,6 +21,7 @@ import millrace.engine.script.Hook;
 import millrace.engine.setup.Agenda;
 import millrace.engine.setup.ConflictRule;
 import millrace.engine.setup.Settings;
+import millrace.engine.setup.Strandings;
 import org.jspecify.annotations.Nullable;
 
 /** What stands in the way of a two-way replication, beyond what would stop its first direction. Changes nothing. */

@@ -125,10 +125,11 @@ final class Evolver {
         }
         BinlogStream.Context now = context.get();
         Ahead ahead = new Ahead(history.after(applied, now), now);
-        // A shape is recalled only with all its cascades, so such a statement concerns some other constraint.
+        // A shape is recalled only with all its cascades, so such a statement concerns another constraint.
         Optional<DdlHistory.Entry> harmless = ahead.withIndexing(name, pending, past.since()).stream()
                 .findFirst()
-                .filter(statement -> statement.effect().onlyConcernsConstraints());
+                .filter(statement -> !statement.effect().alters()
+                        && !statement.effect().indexing().makesUnique(then.key()));
         if (harmless.isPresent()) {
             return unchanged(whole, then, pending.accounting(harmless.get().end()));
         }

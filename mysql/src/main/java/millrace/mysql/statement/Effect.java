@@ -36,11 +36,6 @@ public record Effect(Kind kind, List<TableName> tables, List<Clause> clauses, bo
         return kind == Kind.EDITED || kind == Kind.ALTERED;
     }
 
-    /** Whether it left the columns alone, and added no unique index. */
-    public boolean onlyConcernsConstraints() {
-        return !alters() && indexing.unique().isEmpty();
-    }
-
     /** Whether cascades on one side of it may have gone by names or foreign keys that the catalog does not show. */
     public boolean mayHideCascades() {
         return renames || indexing.foreign();

@@ -112,7 +112,10 @@ public record Description(
                         base.inDefaultSchema(),
                         kind.beforeImages(),
                         !kind.isCondensed(),
-                        shortfall.of(history)));
+                        shortfall.of(
+                                history,
+                                fields.stream().map(Field::name).toList(),
+                                columns.stream().map(Column::name).toList())));
     }
 
     private record Rest(

@@ -1,6 +1,7 @@
 package millrace.sql.history;
 
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import millrace.api.data.Facts;
@@ -29,11 +30,16 @@ public record Shortfall(Set<String> withheld, long lapses) {
         }
     }
 
-    /** Once the feed is written from this history. */
-    Shortfall of(Table history) {
+    /** Once the feed is written from this history. Its former and present columns go by the names that `rename` gives them. */
+    Shortfall of(Table history, List<String> former, List<String> present) {
+        Set<String> excluded = new HashSet<>(history.origin().columnNames());
+        history.base().columnNames().forEach(excluded::remove);
         Set<String> names = new HashSet<>(withheld);
-        names.addAll(history.origin().columnNames());
+        if (names.addAll(excluded)) {
+            names.addAll(former);
+        }
         history.base().columnNames().forEach(names::remove);
+        present.forEach(names::remove);
         return new Shortfall(names, lapses);
     }
 
