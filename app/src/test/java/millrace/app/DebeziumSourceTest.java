@@ -3,6 +3,10 @@ package millrace.app;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -50,6 +54,7 @@ class DebeziumSourceTest {
             Map.entry("uuid", List.of("'123e4567-e89b-12d3-a456-426614174001'")));
 
     private static ConnectCluster connect;
+    private static ConnectCluster.Worker worker;
 
     private final String prefix = "d" + UUID.randomUUID().toString().substring(0, 8);
 
@@ -59,7 +64,7 @@ class DebeziumSourceTest {
     @BeforeAll
     static void start() {
         connect = new ConnectCluster(KafkaBroker.shared(), ConnectCluster.debezium());
-        connect.addWorker();
+        worker = connect.addWorker();
     }
 
     @AfterAll
@@ -141,6 +146,72 @@ class DebeziumSourceTest {
         }
     }
 
+    /** The connector's offsets are set back, as a crash leaves them. */
+    @ParameterizedTest
+    @CsvSource({"POSTGRESQL", "MARIADB"})
+    void aTableWithNoKeyTakesNoRepeat(Engine from) throws IOException, InterruptedException {
+        try (TestDatabase source = from.source();
+                TestDatabase target = Engine.POSTGRESQL.target()) {
+            source.sql("CREATE TABLE log (n int); INSERT INTO log VALUES (1), (1), (2)");
+            if (from == Engine.POSTGRESQL) {
+                source.sql("ALTER TABLE log REPLICA IDENTITY FULL");
+            }
+            capture(source, target, Map.of("lsn.flush.mode", "manual"));
+            String path = "/connectors/" + prefix;
+            String offsets = stopConnector();
+            connect.request("PUT", path + "/resume", "");
+            source.sql(
+                    from == Engine.POSTGRESQL
+                            ? "COPY log FROM PROGRAM 'yes 3 | head -500'"
+                            : "INSERT INTO log VALUES (3), (3)");
+            source.sql("DELETE FROM log WHERE n = 2");
+            source.sql("INSERT INTO log VALUES (4), (4)");
+            catchUp(source, target);
+            String rows = "SELECT n FROM log ORDER BY n";
+            assertThat(target.sql(rows)).isEqualTo(source.sql(rows));
+
+            stopConnector();
+            setOffsets(offsets);
+            connect.request("PUT", path + "/resume", "");
+            String[] run = {"run", "r.yaml", "--once"};
+            Eventually.holds(() ->
+                    assertThat(Runs.IN_PROCESS.awaitExit(folder, run, 0, 1)).contains("repeat="));
+            String option = Runs.IN_PROCESS.awaitExit(folder, run, 1).replaceAll("(?s).*(repeat=\\S+).*", "?$1");
+            describe(option, target);
+            source.sql("INSERT INTO log VALUES (4); UPDATE zz SET id = 2");
+            await(target, "2");
+            assertThat(target.sql(rows)).isEqualTo(source.sql(rows));
+        }
+    }
+
+    /** Returns its offsets. */
+    private String stopConnector() {
+        connect.request("PUT", "/connectors/" + prefix + "/stop", "");
+        Eventually.holds(() -> assertThat(connect.status(prefix)).contains("STOPPED", "\"tasks\":[]"));
+        return connect.request("GET", "/connectors/" + prefix + "/offsets", "");
+    }
+
+    /** The cluster's own client cannot send a PATCH. */
+    private void setOffsets(String offsets) throws IOException, InterruptedException {
+        HttpRequest request = HttpRequest.newBuilder(
+                        URI.create("http://" + worker.id() + "/connectors/" + prefix + "/offsets"))
+                .header("Content-Type", "application/json")
+                .method("PATCH", HttpRequest.BodyPublishers.ofString(offsets))
+                .build();
+        HttpResponse<String> response = HttpClient.newBuilder()
+                .proxy(HttpClient.Builder.NO_PROXY)
+                .version(HttpClient.Version.HTTP_1_1)
+                .build()
+                .send(request, HttpResponse.BodyHandlers.ofString());
+        assertThat(response.statusCode()).as(response.body()).isEqualTo(200);
+    }
+
+    private void describe(String options, TestDatabase target) throws IOException {
+        Files.writeString(
+                folder.resolve("r.yaml"),
+                "source: " + KafkaBroker.shared().address(prefix) + options + "\ntarget: " + target.address() + "\n");
+    }
+
     private static Sample carried(Sample sample) {
         List<String> edges = EDGES.get(sample.type());
         return edges == null ? sample : sample.only(edges);
@@ -148,9 +219,7 @@ class DebeziumSourceTest {
 
     /** Returns once the snapshot is applied. */
     private void capture(TestDatabase source, TestDatabase target, Map<String, String> more) throws IOException {
-        Files.writeString(
-                folder.resolve("r.yaml"),
-                "source: " + KafkaBroker.shared().address(prefix) + "\ntarget: " + target.address() + "\n");
+        describe("", target);
         source.sql("CREATE TABLE zz (id int PRIMARY KEY); INSERT INTO zz VALUES (0)");
         Address address = Address.parse(source.address());
         Map<String, String> config = new HashMap<>(Map.of(

@@ -48,6 +48,8 @@ final class Envelopes implements AutoCloseable {
         private int partition;
         private String header = "";
         private String snapshot = "false";
+        private String place = "";
+        private String run = "";
 
         private Topic(String path, String connector, String source, boolean keyed, String... fields) {
             this.name = prefix + "." + path;
@@ -73,14 +75,28 @@ final class Envelopes implements AutoCloseable {
             return this;
         }
 
+        /** More members of {@code source}, for all records from now on. */
+        Topic at(String members) {
+            place = "," + members;
+            return this;
+        }
+
+        /** The records from now on are of a new start of their producer. */
+        Topic restart() {
+            run = UUID.randomUUID().toString();
+            return this;
+        }
+
         Topic insert(String row) {
             return send("c", null, row);
         }
 
         Topic snapshot(String... rows) {
-            for (int place = 0; place < rows.length; place++) {
-                snapshot = place == rows.length - 1 ? "last" : place == 0 ? "first_in_data_collection" : "true";
-                send("r", null, rows[place]);
+            long taken = logged;
+            for (int row = 0; row < rows.length; row++) {
+                logged = taken;
+                snapshot = row == rows.length - 1 ? "last" : row == 0 ? "first_in_data_collection" : "true";
+                send("r", null, rows[row]);
             }
             snapshot = "false";
             return this;
@@ -113,7 +129,7 @@ final class Envelopes implements AutoCloseable {
                             + "{'type':'string','field':'op'}]},'payload':{'before':" + row(before, fields.size())
                             + ",'after':" + row(after, fields.size())
                             + ",'source':{" + source.replace("#", String.valueOf(++logged)) + ",'snapshot':'" + snapshot
-                            + "','ts_ms':1},'op':'"
+                            + "','ts_ms':1" + place + "},'op':'"
                             + operation + "','ts_ns':" + ++clock + "}}");
         }
 
@@ -121,6 +137,9 @@ final class Envelopes implements AutoCloseable {
             ProducerRecord<String, String> record = new ProducerRecord<>(name, partition, json(key), json(value));
             if (!header.isEmpty()) {
                 record.headers().add(header, "{}".getBytes(UTF_8));
+            }
+            if (!run.isEmpty()) {
+                record.headers().add("__debezium.context.runId", run.getBytes(UTF_8));
             }
             header = "";
             await(() -> producer.send(record).get());
@@ -238,6 +257,11 @@ final class Envelopes implements AutoCloseable {
     /** A table with a key, from another connector. A {@code #} in the members of its {@code source} is the place in the log. */
     Topic of(String path, String connector, String source, String... fields) {
         return new Topic(path, connector, source, true, fields);
+    }
+
+    /** A table with no key, whose records say where they are in the log only by {@link Topic#at}. */
+    Topic unplaced(String table, String connector, String... fields) {
+        return new Topic("public." + table, connector, "'db':'public','table':'" + table + "'", false, fields);
     }
 
     private Topic ofPostgres(String table, boolean keyed, String... fields) {

@@ -14,6 +14,9 @@ public final class Marks {
     /** The header of the insert that ends it. */
     public static final String OLD_KEY = "__debezium.oldkey";
 
+    /** The header by which Debezium, from 3.4 on, tells one start of its connector from the next. */
+    public static final String RUN = "__debezium.context.runId";
+
     /** A field's parameter for its column's kind, size and scale. */
     public static final String TYPE = "millrace.type";
 

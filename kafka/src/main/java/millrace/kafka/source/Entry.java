@@ -2,11 +2,13 @@ package millrace.kafka.source;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.Arrays;
 import millrace.kafka.Marks;
 import millrace.kafka.source.envelope.Envelope;
 import millrace.kafka.source.envelope.EnvelopeReader;
 import millrace.kafka.source.envelope.Unreadable;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.header.Header;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,12 +16,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param nanos when it was produced
  * @param rekeyed whether it is one half of a change of key
+ * @param run a hash that changes when its producer is started again, or 0 if that does not say
  */
 record Entry(
         Spot spot,
         long nanos,
         int bytes,
         boolean rekeyed,
+        int run,
         @Nullable Envelope content,
         @Nullable Unreadable failure) {
     private static final int OVERHEAD_BYTES = 256;
@@ -32,15 +36,17 @@ record Entry(
             Envelope envelope =
                     reader.read(record.key(), record.value(), record.headers().lastHeader(Marks.HAS_UNSENT) != null);
             String mark = envelope.kind() == Envelope.Kind.DELETE ? Marks.NEW_KEY : Marks.OLD_KEY;
+            Header run = record.headers().lastHeader(Marks.RUN);
             return new Entry(
                     spot,
                     envelope.producedNanos() > 0 ? envelope.producedNanos() : stamped,
                     bytes,
                     record.headers().lastHeader(mark) != null,
+                    run == null ? 0 : Arrays.hashCode(run.value()),
                     envelope,
                     null);
         } catch (Unreadable e) {
-            return new Entry(spot, stamped, bytes, false, null, e);
+            return new Entry(spot, stamped, bytes, false, 0, null, e);
         }
     }
 
@@ -61,6 +67,11 @@ record Entry(
 
     boolean deletes() {
         return content != null && content.kind() == Envelope.Kind.DELETE;
+    }
+
+    /** Not for a tombstone. */
+    Envelope.Origin origin() {
+        return requireNonNull(envelope().origin());
     }
 
     Envelope envelope() {

@@ -141,7 +141,15 @@ record KafkaLog(Scope scope, Brokers brokers, Catalog catalog, Records.Opener op
             }
             places.put(
                     topic.name(),
-                    new Place(topic.id(), catalog.replayOf(topic.name()), ends, Moment.NEVER, Moment.NEVER, 0, 0));
+                    new Place(
+                            topic.id(),
+                            catalog.replayOf(topic.name()),
+                            ends,
+                            Moment.NEVER,
+                            Moment.NEVER,
+                            0,
+                            0,
+                            Map.of()));
         }
         return new Offsets(places);
     }

@@ -23,7 +23,7 @@ record Offsets(Map<String, Place> topics) implements Position {
                 String[] pair = topic.split("=", 2);
                 topics.put(pair[0], Place.parse(pair[1]));
             }
-        } catch (NumberFormatException | IndexOutOfBoundsException e) {
+        } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
             throw ReplicationException.stop(Problem.ofOtherSource("Kafka"));
         }
         return new Offsets(topics);

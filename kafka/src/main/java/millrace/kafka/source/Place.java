@@ -1,8 +1,11 @@
 package millrace.kafka.source;
 
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toMap;
 
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -16,6 +19,7 @@ import java.util.stream.Stream;
  * @param truncated that of its last truncation
  * @param begunNanos when this reading of it began, or 0 if that is not known
  * @param thinnedNanos when the reading last found records removed by {@link Compaction}, or 0
+ * @param frontiers by partition, for a table with no key
  */
 record Place(
         String id,
@@ -24,10 +28,11 @@ record Place(
         Moment latest,
         Moment truncated,
         long begunNanos,
-        long thinnedNanos) {
+        long thinnedNanos,
+        Map<Integer, Frontier> frontiers) {
     /** For a reading that begins now. */
     static Place begun(String id, int replay, List<Long> offsets, Moment latest, Moment truncated) {
-        return new Place(id, replay, offsets, latest, truncated, Moment.nowNanos(), 0);
+        return new Place(id, replay, offsets, latest, truncated, Moment.nowNanos(), 0, Map.of());
     }
 
     static Place parse(String text) {
@@ -39,7 +44,11 @@ record Place(
                 Moment.parse(parts[3]),
                 Moment.parse(parts[4]),
                 parts.length > 5 ? Long.parseLong(parts[5]) : 0,
-                parts.length > 6 ? Long.parseLong(parts[6]) : 0);
+                parts.length > 6 ? Long.parseLong(parts[6]) : 0,
+                Stream.of(parts)
+                        .skip(7)
+                        .map(part -> part.split("@", 2))
+                        .collect(toMap(pair -> Integer.valueOf(pair[0]), pair -> Frontier.parse(pair[1]))));
     }
 
     /** A partition that is new is read from its start. */
@@ -54,8 +63,13 @@ record Place(
     }
 
     /** The same reading, further on. */
-    Place at(List<Long> next, Moment newest, Moment lastTruncation, long lastThinnedNanos) {
-        return new Place(id, replay, next, newest, lastTruncation, begunNanos, lastThinnedNanos);
+    Place at(
+            List<Long> next,
+            Moment newest,
+            Moment lastTruncation,
+            long lastThinnedNanos,
+            Map<Integer, Frontier> reached) {
+        return new Place(id, replay, next, newest, lastTruncation, begunNanos, lastThinnedNanos, reached);
     }
 
     /** Where to go on, for a table that was loaded at {@code since}. */
@@ -65,7 +79,14 @@ record Place(
 
     @Override
     public String toString() {
+        String tail = new TreeMap<>(frontiers)
+                .entrySet().stream()
+                        .map(each -> "/" + each.getKey() + "@" + each.getValue())
+                        .collect(joining());
         return offsets.stream().map(String::valueOf).collect(joining(",")) + "/" + id + "/" + replay + "/" + latest
-                + "/" + truncated + (begunNanos == 0 && thinnedNanos == 0 ? "" : "/" + begunNanos + "/" + thinnedNanos);
+                + "/" + truncated
+                + (begunNanos == 0 && thinnedNanos == 0 && tail.isEmpty()
+                        ? ""
+                        : "/" + begunNanos + "/" + thinnedNanos + tail);
     }
 }

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param part null if it reads every topic under the prefix
  */
 record Scope(Cluster cluster, @Nullable Part part) {
-    static final Set<String> OPTIONS = Set.of("start", "schema", "accept", "rename");
+    static final Set<String> OPTIONS = Set.of("start", "schema", "accept", "rename", "repeat");
 
     /** One topic's partition, or with {@link #NO_PARTITION} only its table. */
     record Part(String topic, int partition) {}
@@ -64,7 +64,7 @@ record Scope(Cluster cluster, @Nullable Part part) {
                 : Place.begun(topic.id(), replay, startOf(topic), Moment.NEVER, Moment.NEVER);
     }
 
-    /** Whether the user has named a record in {@code accept} or {@code rename}. */
+    /** Whether the user has named a record in {@code accept}, {@code rename} or {@code repeat}. */
     boolean names(String option, Spot spot) {
         return List.of(cluster.option(option).orElse("").split(",")).contains(spot.toString());
     }

@@ -36,8 +36,8 @@ final class Translation {
     final Merge merge;
     private final Table table;
 
-    /** Whether neither the topic nor a copy has a key. */
-    private final boolean keyless;
+    /** Null if the topic or a copy has a key, which makes a repeat harmless. */
+    private final @Nullable Repeats repeats;
 
     private final Shape shape;
     private final Place from;
@@ -60,7 +60,10 @@ final class Translation {
 
     private @Nullable Place beforeMove;
 
-    /** @param outgrown is told of the table's next shape, just before the stream fails for it */
+    /**
+     * @param keyless whether neither the topic nor a copy has a key
+     * @param outgrown is told of the table's next shape, just before the stream fails for it
+     */
     Translation(
             Table table,
             boolean keyless,
@@ -71,7 +74,7 @@ final class Translation {
             Consumer<Shape> outgrown,
             Consumer<Event> events) {
         this.table = table;
-        this.keyless = keyless;
+        this.repeats = keyless ? new Repeats(scope, partitions, from.frontiers()) : null;
         this.shape = Shape.of(table);
         this.from = from;
         this.partitions = partitions;
@@ -102,7 +105,12 @@ final class Translation {
     Place place() {
         return moving != null
                 ? requireNonNull(beforeMove)
-                : from.at(merge.offsets(), latest, truncated, merge.compaction.thinnedNanos());
+                : from.at(
+                        merge.offsets(),
+                        latest,
+                        truncated,
+                        merge.compaction.thinnedNanos(),
+                        repeats == null ? Map.of() : repeats.frontiers());
     }
 
     private void take(Entry entry, Envelope envelope) {
@@ -120,12 +128,21 @@ final class Translation {
         } else if (envelope.kind() == Kind.TOMBSTONE) {
             bury(entry, envelope);
         } else if (partitions == 1 || !moment.isUndoneBy(truncated)) {
-            if (origin != null && origin.opensSnapshot() && keyless) {
-                makeWayForSnapshot(entry, moment);
+            if (repeats == null) {
+                apply(entry, moment);
+            } else if (!repeats.passesOver(entry)) {
+                if (repeats.opensSnapshot(entry)) {
+                    makeWayForSnapshot(entry, moment);
+                }
+                apply(entry, moment);
+                repeats.noteApplied(entry);
             }
-            change(entry, envelope, fittingFor(entry, envelope.layout()));
-            latest = latest.isBefore(moment) ? moment : latest;
         }
+    }
+
+    private void apply(Entry entry, Moment moment) {
+        change(entry, entry.envelope(), fittingFor(entry, entry.envelope().layout()));
+        latest = latest.isBefore(moment) ? moment : latest;
     }
 
     private void enter(Envelope.Origin origin) {
@@ -167,6 +184,9 @@ final class Translation {
         events.accept(new Truncation(Truncation.Emptied.whole(List.of(table)), transaction));
         truncated = moment;
         latest = Moment.NEVER;
+        if (repeats != null) {
+            repeats.forget();
+        }
     }
 
     /** With no key, a snapshot's rows would come on top of those that earlier records brought. It may also be of only some rows. */

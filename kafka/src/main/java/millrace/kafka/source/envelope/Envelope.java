@@ -34,12 +34,26 @@ public record Envelope(
         VALUE
     }
 
+    /** Which of its table's rows in one of Debezium's snapshots it is. The only one may be marked as the first or as the last. */
+    public enum SnapshotRow {
+        NONE,
+        FIRST,
+        FURTHER,
+        LAST,
+        INCREMENTAL
+    }
+
     /**
      * Where and when the change was made.
      *
      * @param transaction 0 unless the source numbers them
      * @param logged its position in the source's log as one number, or 0
-     * @param opensSnapshot whether it is its table's first row in one of Debezium's snapshots. A table's only row may be marked as its last instead.
      */
-    public record Origin(TableName table, long transaction, long epochMicros, long logged, boolean opensSnapshot) {}
+    public record Origin(
+            TableName table,
+            long transaction,
+            long epochMicros,
+            long logged,
+            SnapshotRow snapshotRow,
+            LogPlace place) {}
 }

@@ -7,7 +7,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
-import millrace.api.data.TableName;
 import millrace.kafka.source.envelope.Envelope.Kind;
 import millrace.kafka.source.envelope.Envelope.Origin;
 import org.jspecify.annotations.Nullable;
@@ -18,10 +17,10 @@ public final class EnvelopeReader {
             "io\\.debezium\\.connector\\..*\\.(Heartbeat|TransactionMetadataValue|SchemaChangeValue|MessageValue|Notification)");
     private static final Pattern CONNECTOR = Pattern.compile("io\\.debezium\\.connector\\.(\\w+)\\.Source");
     private static final Layout NO_FIELDS = new Layout(List.of(), List.of());
-    private static final int LONG_DIGITS = 18;
 
     private final Framing<RowReader> values = new Framing<>(EnvelopeReader::rowsOf);
     private final Framing<Schema> keys = new Framing<>(schema -> schema);
+    private final OriginReader origins = new OriginReader();
     private final FieldTypes keyTypes;
 
     /** What the last layout was made of. */
@@ -35,7 +34,6 @@ public final class EnvelopeReader {
 
     private @Nullable RowReader buried;
     private Layout buriedLayout = NO_FIELDS;
-    private TableName table = new TableName("", "");
 
     /** A tombstone does not say which kind of database it is from, so this takes that from {@link #connectorOf} an earlier record. */
     public EnvelopeReader(String connector) {
@@ -163,11 +161,11 @@ public final class EnvelopeReader {
             switch (json.currentName()) {
                 case "before" -> before = reader.read(json, false);
                 case "after" -> after = reader.read(json, hasUnsent);
-                case "source" -> origin = origin(json);
+                case "source" -> origin = origins.read(json);
                 case "op" -> operation = Json.text(json);
-                case "ts_ms" -> nanos = Math.max(nanos, number(json) * 1_000_000);
-                case "ts_us" -> nanos = Math.max(nanos, number(json) * 1_000);
-                case "ts_ns" -> nanos = Math.max(nanos, number(json));
+                case "ts_ms" -> nanos = Math.max(nanos, Json.numberOrZero(json) * 1_000_000);
+                case "ts_us" -> nanos = Math.max(nanos, Json.numberOrZero(json) * 1_000);
+                case "ts_ns" -> nanos = Math.max(nanos, Json.numberOrZero(json));
                 default -> json.skipChildren();
             }
         }
@@ -182,57 +180,5 @@ public final class EnvelopeReader {
             throw Unreadable.malformed("it lacks its source or its new row");
         }
         return new Envelope(kind, layout, before, after, origin, nanos);
-    }
-
-    private Origin origin(JsonParser json) throws IOException {
-        Json.expect(json, JsonToken.START_OBJECT, "a source");
-        String database = "";
-        String schema = "";
-        String name = "";
-        long transaction = 0;
-        long micros = 0;
-        long logged = 0;
-        boolean opensSnapshot = false;
-        while (Json.nextMember(json)) {
-            switch (json.currentName()) {
-                case "db" -> database = json.getValueAsString("");
-                case "schema" -> schema = json.getValueAsString("");
-                case "table" -> name = json.getValueAsString("");
-                case "snapshot" -> opensSnapshot = json.getValueAsString("").startsWith("first");
-                case "txId" -> transaction = number(json);
-                // PostgreSQL's, Oracle's, and MySQL's within a numbered file. No other connector sends truncations.
-                case "lsn", "pos" -> logged += number(json);
-                case "scn" -> logged += lastDigits(json);
-                case "file" -> logged += lastDigits(json) << Integer.SIZE;
-                case "ts_ms" -> micros = Math.max(micros, number(json) * 1_000);
-                case "ts_us" -> micros = Math.max(micros, number(json));
-                default -> {}
-            }
-            json.skipChildren();
-        }
-        if (name.isEmpty()) {
-            throw Unreadable.malformed("its source names no table");
-        }
-        String within = schema.isEmpty() ? database : schema;
-        if (!table.name().equals(name) || !table.schema().equals(within)) {
-            table = new TableName(within, name);
-        }
-        return new Origin(table, transaction, micros, Math.max(logged, 0), opensSnapshot);
-    }
-
-    /** The number that a text ends in, or 0. */
-    private static long lastDigits(JsonParser json) throws IOException {
-        String text = json.getValueAsString("");
-        int start = text.length();
-        while (start > 0 && text.length() - start < LONG_DIGITS && Character.isDigit(text.charAt(start - 1))) {
-            start--;
-        }
-        return start == text.length() ? 0 : Long.parseLong(text, start, text.length(), 10);
-    }
-
-    /** 0 for anything else, which each of these may be. */
-    private static long number(JsonParser json) throws IOException {
-        json.skipChildren();
-        return json.hasToken(JsonToken.VALUE_NUMBER_INT) ? json.getLongValue() : 0;
     }
 }

@@ -90,4 +90,10 @@ final class Json {
         }
         return text.toString();
     }
+
+    /** 0 for anything else, which a time or a place in a log may be. */
+    static long numberOrZero(JsonParser json) throws IOException {
+        json.skipChildren();
+        return json.hasToken(JsonToken.VALUE_NUMBER_INT) ? json.getLongValue() : 0;
+    }
 }
