@@ -135,6 +135,39 @@ class KafkaReplayTest extends FromTopics {
         assertThat(orders()).containsExactly("3|c");
     }
 
+    @Test
+    void aCopyThatWasNotLoadedKeepsItsRowsOnceAColumnMakesWay() {
+        target.sql("CREATE TABLE orders (id int PRIMARY KEY, note text, n int); INSERT INTO orders VALUES (0, 'own')");
+        assertThat(stopAtNewColumn("n int32 'default':7"))
+                .contains("drop or rename it")
+                .doesNotContain("refresh");
+
+        target.sql("ALTER TABLE orders DROP n");
+        once();
+        assertThat(orders()).containsExactly("0|own|7", "2|b|7", "3|c|8");
+    }
+
+    @Test
+    void aCopyThatCannotBeAlteredIsReplayedOnceLoadsAreAllowed() {
+        assertThat(stopAtNewColumn("n double 'default':1.5")).contains("`load: auto`", "start=oldest");
+
+        orders.trimTo(1);
+        file("?start=oldest", "load: auto");
+        once();
+        file("", "load: none");
+        orders.insert("4|'d'|9");
+        once();
+        assertThat(orders()).containsExactly("2|b|1.5", "3|c|8", "4|d|9");
+    }
+
+    private String stopAtNewColumn(String field) {
+        orders.insert("1|'a'");
+        file("", "load: none");
+        once();
+        orders.insert("2|'b'").alter("id int32", "note string", field).insert("3|'c'|8");
+        return fails("run", "r.yaml", "--once");
+    }
+
     private void refuseBadNotes() {
         target.sql("CREATE TABLE orders (id int PRIMARY KEY, note text CONSTRAINT good CHECK (note <> 'bad'))");
     }

@@ -59,7 +59,7 @@ class SinkIT {
             capture.runOnce();
             Worker first = connect.addWorker();
             Worker second = connect.addWorker();
-            Map<String, String> sink = sink(broker.address("bank"), target);
+            Map<String, String> sink = sink("bank", target);
             Map<String, String> careless = new HashMap<>(sink);
             careless.remove("consumer.override.isolation.level");
             assertThatThrownBy(() -> connect.configure("bank", careless)).hasMessageContaining("to read_committed");
@@ -103,16 +103,39 @@ class SinkIT {
         }
     }
 
-    private static Map<String, String> sink(String topics, TestDatabase target) {
+    @Test
+    @Breadth.OnlyWithAll
+    void aColumnThatTheSinkCannotAddIsAddedByHand() throws Exception {
+        KafkaBroker broker = KafkaBroker.shared();
+        try (TestDatabase source = Engine.POSTGRESQL.source();
+                TestDatabase target = Engine.POSTGRESQL.target();
+                ConnectCluster connect = new ConnectCluster(broker, Plugin.unpackInto(folder))) {
+            String addColumn = "ALTER TABLE rates ADD rate float8 NOT NULL DEFAULT 1.5";
+            source.sql("CREATE TABLE rates (id int PRIMARY KEY); INSERT INTO rates VALUES (1)");
+            Millrace capture = Millrace.between(source.address(), broker.address("shop"));
+            capture.runOnce();
+            source.sql(addColumn + "; INSERT INTO rates VALUES (2, 3)");
+            capture.runOnce();
+            connect.addWorker();
+            connect.configure("shop", sink("shop", target));
+            Eventually.holds(() -> assertThat(connect.status("shop")).contains("FAILED", "alter the copy in that way"));
+
+            target.sql(addColumn);
+            connect.request("POST", "/connectors/shop/restart?includeTasks=true&onlyFailed=true", "");
+            Eventually.gives(target, "SELECT * FROM rates ORDER BY id", "1|1.5", "2|3");
+        }
+    }
+
+    private static Map<String, String> sink(String prefix, TestDatabase target) {
         return Map.of(
                 "connector.class",
                 "millrace.connect.sink.MillraceSinkConnector",
                 "tasks.max",
                 "4",
                 "topics.regex",
-                "bank\\..*",
+                prefix + "\\..*",
                 "source",
-                topics,
+                KafkaBroker.shared().address(prefix),
                 "target",
                 target.address(),
                 "key.converter",

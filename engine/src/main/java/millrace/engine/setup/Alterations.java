@@ -8,7 +8,6 @@ import java.util.Map;
 import java.util.function.BiConsumer;
 import millrace.api.connector.Problem;
 import millrace.api.connector.ReplicationException;
-import millrace.api.data.Edit;
 import millrace.api.data.Table;
 import millrace.api.data.TableName;
 import millrace.api.source.Definition;
@@ -32,6 +31,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Alterations {
     private final Settings settings;
+    private final boolean replayed;
     private final Target target;
     private final Ownership ownership;
     private final Reporter reporter;
@@ -45,11 +45,13 @@ final class Alterations {
 
     Alterations(
             Settings settings,
+            boolean replayed,
             Target target,
             Ownership ownership,
             Reporter reporter,
             Map<Table, Definition> definitions) {
         this.settings = settings;
+        this.replayed = replayed;
         this.target = target;
         this.ownership = ownership;
         this.reporter = reporter;
@@ -122,7 +124,7 @@ final class Alterations {
         undo();
         ReloadBan ban = revision.ban();
         if (ban != null) {
-            throw ReplicationException.stop(ban.stop(table.name(), obstacle));
+            throw ReplicationException.stop(ban.stopAtAlteration(revision, obstacle, replayed));
         }
         reporter.info(table + " cannot be altered in place: " + obstacle);
         return false;
@@ -182,7 +184,7 @@ final class Alterations {
         TableName name = revision.destination().table().name();
         untouched.remove(name);
         // The edits of a shared copy can be made twice.
-        if (!alterer().undoesDdl() && !isShared(revision)) {
+        if (!alterer().undoesDdl() && !revision.isShared()) {
             alterer().commit(name, name, revision.stored().in(unfinished(revision)));
         }
         work.run();
@@ -199,16 +201,12 @@ final class Alterations {
     private Alterer.Rework rework(Revision revision) {
         Destination known = untouched.get(revision.destination().table().name());
         return new Alterer.Rework(
-                known == null || isShared(revision)
+                known == null || revision.isShared()
                         ? Revision.inspect(List.of(revision), target).get(0)
                         : known,
                 revision.evolution().edits(),
                 definitionOf(revision),
                 revision.stored().created());
-    }
-
-    private static boolean isShared(Revision revision) {
-        return revision.evolution().edits().contains(new Edit.Shared());
     }
 
     private Definition definitionOf(Revision revision) {

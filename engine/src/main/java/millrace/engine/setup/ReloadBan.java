@@ -19,6 +19,11 @@ public enum ReloadBan {
             ", once you have saved those. If the other is no longer used, `millrace drop` it instead"),
     UNLOADABLE("it cannot be loaded as it is", "");
 
+    private static final String MAKE_WAY_OR_REPLAY =
+            "if the copy already has a column that the change brings, drop or rename it there and run again, which keeps the rows."
+                    + " Otherwise run once with `load: auto`, after which the copy has only its topic's rows. If the topic has"
+                    + " lost its oldest records, that also takes start=oldest in the source's address";
+
     private final String cause;
     private final String afterRemedy;
 
@@ -44,7 +49,25 @@ public enum ReloadBan {
 
     /** The stop for a table that needs a reload. */
     Problem stop(TableName table, String story) {
-        return new Problem(
-                table, "it has to be loaded again (" + story + "), and " + cause, Problem.RELOAD + afterRemedy);
+        return stop(table, story, Problem.RELOAD + afterRemedy);
+    }
+
+    /** The same for a copy that cannot be altered in place. The refresh of a {@code replayed} one would only come to that change again. */
+    Problem stopAtAlteration(Revision revision, String obstacle, boolean replayed) {
+        TableName table = revision.destination().table().name();
+        if (!replayed || this != LOAD_NONE) {
+            return stop(table, obstacle);
+        }
+        // Connect's sink has no way to load a table again, and takes a column that is there as it is.
+        return revision.isShared()
+                ? new Problem(
+                        table,
+                        "it has changed (" + revision.evolution().story() + "), and " + obstacle,
+                        "alter the copy in that way, with the source's default for a new column, and restart the task")
+                : stop(table, obstacle, MAKE_WAY_OR_REPLAY);
+    }
+
+    private Problem stop(TableName table, String story, String remedy) {
+        return new Problem(table, "it has to be loaded again (" + story + "), and " + cause, remedy);
     }
 }

@@ -40,7 +40,8 @@ record Reviser(Settings settings, Agenda agenda, Source source, Target target, O
             new Renames(target, ownership).run(renames);
         }
         if (!alterations.isEmpty()) {
-            new Alterations(settings, target, ownership, reporter, definitionsOf(alterations)).run(alterations);
+            new Alterations(settings, source.isReplayed(), target, ownership, reporter, definitionsOf(alterations))
+                    .run(alterations);
         }
     }
 

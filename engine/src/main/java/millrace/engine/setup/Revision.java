@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import millrace.api.data.Edit;
 import millrace.api.data.Table;
 import millrace.api.data.TableName;
 import millrace.api.source.Evolution;
@@ -31,6 +32,11 @@ public record Revision(
         Table table = destination.table();
         return stored.withShape(table.shape(), table.kind().recordsChanges() ? evolution.lineage() : "")
                 .in(phase == Phase.FOLLOWING ? Phase.RELOADING : phase);
+    }
+
+    /** Whether other writers of the copy make the same edits. */
+    boolean isShared() {
+        return evolution.edits().contains(new Edit.Shared());
     }
 
     /** The former names of those whose tables have new ones. */
