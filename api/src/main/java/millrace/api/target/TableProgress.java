@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param copy the name of the target's table. Empty if it has never had one.
  * @param incarnation that table's {@link Destination#incarnation()}
  * @param since the position of its snapshot, once its rows are loaded
- * @param renames the copy's names for the table's columns, in the engine's own terms. Null if they are not known.
+ * @param renames what the engine notes of the copy's names for its columns and its key. A target stores it unread. Null if nothing is known.
  */
 public record TableProgress(
         Phase phase,
