@@ -1,11 +1,14 @@
 package millrace.sql;
 
+import static java.util.Objects.requireNonNull;
+
 import java.sql.Connection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import millrace.api.data.Bookmark;
 import millrace.api.data.Table;
 import millrace.api.data.TableName;
@@ -96,6 +99,9 @@ final class SqlOwnership implements Ownership {
     public void save(Map<TableName, TableProgress> tables, Map<TableName, History.Start> starts) {
         if (!tables.isEmpty() || !starts.isEmpty()) {
             store(() -> {
+                if (control.holdsStages && !starts.isEmpty()) {
+                    control.registrar(link).markLeft();
+                }
                 for (Map.Entry<TableName, TableProgress> table : tables.entrySet()) {
                     control.tables.save(link.connection, table.getKey(), table.getValue());
                 }
@@ -119,10 +125,18 @@ final class SqlOwnership implements Ownership {
                 for (TableName table : tables) {
                     control.tables.forget(link.connection, table);
                 }
-                if (control.holdsStages) {
-                    control.registrar(link).leave();
-                }
             });
+        }
+    }
+
+    @Override
+    public void lapse(Set<TableName> tables) {
+        if (control.holdsStages && !tables.isEmpty()) {
+            Map<TableName, TableProgress> states = progress().tables();
+            Set<String> copies = tables.stream()
+                    .map(table -> requireNonNull(states.get(table)).copy())
+                    .collect(Collectors.toSet());
+            store(() -> control.registrar(link).lapse(copies));
         }
     }
 

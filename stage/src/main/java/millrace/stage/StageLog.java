@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import millrace.api.connector.Problem;
@@ -38,8 +39,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param inList whether it is one of a list of targets, whose stage is filled for their sake
  * @param opened whether this process has opened it since it connected
+ * @param surveyed what the stage held when its tables were surveyed
  */
-record StageLog(Link link, String name, String id, boolean inList, AtomicBoolean opened) implements Log {
+record StageLog(Link link, String name, String id, boolean inList, AtomicBoolean opened, Supplier<Listing> surveyed)
+        implements Log {
     @Override
     public Position position(String stored) {
         return Synchpoints.parse(stored);
@@ -123,7 +126,7 @@ record StageLog(Link link, String name, String id, boolean inList, AtomicBoolean
     /** The position says which era comes next. Its shape keeps the former generation, so that a reload shows afterwards. */
     @Override
     public Optional<Evolution> interim(Evolution whole, Past past, Position applied, boolean outgrown) {
-        Listing listing = Listing.read(link, id);
+        Listing listing = surveyed.get();
         Shape then = Shape.parse(past.shape());
         Feed feed = listing.feed(then.feed());
         if (feed == null || !feed.id().equals(Shape.of(whole.table()).feed())) {
@@ -146,7 +149,7 @@ record StageLog(Link link, String name, String id, boolean inList, AtomicBoolean
     @Override
     public Omission omission(Past past, Position applied) {
         Shape shape = Shape.parse(past.shape());
-        Feed feed = Listing.read(link, id).feed(shape.feed());
+        Feed feed = surveyed.get().feed(shape.feed());
         if (feed == null) {
             return Omission.NONE;
         }
@@ -167,7 +170,7 @@ record StageLog(Link link, String name, String id, boolean inList, AtomicBoolean
 
     @Override
     public Optional<TableName> presentName(TableName former, Past past, Position applied) {
-        Listing listing = Listing.read(link, id);
+        Listing listing = surveyed.get();
         return Optional.ofNullable(listing.feed(Shape.parse(past.shape()).feed()))
                 .map(new FeedTables(listing)::nameOf);
     }

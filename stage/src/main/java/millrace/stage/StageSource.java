@@ -1,5 +1,6 @@
 package millrace.stage;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.ArrayList;
@@ -37,6 +38,9 @@ final class StageSource implements Source {
     /** The id of its replication, once a survey has been given one. */
     private volatile String subscriber = "";
 
+    /** What the last survey saw. */
+    private volatile @Nullable Listing surveyed;
+
     StageSource(Link link, String name, Stage.@Nullable Origin origin) {
         this.link = link;
         this.name = name;
@@ -55,6 +59,7 @@ final class StageSource implements Source {
     public Survey survey(TableFilter wanted, @Nullable String id) {
         subscriber = requireNonNullElse(id, "");
         Listing listing = Listing.read(link, subscriber);
+        surveyed = listing;
         Survey survey = new Survey(listing.defaultSchema(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
         FeedTables tables = new FeedTables(listing);
         for (Feed feed : listing.feeds) {
@@ -158,7 +163,7 @@ final class StageSource implements Source {
 
     @Override
     public Log log(String id) {
-        return new StageLog(link, name, id, origin != null, opened);
+        return new StageLog(link, name, id, origin != null, opened, () -> requireNonNull(surveyed));
     }
 
     @Override

@@ -33,6 +33,9 @@ public interface Ownership {
 
     void forget(Set<TableName> tables);
 
+    /** Tells any subscribers of these tables that a user has them go on without some of their changes. */
+    default void lapse(Set<TableName> tables) {}
+
     /** Whether users have {@link Requests}. */
     boolean isAsked();
 

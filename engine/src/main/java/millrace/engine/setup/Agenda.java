@@ -36,6 +36,7 @@ import org.jspecify.annotations.Nullable;
  * @param dropped tables that the source no longer has, and for which nothing more can be done, each with any known reason why it misses its last changes
  * @param blocked tables that cannot be replicated as they are. The others go on without them.
  * @param forgotten tables with stored state that are no longer wanted
+ * @param lapsing by their stored names, the tables that a user has told to go on without some of their changes
  * @param stranded under sync, by their stored names, the tables that stop the run if changes wait for them at the target
  * @param uncapturable replicated tables that the log can no longer describe
  * @param idleEntries in words, what under {@code tables} has no effect on a new replication
@@ -53,6 +54,7 @@ public record Agenda(
         Map<TableName, Optional<String>> dropped,
         Map<Table, List<Problem>> blocked,
         Set<TableName> forgotten,
+        Set<TableName> lapsing,
         Map<TableName, Problem> stranded,
         Set<TableName> uncapturable,
         List<String> idleEntries,
@@ -80,6 +82,7 @@ public record Agenda(
                 new TreeMap<>(),
                 new LinkedHashMap<>(),
                 new TreeSet<>(),
+                new HashSet<>(),
                 new HashMap<>(),
                 new HashSet<>(),
                 new ArrayList<>(),

@@ -209,7 +209,9 @@ final class AgendaDraft {
     private void stopAtOmissions(Omissions omissions, Collection<Evolution> evolutions, Map<TableName, Past> pasts) {
         for (Evolution evolution : evolutions) {
             Optional<Problem> stop = omissions.stop(evolution, requireNonNull(pasts.get(evolution.former())));
-            if (stop.isPresent() && evolution.isRenamed()) {
+            if (stop.isPresent() && omissions.areWaived(evolution)) {
+                agenda.lapsing().add(evolution.former());
+            } else if (stop.isPresent() && evolution.isRenamed()) {
                 unfit.add(evolution.table().base().name());
             } else {
                 stop.ifPresent(agenda.problems()::add);
@@ -272,6 +274,9 @@ final class AgendaDraft {
         }
         agenda.destinations().add(destination);
         agenda.lineages().put(table, evolution.lineage());
+        if (asked == Phase.SKIPPING) {
+            agenda.lapsing().add(evolution.former());
+        }
         if (!faults.capture().isEmpty()) {
             agenda.uncapturable().add(table.name());
             agenda.problems().addAll(faults.capture());

@@ -34,20 +34,22 @@ record Omissions(Settings settings, Progress progress, Log log) {
                         "go on with what the stage has, by `millrace refresh FILE TABLE...` with each such table"));
     }
 
+    boolean areWaived(Evolution evolution) {
+        Phase asked = progress.requests().reloadOf(evolution.former());
+        return asked == Phase.RELOADING || asked == Phase.SKIPPING;
+    }
+
     /** One that is blocked has a stop of its own. */
     private boolean isOwedAll(Evolution evolution) {
         TableProgress state = requireNonNull(progress.tables().get(evolution.former()));
-        Phase asked = progress.requests().reloadOf(evolution.former());
         return settings.tables().keepsChanges(evolution.table())
                 && state.since() != null
-                && state.phase() != Phase.BLOCKED
-                && asked != Phase.RELOADING
-                && asked != Phase.SKIPPING;
+                && state.phase() != Phase.BLOCKED;
     }
 
     private Optional<String> lack(Table table, Omission omission) {
         if (omission.changes()) {
-            return Optional.of("may lack some, from a time when it did not capture them for a history");
+            return Optional.of("may lack some, which it did not capture for a history or was told to go without");
         }
         List<String> excluded = settings.tables().optionsOf(table).rows().excluded();
         List<String> missed = omission.columns().stream()

@@ -116,6 +116,10 @@ public final class Preparation {
                 sidelines.keepOnly(Set.of());
                 lastAgenda(progress).ifPresent(agenda -> beforeChanges.accept(agenda, progress));
                 givenUp = progress.bookmark();
+                // A list's command goes to each of its targets too, which must not stop before their turn.
+                if (source.hasLog() && !settings.tables().feedsList()) {
+                    ownership.lapse(progress.tables().keySet());
+                }
                 ownership.startOver();
                 continue;
             }
@@ -140,6 +144,7 @@ public final class Preparation {
             if (!quiet) {
                 beforeChanges.accept(agenda, progress);
             }
+            ownership.lapse(agenda.lapsing());
             new Reviser(settings, agenda, source, target, ownership, reporter).run();
             agenda.dropped().forEach((table, unfinished) -> drop(table, unfinished, progress));
             Requests requests = progress.requests();

@@ -135,7 +135,7 @@ public final class TableSelection implements TableFilter {
     }
 
     private boolean wantsTable(TableName table, boolean inDefaultSchema) {
-        if (!subscribers.isEmpty()) {
+        if (feedsList()) {
             return subscribers.stream().anyMatch(subscriber -> subscriber.wantsTable(table, inDefaultSchema));
         }
         return entries.wants(table, inDefaultSchema);
@@ -143,7 +143,7 @@ public final class TableSelection implements TableFilter {
 
     /** A table's mappings by their labels, in order. */
     public Map<String, TableOptions> mappingsOf(TableName table, boolean inDefaultSchema) {
-        TableOptions first = !subscribers.isEmpty()
+        TableOptions first = feedsList()
                 ? forSubscribers(table, inDefaultSchema)
                 : entries.withPatterns(entries.ownOptionsOf(table, inDefaultSchema), table, inDefaultSchema);
         List<TableOptions> all = new ArrayList<>(List.of(first));
@@ -178,6 +178,11 @@ public final class TableSelection implements TableFilter {
                         .anyMatch(need));
     }
 
+    /** Whether it is that of the capture for a list of targets. */
+    boolean feedsList() {
+        return !subscribers.isEmpty();
+    }
+
     /** Whether a mapping's table must get every change. The CD of a list of targets need not, unless one of those must. */
     public boolean keepsChanges(Table table) {
         return keepsChanges(table.kind(), table.base().name(), table.base().inDefaultSchema());
@@ -193,7 +198,7 @@ public final class TableSelection implements TableFilter {
     /** The same for a mapping of this kind. */
     public boolean keepsChanges(TableKind kind, TableName table, boolean inDefaultSchema) {
         return kind.recordsChanges()
-                && (subscribers.isEmpty()
+                && (!feedsList()
                         || isNeededBySubscriber(
                                 table,
                                 inDefaultSchema,

@@ -8,6 +8,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -45,7 +46,7 @@ public final class Registrar {
     private final StageTables stage;
 
     /** Read once for all the tables of a load or a migration, since the register has no index but on the id. Null until it is needed. */
-    private @Nullable Map<String, List<String>> idsByCopy;
+    private @Nullable Map<String, Set<String>> idsByTable;
 
     public Registrar(Connection connection, Dialect dialect, String replication) {
         this.connection = connection;
@@ -57,7 +58,7 @@ public final class Registrar {
     /** Lists these tables as they stand. Returns the feed that each serves, if it does. */
     public Map<Table, String> publish(List<Destination> destinations, Progress progress) throws SQLException {
         stage.create(connection);
-        idsByCopy = null;
+        idsByTable = null;
         List<Feed> feeds = stage.feeds(connection);
         Map<TableName, Destination> cds = new HashMap<>();
         Map<TableName, Destination> serving = new LinkedHashMap<>();
@@ -289,8 +290,19 @@ public final class Registrar {
         return requireNonNull(history.derivation()).mayLapse();
     }
 
-    /** Marks the feeds of the tables that the replication has just forgotten. They have lapsed, should they return. */
-    public void leave() throws SQLException {
+    /** For the feeds that these copies serve. A complete and condensed one never had more than each key's last change. */
+    public void lapse(Set<String> copies) throws SQLException {
+        for (Feed feed : stage.settings(connection).isEmpty() ? List.<Feed>of() : stage.feeds(connection)) {
+            if (isOwn(feed)
+                    && copies.contains(requireNonNull(feed.capture()).copy())
+                    && !(feed.complete() && feed.condensed())) {
+                set(feed, "description", feed.description().lapsed().toString());
+            }
+        }
+    }
+
+    /** Marks the feeds of the tables that the replication has forgotten, before any returns. That one has lapsed. */
+    public void markLeft() throws SQLException {
         if (stage.settings(connection).isPresent()) {
             stage.markLeft(connection, replication);
         }
@@ -300,14 +312,16 @@ public final class Registrar {
     public void rename(TableName former, Destination destination) throws SQLException {
         String name = destination.name().name();
         boolean isCd = destination.table().kind() instanceof TableKind.Cd;
-        idsByCopy = null;
-        for (Feed feed : ownFeeds()) {
+        for (Feed feed : feedsWith(former.name())) {
             if (isOf(feed, former)) {
                 set(feed, "capture_copy", destination.name().dotted());
             }
             // A feed that is served from its CCD has a CD too.
             if (isCd ? former.name().equals(feed.cd()) : former.equals(feed.ccd())) {
                 set(feed, isCd ? "cd_table" : "ccd_table", name);
+                requireNonNull(idsByTable)
+                        .computeIfAbsent(name, unused -> new HashSet<>())
+                        .add(feed.id());
             }
         }
     }
@@ -318,19 +332,18 @@ public final class Registrar {
     }
 
     private List<Feed> feedsOf(TableName copy) throws SQLException {
-        if (idsByCopy == null) {
-            idsByCopy = stage.settings(connection).isEmpty() ? Map.of() : stage.idsByCopy(connection, replication);
+        return feedsWith(copy.name()).stream().filter(feed -> isOf(feed, copy)).toList();
+    }
+
+    /** Its own that have or had a CD or a CCD of this name. */
+    private List<Feed> feedsWith(String table) throws SQLException {
+        if (idsByTable == null) {
+            idsByTable = stage.settings(connection).isEmpty() ? Map.of() : stage.idsByTable(connection, replication);
         }
         List<Feed> feeds = new ArrayList<>();
-        for (String id : idsByCopy.getOrDefault(copy.dotted(), List.of())) {
+        for (String id : idsByTable.getOrDefault(table, Set.of())) {
             feeds.add(stage.feed(connection, id));
         }
         return feeds;
-    }
-
-    private List<Feed> ownFeeds() throws SQLException {
-        return stage.settings(connection).isEmpty()
-                ? List.of()
-                : stage.feeds(connection).stream().filter(this::isOwn).toList();
     }
 }

@@ -6,13 +6,14 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -150,14 +151,20 @@ public final class StageTables {
                 row -> feed(row, descriptions));
     }
 
-    /** The ids of a replication's feeds, by the {@link Feed.Capture#copy} that serves each. */
-    Map<String, List<String>> idsByCopy(Connection connection, String capture) throws SQLException {
-        Map<String, List<String>> ids = new HashMap<>();
+    /** The ids of a replication's feeds, by the unqualified names of their CDs and CCDs. */
+    Map<String, Set<String>> idsByTable(Connection connection, String capture) throws SQLException {
+        Map<String, Set<String>> ids = new HashMap<>();
         Sql.each(
                 connection,
-                "SELECT capture_copy, feed_id FROM " + register + " WHERE capture = ?",
-                row -> ids.computeIfAbsent(row.getString(1), unused -> new ArrayList<>())
-                        .add(row.getString(2)),
+                "SELECT cd_table, ccd_table, feed_id FROM " + register + " WHERE capture = ?",
+                row -> {
+                    for (String table : new String[] {row.getString(1), row.getString(2)}) {
+                        if (table != null) {
+                            ids.computeIfAbsent(table, unused -> new HashSet<>())
+                                    .add(row.getString(3));
+                        }
+                    }
+                },
                 capture);
         return ids;
     }
@@ -221,7 +228,9 @@ public final class StageTables {
         if (former == null || !former.generation().equals(feed.generation())) {
             values.put("synchpoint", feed.synchpoint().bytes());
             values.put("ccd_old_synchpoint", feed.synchpoint().bytes());
-            sendToRefresh(connection, feed);
+            if (former != null) {
+                sendToRefresh(connection, feed);
+            }
         }
         Sql.update(
                 connection,
@@ -248,16 +257,23 @@ public final class StageTables {
         }
     }
 
-    /** Those of a replication's feeds for which it has no table any more. */
+    /** Those of a replication's feeds for which it has no table any more. No index serves a join of the two. */
     void markLeft(Connection connection, String capture) throws SQLException {
-        Sql.update(
+        Set<String> copies = Set.copyOf(Sql.list(
                 connection,
-                "UPDATE " + register
-                        + " SET capture_since = ? WHERE capture = ? AND capture_copy NOT IN (SELECT target_table FROM "
-                        + control.name("tables") + " WHERE replication = ?)",
-                Feed.Capture.LEFT,
-                capture,
-                capture);
+                "SELECT target_table FROM " + control.name("tables") + " WHERE replication = ?",
+                row -> row.getString(1),
+                capture));
+        for (Feed feed : feeds(connection, unread -> Description.NONE)) {
+            Feed.Capture writer = feed.capture();
+            if (writer != null && writer.name().equals(capture) && !copies.contains(writer.copy())) {
+                Sql.update(
+                        connection,
+                        "UPDATE " + register + " SET capture_since = ? WHERE feed_id = ?",
+                        Feed.Capture.LEFT,
+                        feed.id());
+            }
+        }
     }
 
     void remove(Connection connection, Feed feed) throws SQLException {
