@@ -1,7 +1,5 @@
 package millrace.sql;
 
-import static java.util.Objects.requireNonNull;
-
 import java.sql.Connection;
 import java.util.HashMap;
 import java.util.List;
@@ -132,9 +130,10 @@ final class SqlOwnership implements Ownership {
     @Override
     public void lapse(Set<TableName> tables) {
         if (control.holdsStages && !tables.isEmpty()) {
-            Map<TableName, TableProgress> states = progress().tables();
-            Set<String> copies = tables.stream()
-                    .map(table -> requireNonNull(states.get(table)).copy())
+            Set<String> copies = progress().tables().entrySet().stream()
+                    .filter(table ->
+                            tables.contains(table.getKey()) && table.getValue().phase() != TableProgress.Phase.DROPPED)
+                    .map(table -> table.getValue().copy())
                     .collect(Collectors.toSet());
             store(() -> control.registrar(link).lapse(copies));
         }

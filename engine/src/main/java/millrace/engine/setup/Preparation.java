@@ -50,6 +50,7 @@ public final class Preparation {
     private final Reporter reporter;
     private final Sidelines sidelines;
     private final Scripting scripting;
+    private final boolean lasts;
     private BiConsumer<Agenda, Progress> beforeChanges = (agenda, progress) -> {};
     private Runnable beforeRows = () -> {};
 
@@ -71,7 +72,9 @@ public final class Preparation {
             Ownership ownership,
             Reporter reporter,
             Sidelines sidelines,
-            Scripting scripting) {
+            Scripting scripting,
+            boolean lasts) {
+        this.lasts = lasts;
         this.scripting = scripting;
         this.settings = settings;
         this.source = source;
@@ -116,8 +119,8 @@ public final class Preparation {
                 sidelines.keepOnly(Set.of());
                 lastAgenda(progress).ifPresent(agenda -> beforeChanges.accept(agenda, progress));
                 givenUp = progress.bookmark();
-                // A list's command goes to each of its targets too, which must not stop before their turn.
-                if (source.hasLog() && !settings.tables().feedsList()) {
+                // A list that still runs has no gap, and its targets, which start over next, must not stop before that.
+                if (source.hasLog() && !(lasts && settings.tables().feedsList())) {
                     ownership.lapse(progress.tables().keySet());
                 }
                 ownership.startOver();

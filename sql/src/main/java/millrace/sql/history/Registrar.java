@@ -46,7 +46,7 @@ public final class Registrar {
     private final StageTables stage;
 
     /** Read once for all the tables of a load or a migration, since the register has no index but on the id. Null until it is needed. */
-    private @Nullable Map<String, Set<String>> idsByTable;
+    private @Nullable Map<TableName, Set<String>> idsByTable;
 
     public Registrar(Connection connection, Dialect dialect, String replication) {
         this.connection = connection;
@@ -230,7 +230,7 @@ public final class Registrar {
 
     /** Says that a table's rows are being replaced, or that it has missed changes. */
     public void withdraw(Destination destination) throws SQLException {
-        for (Feed feed : feedsOf(destination.name())) {
+        for (Feed feed : feedsOf(destination)) {
             set(feed, "generation", "");
             stage.sendToRefresh(connection, feed);
             if (mayLapse(destination.table())) {
@@ -252,7 +252,7 @@ public final class Registrar {
     /** {@code renames} are those that its table has had for these edits. */
     public void revise(Destination destination, List<Edit> edits, List<Edit.RenameColumn> renames) throws SQLException {
         Table table = destination.table();
-        for (Feed feed : feedsOf(destination.name())) {
+        for (Feed feed : feedsOf(destination)) {
             Description was = feed.description();
             List<Era> eras = new ArrayList<>(was.eras());
             if (!feed.condensed() && edits.stream().anyMatch(edit -> endsEra(edit, was, table))) {
@@ -312,7 +312,7 @@ public final class Registrar {
     public void rename(TableName former, Destination destination) throws SQLException {
         String name = destination.name().name();
         boolean isCd = destination.table().kind() instanceof TableKind.Cd;
-        for (Feed feed : feedsWith(former.name())) {
+        for (Feed feed : feedsWith(asListed(former, destination))) {
             if (isOf(feed, former)) {
                 set(feed, "capture_copy", destination.name().dotted());
             }
@@ -320,7 +320,7 @@ public final class Registrar {
             if (isCd ? former.name().equals(feed.cd()) : former.equals(feed.ccd())) {
                 set(feed, isCd ? "cd_table" : "ccd_table", name);
                 requireNonNull(idsByTable)
-                        .computeIfAbsent(name, unused -> new HashSet<>())
+                        .computeIfAbsent(asListed(destination.name(), destination), unused -> new HashSet<>())
                         .add(feed.id());
             }
         }
@@ -331,12 +331,19 @@ public final class Registrar {
                 connection, "UPDATE " + stage.register + " SET " + column + " = ? WHERE feed_id = ?", value, feed.id());
     }
 
-    private List<Feed> feedsOf(TableName copy) throws SQLException {
-        return feedsWith(copy.name()).stream().filter(feed -> isOf(feed, copy)).toList();
+    private List<Feed> feedsOf(Destination destination) throws SQLException {
+        return feedsWith(asListed(destination.name(), destination)).stream()
+                .filter(feed -> isOf(feed, destination.name()))
+                .toList();
+    }
+
+    /** The register has no schema for a CD. */
+    private static TableName asListed(TableName name, Destination destination) {
+        return destination.table().kind() instanceof TableKind.Cd ? new TableName("", name.name()) : name;
     }
 
     /** Its own that have or had a CD or a CCD of this name. */
-    private List<Feed> feedsWith(String table) throws SQLException {
+    private List<Feed> feedsWith(TableName table) throws SQLException {
         if (idsByTable == null) {
             idsByTable = stage.settings(connection).isEmpty() ? Map.of() : stage.idsByTable(connection, replication);
         }

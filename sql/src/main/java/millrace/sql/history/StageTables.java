@@ -151,22 +151,24 @@ public final class StageTables {
                 row -> feed(row, descriptions));
     }
 
-    /** The ids of a replication's feeds, by the unqualified names of their CDs and CCDs. */
-    Map<String, Set<String>> idsByTable(Connection connection, String capture) throws SQLException {
-        Map<String, Set<String>> ids = new HashMap<>();
-        Sql.each(
-                connection,
-                "SELECT cd_table, ccd_table, feed_id FROM " + register + " WHERE capture = ?",
-                row -> {
-                    for (String table : new String[] {row.getString(1), row.getString(2)}) {
-                        if (table != null) {
-                            ids.computeIfAbsent(table, unused -> new HashSet<>())
-                                    .add(row.getString(3));
-                        }
-                    }
-                },
-                capture);
+    /** The ids of a replication's feeds, by their CCDs, and by their CDs with an empty schema. */
+    Map<TableName, Set<String>> idsByTable(Connection connection, String capture) throws SQLException {
+        Map<TableName, Set<String>> ids = new HashMap<>();
+        for (Feed feed : outlinesOf(connection, capture)) {
+            Stream.concat(Stream.ofNullable(feed.cd()).map(cd -> new TableName("", cd)), Stream.ofNullable(feed.ccd()))
+                    .forEach(table -> ids.computeIfAbsent(table, unused -> new HashSet<>())
+                            .add(feed.id()));
+        }
         return ids;
+    }
+
+    /** A replication's feeds without their descriptions, which are slow to parse. */
+    private List<Feed> outlinesOf(Connection connection, String capture) throws SQLException {
+        return Sql.list(
+                connection,
+                "SELECT * FROM " + register + " WHERE capture = ?",
+                row -> feed(row, unread -> Description.NONE),
+                capture);
     }
 
     Feed feed(Connection connection, String id) throws SQLException {
@@ -264,9 +266,8 @@ public final class StageTables {
                 "SELECT target_table FROM " + control.name("tables") + " WHERE replication = ?",
                 row -> row.getString(1),
                 capture));
-        for (Feed feed : feeds(connection, unread -> Description.NONE)) {
-            Feed.Capture writer = feed.capture();
-            if (writer != null && writer.name().equals(capture) && !copies.contains(writer.copy())) {
+        for (Feed feed : outlinesOf(connection, capture)) {
+            if (!copies.contains(requireNonNull(feed.capture()).copy())) {
                 Sql.update(
                         connection,
                         "UPDATE " + register + " SET capture_since = ? WHERE feed_id = ?",
