@@ -16,6 +16,7 @@ import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import millrace.api.connector.Problem;
+import millrace.api.connector.ReplicationException;
 import millrace.api.data.ColumnType;
 import millrace.api.data.Table;
 import millrace.api.data.TableName;
@@ -183,6 +184,27 @@ final class SqliteFlavor implements Flavor {
     @Override
     public boolean retypes() {
         return false;
+    }
+
+    @Override
+    public String retype(String column, String type, boolean notNull, boolean keepsRows) {
+        throw cannotAlter("give the column " + column + " the type " + type);
+    }
+
+    @Override
+    public String dropIndex(Copy copy, HeldIndex index) {
+        if (index.primary()) {
+            throw cannotAlter("change a primary key");
+        }
+        return Flavor.super.dropIndex(copy, index);
+    }
+
+    /** Its own word for these is a syntax error. */
+    private static ReplicationException cannotAlter(String change) {
+        return ReplicationException.stop(new Problem(
+                null,
+                "SQLite cannot " + change + " in a table that exists",
+                "replace the copy by a table that has that change and the same rows, and run again. Nothing is lost"));
     }
 
     @Override

@@ -30,6 +30,8 @@ import org.jspecify.annotations.Nullable;
  * may alter thousands, so they share both.
  */
 final class Alterations {
+    private static final String INEXACT = "the target cannot give its rows the same values";
+
     private final Settings settings;
     private final boolean replayed;
     private final Target target;
@@ -99,7 +101,7 @@ final class Alterations {
         Table table = revision.destination().table();
         TableProgress done =
                 revision.stored().withShape(table.shape(), revision.evolution().lineage());
-        String obstacle = "the target cannot give its rows the same values";
+        ReplicationException refusal = null;
         boolean mayHaveChanged = !altered.isEmpty() && untouched.containsKey(table.name());
         try {
             Alterer.Rework rework = rework(revision);
@@ -116,24 +118,39 @@ final class Alterations {
                 untouched.remove(table.name());
                 return alterInPlace(revision);
             }
-            if (e.kind() == ReplicationException.Kind.TRANSIENT || revision.ban() != null) {
+            if (e.kind() == ReplicationException.Kind.TRANSIENT) {
                 throw e;
             }
-            obstacle = Problem.firstLine(e);
+            refusal = e;
         }
         undo();
         ReloadBan ban = revision.ban();
-        if (ban != null) {
-            throw ReplicationException.stop(ban.stopAtAlteration(revision, obstacle, replayed));
+        if (ban != null && !(replayed && ban.endsWithRows(table) && !target.holdsRows(revision.destination()))) {
+            // Only the user can tell a refusal that can be mended, such as a missing privilege, from a limit of the
+            // engine.
+            throw refusal == null
+                    ? ReplicationException.stop(ban.stopAtAlteration(revision, INEXACT, replayed))
+                    : refused(
+                            revision,
+                            refusal,
+                            "\nIf that cannot be mended, "
+                                    + ban.stopAtAlteration(revision, "the target refuses to alter its copy", replayed));
         }
-        reporter.info(table + " cannot be altered in place: " + obstacle);
+        reporter.info(
+                table + " cannot be altered in place: " + (refusal == null ? INEXACT : Problem.firstLine(refusal)));
         return false;
+    }
+
+    /** All of the target's words and its remedy, under the name of the source's table. */
+    private static ReplicationException refused(Revision revision, ReplicationException refusal, String more) {
+        return new ReplicationException(
+                refusal.kind(), revision.destination().table().name() + ": " + refusal.getMessage() + more, refusal);
     }
 
     private void alterForReload(Revision revision) {
         ReplicationException first = failureOf(revision, (alterer, rework) -> alterer.alter(rework, false));
         if (first != null && !revision.destination().table().kind().isReplacedByLoad()) {
-            throw first;
+            throw refused(revision, first, "");
         }
         if (first != null && holdsRowsOfScript(revision)) {
             throw ReplicationException.stop(new Problem(
@@ -157,7 +174,7 @@ final class Alterations {
             }
         }
         if (last != null) {
-            throw requireNonNull(first);
+            throw refused(revision, requireNonNull(first), "");
         }
     }
 
@@ -183,13 +200,21 @@ final class Alterations {
     private void attempt(Revision revision, TableProgress done, Runnable work) {
         TableName name = revision.destination().table().name();
         untouched.remove(name);
-        // The edits of a shared copy can be made twice.
-        if (!alterer().undoesDdl() && !revision.isShared()) {
+        if (!alterer().undoesDdl() && !goesUnmarked(revision, done)) {
             alterer().commit(name, name, revision.stored().in(unfinished(revision)));
         }
         work.run();
         alterer().commit(name, name, done.justAltered());
         altered.put(name, done);
+    }
+
+    /**
+     * The edits of a shared copy can be made twice. So can most others, which spares one that may not be reloaded from needing that after
+     * a mere refusal.
+     */
+    private static boolean goesUnmarked(Revision revision, TableProgress done) {
+        return revision.isShared()
+                || (revision.ban() != null && done.phase() == Phase.FOLLOWING && revision.isRepeatable());
     }
 
     /** The mark of a half-done alteration. One that is blocked is reloaded only if the settings then allow. */

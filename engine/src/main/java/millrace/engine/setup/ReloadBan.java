@@ -54,17 +54,39 @@ public enum ReloadBan {
 
     /** The same for a copy that cannot be altered in place. The refresh of a {@code replayed} one would only come to that change again. */
     Problem stopAtAlteration(Revision revision, String obstacle, boolean replayed) {
-        TableName table = revision.destination().table().name();
-        if (!replayed || this != LOAD_NONE) {
-            return stop(table, obstacle);
+        Table table = revision.destination().table();
+        if (!replayed) {
+            return stop(table.name(), obstacle);
         }
         // Connect's sink has no way to load a table again, and takes a column that is there as it is.
         return revision.isShared()
                 ? new Problem(
-                        table,
+                        table.name(),
                         "it has changed (" + revision.evolution().story() + "), and " + obstacle,
                         "alter the copy in that way, with the source's default for a new column, and restart the task")
-                : stop(table, obstacle, MAKE_WAY_OR_REPLAY);
+                : stop(table.name(), obstacle, remedyAtReplay(table));
+    }
+
+    /** Whether a user lifts it from a replayed table by emptying the copy, since no setting does. */
+    boolean endsWithRows(Table table) {
+        return this == SHARED || (this == UNLOADABLE && !table.kind().loadsRows());
+    }
+
+    private String remedyAtReplay(Table table) {
+        return switch (this) {
+            case LOAD_NONE -> MAKE_WAY_OR_REPLAY;
+            case KEPT_ROWS ->
+                "save those, give the script an `onBeforeTruncate`, and run again, which replays the topic."
+                        + " To keep them there, have it cancel";
+            case SHARED ->
+                "stop the other, save its rows, empty the copy and run again, which replays the topic. Then put those rows back."
+                        + " If the other is no longer used, `millrace drop` it instead";
+            case UNLOADABLE ->
+                endsWithRows(table)
+                        ? "save its rows, empty it and run again, which alters it. Then put those rows back"
+                        : "have its producer write every row anew, since the topic has lost its oldest records."
+                                + " Once it holds all that you need, add start=oldest to the source's address";
+        };
     }
 
     private Problem stop(TableName table, String story, String remedy) {
