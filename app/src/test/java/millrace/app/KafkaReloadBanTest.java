@@ -9,15 +9,11 @@ import org.junit.jupiter.api.Test;
 
 /** A refresh from a topic comes to its schema changes again, so a stop at one needs another remedy. Each test follows that. */
 class KafkaReloadBanTest extends FromTopics {
+    private static final String TWO_MAPPINGS = "tables:\n  orders: [{as: orders}, {as: history, kind: ccd}]";
+
     @Test
     void aTypeThatSqliteCannotChangeIsReplayedOnceLoadsAreAllowed() {
-        into(Engine.SQLITE);
-        file("?start=oldest", "load: none");
-        orders.alter("id int32", "n int32").insert("1|5");
-        once();
-        orders.alter("id int32", "n bytes 'name':'org.apache.kafka.connect.data.Decimal','parameters':{'scale':'2'}")
-                .insert("2|'AQ=='");
-        assertThat(fails("run", "r.yaml", "--once"))
+        assertThat(stopAtDecimalInSqlite("load: none"))
                 .contains("public.orders: SQLite cannot", "`load: auto`")
                 .doesNotContain("syntax error", "refresh");
 
@@ -85,6 +81,44 @@ class KafkaReloadBanTest extends FromTopics {
         file("?start=oldest", "");
         once();
         assertThat(orders()).containsExactly("2|b|1.5", "3|c|8");
+    }
+
+    @Test
+    void aChangeThatStopsTheRunIsFollowedOnce() {
+        file("", "schema-changes: stop");
+        orders.insert("1|'a'");
+        assertThat(stopAtRate()).contains("`schema-changes: follow`");
+
+        file("", "");
+        once();
+        assertThat(orders()).containsExactly("1|a|1.5", "3|c|8");
+    }
+
+    @Test
+    void aRefreshOfAllMappingsGetsPastTheChangeThatOneCouldNotTake() {
+        assertThat(stopAtDecimalInSqlite(TWO_MAPPINGS)).contains("for all of them together");
+
+        must("refresh", "r.yaml", "orders");
+        assertThat(orders()).containsExactly("1|5", "2|0.01");
+    }
+
+    @Test
+    void suchARefreshTakesTheColumnsOfANewTopic() {
+        stopAtDecimalInSqlite(TWO_MAPPINGS);
+        orders.recreate().alter("id int32", "other string").insert("7|'g'");
+
+        must("refresh", "r.yaml", "orders");
+        assertThat(target.sql("SELECT id, other FROM orders")).containsExactly("7|g");
+    }
+
+    private String stopAtDecimalInSqlite(String settings) {
+        into(Engine.SQLITE);
+        file("?start=oldest", settings);
+        orders.alter("id int32", "n int32").insert("1|5");
+        once();
+        orders.alter("id int32", "n bytes 'name':'org.apache.kafka.connect.data.Decimal','parameters':{'scale':'2'}")
+                .insert("2|'AQ=='");
+        return fails("run", "r.yaml", "--once");
     }
 
     /** No DDL is sure to give the older rows that default exactly. */

@@ -300,6 +300,7 @@ final class AgendaDraft {
                             state,
                             asked,
                             requireNonNull(progress).bookmark() == null,
+                            source.isReplayed(),
                             claims)
                     .place(evolution, hints.stale().get(evolution.former()), faults, agenda);
         }

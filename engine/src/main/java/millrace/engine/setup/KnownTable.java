@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param asked the phase that a user has asked for, if any
  * @param startsOver whether the whole replication does
+ * @param replayed whether a load replays the log, and so comes to each schema change again
  */
 record KnownTable(
         Settings settings,
@@ -25,6 +26,7 @@ record KnownTable(
         TableProgress state,
         @Nullable Phase asked,
         boolean startsOver,
+        boolean replayed,
         Claims claims) {
     /** {@code stale} is why a stream could not follow it, if so. */
     void place(Evolution found, @Nullable String stale, Faults faults, Agenda agenda) {
@@ -177,10 +179,11 @@ record KnownTable(
         return state.phase() == Phase.LOADING || state.incarnation().isEmpty();
     }
 
-    private static Problem changeStops(TableName table, String story) {
+    private Problem changeStops(TableName table, String story) {
         return new Problem(
                 table,
                 "it has changed (" + story + "), and `schema-changes` is `stop`",
-                "run once with `schema-changes: follow`, or " + Problem.RELOAD + ". Nothing is lost");
+                "run once with `schema-changes: follow`" + (replayed ? "" : ", or " + Problem.RELOAD)
+                        + ". Nothing is lost");
     }
 }

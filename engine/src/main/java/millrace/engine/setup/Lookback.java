@@ -58,9 +58,10 @@ final class Lookback {
     private static void recall(Log log, Progress progress) {
         List<Past> pasts = new ArrayList<>();
         progress.tables().forEach((name, state) -> {
+            // In its first shape, one that waits for a reload would only come to the cause of that again.
             if (state.hasCopy()
                     && state.phase() != Phase.DROPPED
-                    && progress.requests().reloadOf(name) == null) {
+                    && (progress.requests().reloadOf(name) == null || state.phase() == Phase.RELOADING)) {
                 pasts.add(pastOf(state, hasItsRows(state), log));
             }
         });

@@ -119,6 +119,7 @@ final class Catalog {
         Map<String, Topic> present =
                 brokers.describe(names.stream().filter(scope::has).toList());
         topics.putAll(present);
+        present.values().forEach(this::forgetIfReplaced);
         Map<String, Discovery.Finding> found = new TreeMap<>(discovery.of(present.values().stream()
                 .filter(topic -> !shapes.containsKey(topic.name()))
                 .toList()));
@@ -161,6 +162,14 @@ final class Catalog {
         }
         survey.tables().sort(Comparator.comparing(Table::name));
         return survey;
+    }
+
+    /** A table that is to be loaded takes no shape from an earlier topic of its name. */
+    private void forgetIfReplaced(Topic topic) {
+        Place place = applied.topics().get(topic.name());
+        if (place != null && !place.id().equals(topic.id()) && !loadedAt.containsKey(topic.name())) {
+            shapes.remove(topic.name());
+        }
     }
 
     /** A problem that names no table stops the run, where one that does would only set its table aside. */
