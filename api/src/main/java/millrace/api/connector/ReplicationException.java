@@ -29,6 +29,7 @@ public final class ReplicationException extends RuntimeException {
     private transient @Nullable TableName written;
     private boolean crowded;
     private boolean ofMapping;
+    private boolean alteredNothing;
 
     public ReplicationException(Kind kind, String message, @Nullable Throwable cause) {
         this(kind, message, cause, null);
@@ -100,6 +101,16 @@ public final class ReplicationException extends RuntimeException {
 
     public boolean isOfMapping() {
         return ofMapping;
+    }
+
+    /** Says that an alteration was refused at its first statement. */
+    public ReplicationException alteredNothing() {
+        alteredNothing = true;
+        return this;
+    }
+
+    public boolean hasAlteredNothing() {
+        return alteredNothing;
     }
 
     public Kind kind() {

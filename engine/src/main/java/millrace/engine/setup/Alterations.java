@@ -38,6 +38,7 @@ final class Alterations {
     private final Ownership ownership;
     private final Reporter reporter;
     private final Map<Table, Definition> definitions;
+    private final Map<TableName, TableProgress> before;
 
     /** The copies that are still as they were inspected. */
     private final Map<TableName, Destination> untouched = new HashMap<>();
@@ -58,6 +59,7 @@ final class Alterations {
         this.ownership = ownership;
         this.reporter = reporter;
         this.definitions = definitions;
+        this.before = ownership.progress().tables();
     }
 
     void run(List<Revision> revisions) {
@@ -126,8 +128,11 @@ final class Alterations {
         undo();
         ReloadBan ban = revision.ban();
         if (ban != null && !(replayed && ban.endsWithRows(table) && !target.holdsRows(revision.destination()))) {
-            // Only the user can tell a refusal that can be mended, such as a missing privilege, from a limit of the
-            // engine.
+            if (refusal != null && refusal.hasAlteredNothing()) {
+                // Left with its mark, it would need the very load that is banned.
+                ownership.save(Map.of(table.name(), requireNonNull(before.get(table.name()))));
+            }
+            // Only the user can tell a missing privilege from a limit of the engine.
             throw refusal == null
                     ? ReplicationException.stop(ban.stopAtAlteration(revision, INEXACT, replayed))
                     : refused(
@@ -200,21 +205,13 @@ final class Alterations {
     private void attempt(Revision revision, TableProgress done, Runnable work) {
         TableName name = revision.destination().table().name();
         untouched.remove(name);
-        if (!alterer().undoesDdl() && !goesUnmarked(revision, done)) {
+        // The edits of a shared copy can be made twice.
+        if (!alterer().undoesDdl() && !revision.isShared()) {
             alterer().commit(name, name, revision.stored().in(unfinished(revision)));
         }
         work.run();
         alterer().commit(name, name, done.justAltered());
         altered.put(name, done);
-    }
-
-    /**
-     * The edits of a shared copy can be made twice. So can most others, which spares one that may not be reloaded from needing that after
-     * a mere refusal.
-     */
-    private static boolean goesUnmarked(Revision revision, TableProgress done) {
-        return revision.isShared()
-                || (revision.ban() != null && done.phase() == Phase.FOLLOWING && revision.isRepeatable());
     }
 
     /** The mark of a half-done alteration. One that is blocked is reloaded only if the settings then allow. */

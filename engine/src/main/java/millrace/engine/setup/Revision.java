@@ -39,13 +39,6 @@ public record Revision(
         return evolution.edits().contains(new Edit.Shared());
     }
 
-    /** Whether a second try cannot take one column for another. It could where a name passes between them, as it may in a history. */
-    boolean isRepeatable() {
-        List<Edit> edits = evolution.edits();
-        return destination.table().kind().isCopy()
-                && (edits.size() == 1 || edits.stream().noneMatch(Edit.RenameColumn.class::isInstance));
-    }
-
     /** The former names of those whose tables have new ones. */
     public static Set<TableName> renamed(List<Revision> revisions) {
         return revisions.stream()
