@@ -9,6 +9,7 @@ import org.junit.jupiter.api.Test;
 
 /** A refresh from a topic comes to its schema changes again, so a stop at one needs another remedy. Each test follows that. */
 class KafkaReloadBanTest extends FromTopics {
+    private static final String SOUTH = "name: south\nload: none\ntables: {south: {as: orders}}";
     private static final String TWO_MAPPINGS = "tables:\n  orders: [{as: orders}, {as: history, kind: ccd}]";
 
     @Test
@@ -36,24 +37,26 @@ class KafkaReloadBanTest extends FromTopics {
 
     @Test
     void aSharedCopyIsReplayedOnceItIsEmpty() {
-        String south = "name: south\nload: none\ntables: {south: {as: orders}}";
-        Envelopes.Topic other = kafka.keyed("south", "id int32", "note string").insert("100|'s'");
-        file("?start=oldest", south);
-        once();
-        file("?start=oldest", "tables: {orders: {load: none}}");
-        orders.insert("1|'a'");
-        once();
-        file("", "tables: [orders]");
+        Envelopes.Topic other = shareWithSouth();
         assertThat(stopAtRate()).contains("another replication", "empty the copy");
         assertThat(orders()).containsExactly("1|a", "100|s");
 
         target.sql("DELETE FROM orders");
+        assertThat(fails("run", "r.yaml", "--once")).contains("`load: replace`");
+        file("", "load: replace\ntables: [orders]");
         once();
         target.sql("INSERT INTO orders VALUES (100, 's')");
         other.insert("101|'t'");
-        file("", south);
+        file("", SOUTH);
         once();
         assertThat(orders()).containsExactly("1|a|1.5", "3|c|8", "100|s|NULL", "101|t|NULL");
+    }
+
+    @Test
+    void aSharedCopyIsNotEmptiedForATopicThatHasLostItsStart() {
+        shareWithSouth();
+        orders.trimTo(1);
+        assertThat(stopAtRate()).contains("lost its oldest records").doesNotContain("empty the copy");
     }
 
     @Test
@@ -109,6 +112,17 @@ class KafkaReloadBanTest extends FromTopics {
 
         must("refresh", "r.yaml", "orders");
         assertThat(target.sql("SELECT id, other FROM orders")).containsExactly("7|g");
+    }
+
+    private Envelopes.Topic shareWithSouth() {
+        Envelopes.Topic other = kafka.keyed("south", "id int32", "note string").insert("100|'s'");
+        file("?start=oldest", SOUTH);
+        once();
+        file("?start=oldest", "tables: {orders: {load: none}}");
+        orders.insert("1|'a'");
+        once();
+        file("", "tables: [orders]");
+        return other;
     }
 
     private String stopAtDecimalInSqlite(String settings) {

@@ -127,7 +127,7 @@ final class Alterations {
         }
         undo();
         ReloadBan ban = revision.ban();
-        if (ban != null && !(replayed && ban.endsWithRows(table) && !target.holdsRows(revision.destination()))) {
+        if (ban != null && !isLifted(ban, revision, refusal != null)) {
             if (refusal != null && refusal.hasAlteredNothing()) {
                 // Left with its mark, it would need the very load that is banned.
                 ownership.save(Map.of(table.name(), requireNonNull(before.get(table.name()))));
@@ -144,6 +144,14 @@ final class Alterations {
         reporter.info(
                 table + " cannot be altered in place: " + (refusal == null ? INEXACT : Problem.firstLine(refusal)));
         return false;
+    }
+
+    /** Where DDL commits by itself, a second refusal would leave the table with its mark. */
+    private boolean isLifted(ReloadBan ban, Revision revision, boolean refused) {
+        return replayed
+                && (!refused || alterer().undoesDdl())
+                && ban.endsWithRows(revision.destination().table(), settings)
+                && !target.holdsRows(revision.destination());
     }
 
     /** All of the target's words and its remedy, under the name of the source's table. */

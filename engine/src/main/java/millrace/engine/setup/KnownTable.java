@@ -91,7 +91,12 @@ record KnownTable(
         if (ban == null && evolution.isRenamed()) {
             ban = ReloadBan.ofScripts(destination.table(), settings.scriptsNamed(evolution.former()));
         }
-        return ban == null && (isOnlyFollowed() || !readable) ? ReloadBan.UNLOADABLE : ban;
+        // The remedy for a shared copy empties it, so it must first be known that its own rows can be had again.
+        boolean yields = ban == null
+                || (ban == ReloadBan.SHARED
+                        && replayed
+                        && destination.table().kind().loadsRows());
+        return yields && (isOnlyFollowed() || !readable) ? ReloadBan.UNLOADABLE : ban;
     }
 
     /** A CD has no rows to load either, but its subscribers are told to load theirs. */

@@ -67,9 +67,11 @@ public enum ReloadBan {
                 : stop(table.name(), obstacle, remedyAtReplay(table));
     }
 
-    /** Whether a user lifts it from a replayed table by emptying the copy, since no setting does. */
-    boolean endsWithRows(Table table) {
-        return this == SHARED || (this == UNLOADABLE && !table.kind().loadsRows());
+    /** Whether a user lifts it from a replayed table by emptying the copy. A shared one may be empty by chance, and fill before its load. */
+    boolean endsWithRows(Table table, Settings settings) {
+        return this == SHARED
+                ? settings.loadOf(table) == Settings.LoadMode.REPLACE
+                : this == UNLOADABLE && !table.kind().loadsRows();
     }
 
     private String remedyAtReplay(Table table) {
@@ -79,10 +81,11 @@ public enum ReloadBan {
                 "save those, give the script an `onBeforeTruncate`, and run again, which replays the topic."
                         + " To keep them there, have it cancel";
             case SHARED ->
-                "stop the other, save its rows, empty the copy and run again, which replays the topic. Then put those rows back."
+                "stop the other, save its rows, empty the copy and run once with `load: replace`, which replays the topic."
+                        + " Then put those rows back."
                         + " If the other is no longer used, `millrace drop` it instead";
             case UNLOADABLE ->
-                endsWithRows(table)
+                !table.kind().loadsRows()
                         ? "save its rows, empty it and run again, which alters it. Then put those rows back"
                         : "have its producer write every row anew, since the topic has lost its oldest records."
                                 + " Once it holds all that you need, add start=oldest to the source's address";
