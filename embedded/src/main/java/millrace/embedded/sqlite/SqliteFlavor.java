@@ -192,6 +192,11 @@ final class SqliteFlavor implements Flavor {
     }
 
     @Override
+    public String addKey(String key) {
+        throw cannotAlter("add a " + key);
+    }
+
+    @Override
     public String dropIndex(Copy copy, HeldIndex index) {
         if (index.primary()) {
             throw cannotAlter("change a primary key");

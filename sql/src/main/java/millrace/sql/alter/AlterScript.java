@@ -72,7 +72,7 @@ public final class AlterScript {
             add(new Edit.AddColumn(name, null));
         });
         if (needsKey) {
-            alter("ADD " + new Blueprint(mapping, naming).primaryKey());
+            alter(grammar.addKey(new Blueprint(mapping, naming).primaryKey()));
         }
     }
 

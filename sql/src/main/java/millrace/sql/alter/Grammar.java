@@ -41,6 +41,11 @@ public interface Grammar {
         return "";
     }
 
+    /** The clause that adds a primary key of this definition. */
+    default String addKey(String key) {
+        return "ADD " + key;
+    }
+
     /** The statement that drops an index, or the primary key. */
     default String dropIndex(Copy copy, HeldIndex index) {
         return index.primary()
