@@ -107,10 +107,10 @@ public final class Failures {
         return String.valueOf(first(failure).getMessage()).replaceAll("\\(conn=\\d+\\) ", "");
     }
 
-    /** A batch's failure wraps that of its first statement to fail. */
+    /** A batch's failure wraps that of its first statement to fail. The driver may do so twice, and leave out the state. */
     public static SQLException first(SQLException failure) {
         return failure instanceof BatchUpdateException && failure.getCause() instanceof SQLException cause
-                ? cause
+                ? first(cause)
                 : failure;
     }
 }
