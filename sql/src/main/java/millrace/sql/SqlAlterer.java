@@ -83,12 +83,15 @@ final class SqlAlterer implements Alterer {
     public void alter(Rework rework, boolean keepRows) {
         String doing = "follow a schema change in " + rework.destination().name();
         AlterScript script = script(rework, keepRows);
-        try {
-            script.statements().stream().limit(1).forEach(first -> execute(doing, first));
-        } catch (ReplicationException e) {
-            throw e.alteredNothing();
+        boolean untouched = true;
+        for (String statement : script.statements()) {
+            try {
+                execute(doing, statement);
+            } catch (ReplicationException e) {
+                throw untouched ? e.alteredNothing() : e;
+            }
+            untouched = false;
         }
-        script.statements().stream().skip(1).forEach(statement -> execute(doing, statement));
         Table table = rework.destination().table();
         if (table.kind() instanceof TableKind.History && table.kind().appends()) {
             link.run(doing, () -> HistorySql.of(link.dialect, table).relist(link.connection, script.renames()));

@@ -47,6 +47,11 @@ public record TableProgress(
         public boolean isReload() {
             return this == RELOADING || this == REPAIRING;
         }
+
+        /** Whether a request is one of {@code refresh}, and not of a repair or a retry. */
+        public static boolean isRefresh(@Nullable Phase asked) {
+            return asked == RELOADING || asked == SKIPPING;
+        }
     }
 
     /** With the shape, the name and the incarnation that the two tables have now, and no lineage. */

@@ -47,7 +47,7 @@ record KnownTable(
         boolean emptied = !evolution.isRenamed() && !state.phase().isReload() && asked == null && hasNoRows();
         boolean loadsAnyway = emptied || state.phase() == Phase.RELOADING;
         boolean needsLoad = evolution.loss() != null && !loadsAnyway;
-        boolean wished = asked == Phase.RELOADING || asked == Phase.SKIPPING || startsOver;
+        boolean wished = Phase.isRefresh(asked) || startsOver;
         ReloadBan ban = wished || loadsAnyway
                 ? null
                 : ban(evolution, needsLoad || faults.load().isEmpty());
@@ -111,7 +111,7 @@ record KnownTable(
     }
 
     private Phase nextPhase(boolean loads) {
-        if (loads || asked == Phase.RELOADING || asked == Phase.SKIPPING) {
+        if (loads || Phase.isRefresh(asked)) {
             return Phase.RELOADING;
         }
         return (asked != null || state.phase() == Phase.REPAIRING) ? Phase.REPAIRING : Phase.FOLLOWING;

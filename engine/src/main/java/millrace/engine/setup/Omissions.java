@@ -35,8 +35,7 @@ record Omissions(Settings settings, Progress progress, Log log) {
     }
 
     boolean areWaived(Evolution evolution) {
-        Phase asked = progress.requests().reloadOf(evolution.former());
-        return asked == Phase.RELOADING || asked == Phase.SKIPPING;
+        return Phase.isRefresh(progress.requests().reloadOf(evolution.former()));
     }
 
     /** One that is blocked has a stop of its own. */

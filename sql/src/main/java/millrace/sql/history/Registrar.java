@@ -234,7 +234,7 @@ public final class Registrar {
             set(feed, "generation", "");
             stage.sendToRefresh(connection, feed);
             if (mayLapse(destination.table())) {
-                set(feed, "description", feed.description().lapsed().toString());
+                lapse(feed);
             }
             if (feed.complete() && feed.description().key().isEmpty()) {
                 // It gets no D rows, so this is all that ends the rows which it has.
@@ -296,9 +296,13 @@ public final class Registrar {
             if (isOwn(feed)
                     && copies.contains(requireNonNull(feed.capture()).copy())
                     && !(feed.complete() && feed.condensed())) {
-                set(feed, "description", feed.description().lapsed().toString());
+                lapse(feed);
             }
         }
+    }
+
+    private void lapse(Feed feed) throws SQLException {
+        set(feed, "description", feed.description().lapsed().toString());
     }
 
     /** Marks the feeds of the tables that the replication has forgotten, before any returns. That one has lapsed. */
