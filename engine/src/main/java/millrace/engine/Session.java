@@ -107,8 +107,8 @@ final class Session {
         following = null;
         run.gauge.enter(Gauge.State.SETTING_UP);
         sidelines.collect(source);
-        Preparation preparation = new Preparation(
-                run.settings, source, target, ownership, run.reporter, sidelines, run.scripting, run.lasts());
+        Preparation preparation =
+                new Preparation(run.settings, source, target, ownership, run.reporter, sidelines, run.scripting);
         Optional.ofNullable(sync).ifPresent(both -> {
             preparation.beforeChanges(both::clear);
             preparation.beforeRows(both::capture);

@@ -113,6 +113,11 @@ public final class ReplicationException extends RuntimeException {
         return alteredNothing;
     }
 
+    /** Whether it sends the user to one of the remedies that {@link Problem} has. */
+    public boolean names(String remedy) {
+        return String.valueOf(getMessage()).contains(remedy);
+    }
+
     public Kind kind() {
         return kind;
     }

@@ -4,12 +4,16 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import java.io.IOException;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import millrace.api.connector.Problem;
 import millrace.api.connector.ReplicationException;
 import millrace.api.data.TableName;
+import millrace.api.target.Progress;
 import millrace.api.target.Requests;
 import millrace.api.target.TableProgress;
 import millrace.api.target.TableProgress.Phase;
@@ -51,67 +55,91 @@ public final class RefreshCommand extends ReplicationCommand {
             throw new WrongInputException("name the tables to refresh after the file, or give --all, but not both");
         }
         Topology topology = arguments.read();
-        RefreshScope.refuseUnknown(names, skipChanges, topology.targets());
-        return forEach(all ? topology.all() : topology.targets(), spec -> call(spec, names));
+        if (all) {
+            return forEach(topology.all(), this::refreshAll);
+        }
+        Map<ReplicationSpec, RefreshScope> scopes = new HashMap<>();
+        Function<ReplicationSpec, RefreshScope> scopeOf = spec -> scopes.computeIfAbsent(spec, RefreshScope::read);
+        RefreshScope.refuseUnknown(names, skipChanges, topology.targets(), scopeOf);
+        Stream<ReplicationSpec> capture = Stream.ofNullable(topology.capture()).filter(RefreshScope::isInTrouble);
+        return forEach(
+                Stream.concat(capture, topology.targets().stream()).toList(),
+                spec -> refreshNamed(spec, scopeOf.apply(spec), names));
     }
 
-    private int call(ReplicationSpec spec, List<String> names) {
-        List<TableName> tables = List.of();
-        List<TableName> left = List.of();
-        if (all) {
-            // A survey fails while a stage is loaded, where the run that follows waits.
-            spec.endpoints().withBoth(RefreshScope::progressOf);
-        } else {
-            RefreshScope scope = RefreshScope.read(spec);
-            tables = scope.find(names, skipChanges);
-            left = skipChanges ? scope.leftBehind(names) : left;
-        }
-        if (!all && tables.isEmpty() && left.isEmpty()) {
-            console.print("It has none of these tables.");
+    private int refreshNamed(ReplicationSpec spec, RefreshScope scope, List<String> names) {
+        List<TableName> tables = scope.find(names, skipChanges);
+        List<TableName> left = skipChanges ? scope.leftBehind(names) : List.of();
+        if (tables.isEmpty() && left.isEmpty()) {
+            console.print(
+                    spec.settings().tables().feedsList()
+                            ? "None of these tables is blocked there."
+                            : "It has none of these tables.");
             return 0;
         }
-        if (all && !skipChanges && spec.settings().tables().derives()) {
+        List<TableName> asked = Stream.concat(tables.stream(), left.stream()).toList();
+        if (!Reloading.carryOut(spec, Reloading.of(asked, table -> phase(skipChanges)), console)) {
+            return 1;
+        }
+        confirmLoaded(tables, statesOf(spec));
+        left.forEach(table -> console.print("Went on without the target's changes to " + table + "."));
+        if (!tables.isEmpty()) {
+            console.print("Refreshed " + tables.stream().map(String::valueOf).collect(joining(", ")) + ".");
+        }
+        return 0;
+    }
+
+    private int refreshAll(ReplicationSpec spec) {
+        // A survey fails while a stage is loaded, where the run that follows waits.
+        Progress progress = spec.endpoints().withBoth(RefreshScope::progressOf);
+        // A running list's histories would stop at what its capture had skipped, before their own turn came.
+        boolean skipsAll = skipChanges && !(spec.settings().tables().feedsList() && progress.running());
+        Requests requests = new Requests(Map.of(), true);
+        if (!skipsAll && spec.settings().tables().derives()) {
             boolean logGoesOn = true;
             try {
                 if (!Reloading.catchUp(spec, console)) {
                     return 1;
                 }
             } catch (ReplicationException e) {
-                // That may be the very reason for this command.
                 console.warn("The changes that wait could not be applied first: " + e.getMessage());
-                logGoesOn = !String.valueOf(e.getMessage()).contains(Problem.RELOAD_ALL);
+                // Only a stop that sent the user to this command is a reason to give those up.
+                logGoesOn = !e.names(Problem.RELOAD_ALL);
             }
             if (logGoesOn) {
-                tables = RefreshScope.read(spec).allIfOneKeepsChanges();
+                RefreshScope scope = RefreshScope.read(spec);
+                List<TableName> byName = scope.allIfOneKeepsChanges();
+                if (!byName.isEmpty()) {
+                    requests = Reloading.of(byName, table -> phase(skipChanges && scope.isBlocked(table)));
+                }
             }
         }
-        List<TableName> asked = Stream.concat(tables.stream(), left.stream()).toList();
-        if (!Reloading.carryOut(
-                spec,
-                asked.isEmpty()
-                        ? new Requests(Map.of(), true)
-                        : Reloading.of(asked, skipChanges ? Phase.SKIPPING : Phase.RELOADING),
-                console)) {
+        if (!Reloading.carryOut(spec, requests, console)) {
             return 1;
         }
-        Map<TableName, TableProgress> states = spec.endpoints()
+        Map<TableName, TableProgress> states = statesOf(spec);
+        confirmLoaded(states.keySet(), states);
+        console.print("Refreshed every table.");
+        return 0;
+    }
+
+    private static Phase phase(boolean skips) {
+        return skips ? Phase.SKIPPING : Phase.RELOADING;
+    }
+
+    private static Map<TableName, TableProgress> statesOf(ReplicationSpec spec) {
+        return spec.endpoints()
                 .withBoth((source, target) -> Verifier.requireRun(target).tables());
-        List<TableName> unloaded = (all ? states.keySet() : tables)
-                .stream()
-                        .filter(table -> !states.containsKey(table)
-                                || requireNonNull(states.get(table)).phase() == Phase.BLOCKED)
-                        .toList();
+    }
+
+    private static void confirmLoaded(Collection<TableName> tables, Map<TableName, TableProgress> states) {
+        List<TableName> unloaded = tables.stream()
+                .filter(table -> !states.containsKey(table)
+                        || requireNonNull(states.get(table)).phase() == Phase.BLOCKED)
+                .toList();
         if (!unloaded.isEmpty()) {
             throw ReplicationException.stop(
                     new Problem(null, unloaded + " cannot be replicated at present", "`millrace check` says why"));
         }
-        left.forEach(table -> console.print("Went on without the target's changes to " + table + "."));
-        if (all || !tables.isEmpty()) {
-            console.print("Refreshed "
-                    + (all
-                            ? "every table"
-                            : tables.stream().map(String::valueOf).collect(joining(", "))) + ".");
-        }
-        return 0;
     }
 }

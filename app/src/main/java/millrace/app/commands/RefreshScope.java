@@ -2,6 +2,7 @@ package millrace.app.commands;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import millrace.api.connector.Problem;
 import millrace.api.connector.ReplicationException;
@@ -12,6 +13,8 @@ import millrace.api.source.Source;
 import millrace.api.source.Survey;
 import millrace.api.target.Pause;
 import millrace.api.target.Progress;
+import millrace.api.target.TableProgress;
+import millrace.api.target.TableProgress.Phase;
 import millrace.api.target.Target;
 import millrace.app.file.ReplicationSpec;
 import millrace.app.file.WrongInputException;
@@ -40,17 +43,31 @@ final class RefreshScope {
         return progress;
     }
 
+    /** Whether a list's capture may have named {@code refresh} as its own remedy. A sound one is left alone. */
+    static boolean isInTrouble(ReplicationSpec capture) {
+        try (Target stage = capture.endpoints().target().get()) {
+            Progress progress = stage.progress();
+            return progress != null
+                    && (progress.error() != null
+                            || progress.tables().values().stream().anyMatch(state -> state.phase() == Phase.BLOCKED));
+        }
+    }
+
     static RefreshScope read(ReplicationSpec spec) {
         return spec.endpoints().withBoth((source, target) -> new RefreshScope(spec, source, target));
     }
 
     /** Each of a list of targets may lack some of the tables. One that cannot be reached may have any, and says so in its turn. */
-    static void refuseUnknown(List<String> names, boolean skipChanges, List<ReplicationSpec> targets) {
+    static void refuseUnknown(
+            List<String> names,
+            boolean skipChanges,
+            List<ReplicationSpec> targets,
+            Function<ReplicationSpec, RefreshScope> scopeOf) {
         List<String> unknown = new ArrayList<>(names);
         try {
             for (ReplicationSpec spec : targets) {
                 if (!unknown.isEmpty()) {
-                    RefreshScope scope = read(spec);
+                    RefreshScope scope = scopeOf.apply(spec);
                     unknown.removeIf(name -> scope.named(name).findAny().isPresent()
                             || (skipChanges && !scope.leftBehind(List.of(name)).isEmpty()));
                 }
@@ -65,7 +82,11 @@ final class RefreshScope {
     }
 
     List<TableName> find(List<String> names, boolean skipChanges) {
-        List<Table> named = names.stream().flatMap(this::named).toList();
+        boolean onlyBlocked = spec.settings().tables().feedsList() && progress.error() == null;
+        List<Table> named = names.stream()
+                .flatMap(this::named)
+                .filter(table -> !onlyBlocked || isBlocked(table.name()))
+                .toList();
         if (!skipChanges && named.stream().anyMatch(spec.settings().tables()::keepsChanges)) {
             refuseIfPaused();
         }
@@ -105,6 +126,11 @@ final class RefreshScope {
         }
         refuseIfPaused();
         return tables.stream().map(Table::name).toList();
+    }
+
+    boolean isBlocked(TableName table) {
+        TableProgress state = progress.tables().get(table);
+        return state != null && state.phase() == Phase.BLOCKED;
     }
 
     private Stream<Table> named(String name) {

@@ -15,9 +15,8 @@ import millrace.engine.Replication;
 final class Reloading {
     private Reloading() {}
 
-    static Requests of(Collection<TableName> tables, TableProgress.Phase phase) {
-        return new Requests(
-                tables.stream().distinct().collect(Collectors.toMap(Function.identity(), table -> phase)), false);
+    static Requests of(Collection<TableName> tables, Function<TableName, TableProgress.Phase> phaseOf) {
+        return new Requests(tables.stream().distinct().collect(Collectors.toMap(Function.identity(), phaseOf)), false);
     }
 
     /** Returns false if a signal ended the wait. The requests then stay for the next run. */

@@ -48,7 +48,7 @@ public final class VerifyCommand extends ReplicationCommand {
         Set<TableName> repaired = new TreeSet<>();
         if (repair
                 && !differing.isEmpty()
-                && Reloading.carryOut(spec, Reloading.of(differing, TableProgress.Phase.REPAIRING), console)) {
+                && Reloading.carryOut(spec, Reloading.of(differing, table -> TableProgress.Phase.REPAIRING), console)) {
             Verifier.verify(spec.endpoints(), spec.settings(), differing::contains, console).stream()
                     .filter(finding -> finding.isEqual() || isAsScriptLeftIt(finding, spec))
                     .forEach(finding -> repaired.add(finding.table()));

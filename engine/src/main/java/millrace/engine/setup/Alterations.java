@@ -52,14 +52,15 @@ final class Alterations {
             Target target,
             Ownership ownership,
             Reporter reporter,
-            Map<Table, Definition> definitions) {
+            Map<Table, Definition> definitions,
+            Map<TableName, TableProgress> before) {
         this.settings = settings;
         this.replayed = replayed;
         this.target = target;
         this.ownership = ownership;
         this.reporter = reporter;
         this.definitions = definitions;
-        this.before = ownership.progress().tables();
+        this.before = before;
     }
 
     void run(List<Revision> revisions) {

@@ -50,7 +50,6 @@ public final class Preparation {
     private final Reporter reporter;
     private final Sidelines sidelines;
     private final Scripting scripting;
-    private final boolean lasts;
     private BiConsumer<Agenda, Progress> beforeChanges = (agenda, progress) -> {};
     private Runnable beforeRows = () -> {};
 
@@ -72,9 +71,7 @@ public final class Preparation {
             Ownership ownership,
             Reporter reporter,
             Sidelines sidelines,
-            Scripting scripting,
-            boolean lasts) {
-        this.lasts = lasts;
+            Scripting scripting) {
         this.scripting = scripting;
         this.settings = settings;
         this.source = source;
@@ -119,8 +116,7 @@ public final class Preparation {
                 sidelines.keepOnly(Set.of());
                 lastAgenda(progress).ifPresent(agenda -> beforeChanges.accept(agenda, progress));
                 givenUp = progress.bookmark();
-                // A list that still runs has no gap, and its targets, which start over next, must not stop before that.
-                if (source.hasLog() && !(lasts && settings.tables().feedsList())) {
+                if (source.hasLog()) {
                     ownership.lapse(progress.tables().keySet());
                 }
                 ownership.startOver();
@@ -148,7 +144,7 @@ public final class Preparation {
                 beforeChanges.accept(agenda, progress);
             }
             ownership.lapse(agenda.lapsing());
-            new Reviser(settings, agenda, source, target, ownership, reporter).run();
+            new Reviser(settings, agenda, source, target, ownership, reporter).run(progress);
             agenda.dropped().forEach((table, unfinished) -> drop(table, unfinished, progress));
             Requests requests = progress.requests();
             List<Destination> retried = agenda.destinations().stream()

@@ -12,12 +12,14 @@ import millrace.api.source.Definition;
 import millrace.api.source.Evolution;
 import millrace.api.source.Source;
 import millrace.api.target.Ownership;
+import millrace.api.target.Progress;
 import millrace.api.target.Target;
 import millrace.engine.report.Reporter;
 
 /** Carries out an agenda's revisions. Those that touch a copy go to {@link Renames} and {@link Alterations}. */
 record Reviser(Settings settings, Agenda agenda, Source source, Target target, Ownership ownership, Reporter reporter) {
-    void run() {
+    /** {@code progress} is what the agenda was drawn from. */
+    void run(Progress progress) {
         List<Revision> renames = new ArrayList<>();
         List<Revision> alterations = new ArrayList<>();
         for (Revision revision : agenda.revisions()) {
@@ -40,7 +42,14 @@ record Reviser(Settings settings, Agenda agenda, Source source, Target target, O
             new Renames(target, ownership).run(renames);
         }
         if (!alterations.isEmpty()) {
-            new Alterations(settings, source.isReplayed(), target, ownership, reporter, definitionsOf(alterations))
+            new Alterations(
+                            settings,
+                            source.isReplayed(),
+                            target,
+                            ownership,
+                            reporter,
+                            definitionsOf(alterations),
+                            progress.tables())
                     .run(alterations);
         }
     }

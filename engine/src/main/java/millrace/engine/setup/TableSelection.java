@@ -179,7 +179,7 @@ public final class TableSelection implements TableFilter {
     }
 
     /** Whether it is that of the capture for a list of targets. */
-    boolean feedsList() {
+    public boolean feedsList() {
         return !subscribers.isEmpty();
     }
 
