@@ -276,10 +276,21 @@ final class Pursuit {
                 && (failure.kind() == ReplicationException.Kind.TRANSIENT
                         || run.isStopping()
                         || !(watch.needsSetUp() || logShowsChange(failure)))) {
-            throw failure;
+            throw withWayPast(failure);
         }
         suspicions.doubt();
         return false;
+    }
+
+    /** A history is loaded only after the changes that wait, so a plain refresh meets the same one again. */
+    private ReplicationException withWayPast(ReplicationException failure) {
+        return ready.inArrears().isEmpty() || !failure.names(Problem.RELOAD)
+                ? failure
+                : new ReplicationException(
+                        failure.kind(),
+                        failure.getMessage()
+                                + "\n  A history first gets the changes that wait. To go without them, add `--skip-changes`",
+                        failure);
     }
 
     /** Only the log shows a constraint that was gone for a while, and rows from that time may be what the target refuses. */

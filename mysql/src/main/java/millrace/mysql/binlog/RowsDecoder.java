@@ -131,28 +131,28 @@ final class RowsDecoder {
 
     private static void cascade(RowChange cause, Followed parent, BinlogPosition end, Consumer<Event> events) {
         for (Followed.Child child : parent.children) {
-            if (child.reference().on(cause.operation()) == Reference.Action.NONE
-                    || !touches(cause, child.reference())) {
+            Reference reference = child.reference();
+            if (reference.on(cause.operation()) == Reference.Action.NONE) {
+                continue;
+            }
+            int[] columns = reference.parentColumns().stream()
+                    .mapToInt(Integer::intValue)
+                    .sorted()
+                    .toArray();
+            Row after = cause.after();
+            if (after != null && cause.identity().sameIn(columns, after)) {
                 continue;
             }
             if (child.table().holds(end)) {
                 checkDescendants(child.table(), end);
             } else {
-                events.accept(new Cascade(child.reference(), cause));
+                requireOldValues(cause.identity(), columns, reference);
+                events.accept(new Cascade(reference, cause));
             }
         }
     }
 
-    private static boolean touches(RowChange cause, Reference reference) {
-        Row before = cause.identity();
-        Row after = cause.after();
-        int[] columns = reference.parentColumns().stream()
-                .mapToInt(Integer::intValue)
-                .sorted()
-                .toArray();
-        if (after != null && before.sameIn(columns, after)) {
-            return false;
-        }
+    private static void requireOldValues(Row before, int[] columns, Reference reference) {
         for (int column : columns) {
             if (before.length(before.cell(column)) == Row.ABSENT) {
                 throw ReplicationException.stop(new Problem(
@@ -161,7 +161,6 @@ final class RowsDecoder {
                         "set binlog_row_image = FULL for every session at the source. Then " + Problem.RELOAD));
             }
         }
-        return true;
     }
 
     /** A table that was loaded after the cascade no longer has the rows that lead to its own children. */
