@@ -123,11 +123,13 @@ final class FeedReader {
             case "I" ->
                 moved == null
                         ? new RowChange(table, Operation.INSERT, null, data, transaction)
-                        : new RowChange(table, Operation.UPDATE, moved, withoutUnsent(row, data), transaction);
-            case "U" -> new RowChange(table, Operation.UPDATE, oldRowIn(row), withoutUnsent(row, data), transaction);
+                        : new RowChange(table, Operation.UPDATE, moved, withoutUnsent(row, data, ""), transaction);
+            case "U" ->
+                new RowChange(table, Operation.UPDATE, oldRowIn(row), withoutUnsent(row, data, ""), transaction);
             case "D" -> {
-                leaving = remark(row, 1) != null ? data : null;
-                yield leaving != null ? null : new RowChange(table, Operation.DELETE, data, null, transaction);
+                Row old = table.fullBeforeImages() ? withoutUnsent(row, data, Ibmsnap.BEFORE_IMAGE) : data;
+                leaving = remark(row, 1) != null ? old : null;
+                yield leaving != null ? null : new RowChange(table, Operation.DELETE, old, null, transaction);
             }
             case Ibmsnap.CASCADE -> {
                 leaving = remark(row, 1) != null ? data : null;
@@ -155,7 +157,7 @@ final class FeedReader {
         return old == null
                         || old.marked(Row.NULL).cardinality() == table.columns().size()
                 ? null
-                : old;
+                : withoutUnsent(row, old, Ibmsnap.BEFORE_IMAGE);
     }
 
     /** The row says all that is done, so the table stands for its own parent. */
@@ -192,14 +194,15 @@ final class FeedReader {
         return remarks ? stored.value(row, stored.columns().size() - Ibmsnap.REMARKS.size() + place) : null;
     }
 
-    private Row withoutUnsent(Row row, Row data) {
+    /** {@code prefix} is that of the names under which the row lists this image's columns. */
+    private Row withoutUnsent(Row row, Row data, String prefix) {
         if (!(remark(row, 0) instanceof String unsent)) {
             return data;
         }
         Bytes cells = new Bytes(data.size());
         int cell = data.start();
         for (Column column : table.columns()) {
-            if (Ibmsnap.lists(unsent, era.storedName(column.name()))
+            if (Ibmsnap.lists(unsent, era.storedName(prefix + column.name()))
                     && !(keepsStoredValues && data.length(cell) >= 0)) {
                 cells.writeInt(Row.ABSENT);
             } else {

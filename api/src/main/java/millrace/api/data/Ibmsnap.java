@@ -17,7 +17,7 @@ public final class Ibmsnap {
     public static final Column LLOGMARKER = time("llogmarker");
     public static final Column HLOGMARKER = time("hlogmarker");
 
-    /** The columns that the log left out of a change, each as {@link #listed}, after one more comma. */
+    /** The columns, before-images among them, that the log left out of a change, each as {@link #listed}, after one more comma. */
     public static final Column UNSENT = column("unsent", ValueType.TEXT);
 
     /** Y in a D row that makes one update with the I row after it. */

@@ -6,6 +6,8 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import millrace.api.connector.Problem;
+import millrace.api.connector.ReplicationException;
 import millrace.api.data.Bytes;
 import millrace.api.data.Cascade;
 import millrace.api.data.Column;
@@ -155,6 +157,9 @@ final class HistoryForm extends Form {
     public void rewrite(RowChange change, Stamp stamp, long intent, Consumer<Event> events) {
         Row before = change.before();
         Row after = change.after();
+        if (before != null && before.hasAbsentCell()) {
+            requireKey(before);
+        }
         boolean moves = before != null && after != null && (key.length == 0 || !before.sameIn(key, after));
         if (after == null || moves) {
             Row old = change.identity();
@@ -166,6 +171,15 @@ final class HistoryForm extends Form {
                     new HistoryRows.Head(stamp, intent + 1, operation, after, false),
                     completed(after, operation),
                     moves ? null : before));
+        }
+    }
+
+    /** A `key` that is not the source's own may be missing from a minimal row image, and no reader could then tell the row. */
+    private void requireKey(Row before) {
+        for (int column : key) {
+            if (before.length(before.cell(column)) == Row.ABSENT) {
+                throw ReplicationException.stop(Problem.leftOut(base, column));
+            }
         }
     }
 
@@ -207,7 +221,7 @@ final class HistoryForm extends Form {
      * lists that, since the source's value may be a later one.
      */
     private Row completed(Row after, Operation operation) {
-        if (!kind.isCondensed() || operation != Operation.INSERT || rows.unsent(after) == null) {
+        if (!kind.isCondensed() || operation != Operation.INSERT || rows.unsent(after, null) == null) {
             return after;
         }
         Row current = fetchBase(after, source);

@@ -36,12 +36,17 @@ final class HistoryRows {
     }
 
     Row of(Head head, Row image, @Nullable Row before) {
-        return of(head, letterOf(head.operation()), image, before, unsent(head.logged()));
+        return of(head, letterOf(head.operation()), image, before, unsent(head.logged(), before));
     }
 
     /** The image has values only in the foreign key. */
     Row ofCascade(Head head, Row image, List<Integer> foreignKey) {
-        return of(head, Ibmsnap.CASCADE, image, null, list(foreignKey.stream().map(data::get)));
+        return of(
+                head,
+                Ibmsnap.CASCADE,
+                image,
+                null,
+                list(foreignKey.stream().map(data::get).map(Column::name)));
     }
 
     private Row of(Head head, String letter, Row image, @Nullable Row before, @Nullable String listed) {
@@ -88,17 +93,24 @@ final class HistoryRows {
         }
     }
 
-    /** Null if the log left out nothing that the target does not compute. */
+    /** Null if the log left out no before-image, and no new value that the target does not compute. */
     @Nullable
-    String unsent(@Nullable Row logged) {
-        if (logged == null || !logged.hasAbsentCell()) {
+    String unsent(@Nullable Row logged, @Nullable Row before) {
+        boolean lacksOld = kind.beforeImages() && before != null && before.hasAbsentCell();
+        if (!lacksOld && (logged == null || !logged.hasAbsentCell())) {
             return null;
         }
-        return list(logged.marked(Row.ABSENT).stream().mapToObj(data::get).filter(column -> !column.generated()));
+        return list(Stream.concat(
+                absentIn(logged).filter(column -> !column.generated()).map(Column::name),
+                absentIn(lacksOld ? before : null).map(column -> Ibmsnap.BEFORE_IMAGE + column.name())));
     }
 
-    private static @Nullable String list(Stream<Column> columns) {
-        String names = columns.map(column -> Ibmsnap.listed(column.name())).collect(joining());
+    private Stream<Column> absentIn(@Nullable Row row) {
+        return row == null ? Stream.empty() : row.marked(Row.ABSENT).stream().mapToObj(data::get);
+    }
+
+    private static @Nullable String list(Stream<String> columns) {
+        String names = columns.map(Ibmsnap::listed).collect(joining());
         return names.isEmpty() ? null : "," + names;
     }
 }

@@ -219,12 +219,18 @@ final class View implements Lens {
                             ? rules.project(Layout.only(origin().key(), change.newRow()), null, change)
                             : null;
         }
-        if (where != null && !where.canRead(before)) {
+        Row known = knownOf(before);
+        if (where != null && !where.canRead(known)) {
             return rules.project(before, null, change);
         }
-        return where == null || Boolean.TRUE.equals(where.of(before, change))
-                ? rules.project(before, before, change)
+        return where == null || Boolean.TRUE.equals(where.of(known, change))
+                ? rules.project(before, known, change)
                 : null;
+    }
+
+    /** Where old rows are not promised, one from a stage has NULLs, or values that the copy never had, beside its key. */
+    private Row knownOf(Row before) {
+        return formulas.isEmpty() || origin().fullBeforeImages() ? before : Layout.only(origin().key(), before);
     }
 
     private RowChange change(Operation operation, @Nullable Row before, @Nullable Row after, RowChange cause) {

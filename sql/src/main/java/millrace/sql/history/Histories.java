@@ -131,17 +131,21 @@ public final class Histories {
             return;
         }
         HistorySql history = HistorySql.of(dialect, table);
+        int first = ((TableKind.History) table.kind()).firstData();
+        // The before-images that it lists stay NULL.
+        List<Integer> columns = IntStream.range(
+                        first, first + table.base().columns().size())
+                .filter(column ->
+                        Ibmsnap.lists(unsent, table.columns().get(column).name()))
+                .boxed()
+                .toList();
         // Where no register says when a noncomplete one went without changes, none of its rows can be trusted.
-        if (!history.key().isEmpty() && (table.kind().loadsRows() || feeds.containsKey(table))) {
+        if (!columns.isEmpty() && !history.key().isEmpty() && (table.kind().loadsRows() || feeds.containsKey(table))) {
             Sequence intent = Sequence.of((byte[]) requireNonNull(table.value(row, HistorySql.INTENT)));
             ready.run();
             history.fill(
                     connection,
-                    IntStream.range(0, table.columns().size())
-                            .filter(column -> Ibmsnap.lists(
-                                    unsent, table.columns().get(column).name()))
-                            .boxed()
-                            .toList(),
+                    columns,
                     startOf(table),
                     intent,
                     change.operation() == Operation.INSERT ? intent.previous() : intent);
