@@ -2,14 +2,13 @@ package millrace.stage;
 
 import java.sql.SQLException;
 import java.time.LocalDateTime;
+import java.util.BitSet;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import millrace.api.connector.Problem;
 import millrace.api.connector.ReplicationException;
-import millrace.api.data.Bytes;
 import millrace.api.data.Cascade;
-import millrace.api.data.Column;
 import millrace.api.data.Event;
 import millrace.api.data.Ibmsnap;
 import millrace.api.data.Operation;
@@ -123,7 +122,8 @@ final class FeedReader {
             case "I" ->
                 moved == null
                         ? new RowChange(table, Operation.INSERT, null, data, transaction)
-                        : new RowChange(table, Operation.UPDATE, moved, withoutUnsent(row, data, ""), transaction);
+                        : new RowChange(
+                                table, Operation.UPDATE, knownOf(moved), withoutUnsent(row, data, ""), transaction);
             case "U" ->
                 new RowChange(table, Operation.UPDATE, oldRowIn(row), withoutUnsent(row, data, ""), transaction);
             case "D" -> {
@@ -194,23 +194,23 @@ final class FeedReader {
         return remarks ? stored.value(row, stored.columns().size() - Ibmsnap.REMARKS.size() + place) : null;
     }
 
+    /** Unless old rows are promised, a NULL beside the key may be a value that the log left out. */
+    private Row knownOf(Row old) {
+        BitSet unknown = table.fullBeforeImages() ? new BitSet() : old.marked(Row.NULL);
+        table.key().forEach(unknown::clear);
+        return old.without(unknown::get);
+    }
+
     /** {@code prefix} is that of the names under which the row lists this image's columns. */
     private Row withoutUnsent(Row row, Row data, String prefix) {
         if (!(remark(row, 0) instanceof String unsent)) {
             return data;
         }
-        Bytes cells = new Bytes(data.size());
-        int cell = data.start();
-        for (Column column : table.columns()) {
-            if (Ibmsnap.lists(unsent, era.storedName(prefix + column.name()))
-                    && !(keepsStoredValues && data.length(cell) >= 0)) {
-                cells.writeInt(Row.ABSENT);
-            } else {
-                cells.writeCell(data, cell);
-            }
-            cell = data.next(cell);
-        }
-        return cells.asRow();
+        BitSet nulls = data.marked(Row.NULL);
+        return data.without(column -> (nulls.get(column) || !keepsStoredValues)
+                && Ibmsnap.lists(
+                        unsent,
+                        era.storedName(prefix + table.columns().get(column).name())));
     }
 
     private ReplicationException malformed(Row row, String fault) {

@@ -60,7 +60,7 @@ final class FeedTables {
                 oldRows,
                 shape.toString(),
                 references);
-        return feed.condensed() ? table.withNetChanges() : table;
+        return feed.condensed() || description.shortfall().net() ? table.withNetChanges() : table;
     }
 
     /** A cascade that comes through a parent is worked out from the copy of that one. */

@@ -152,6 +152,11 @@ final class StageSource implements Source {
     }
 
     @Override
+    public boolean canFetch() {
+        return origin != null;
+    }
+
+    @Override
     public List<String> equalityKeys(Table table, String column, List<String> texts) {
         return origin == null ? texts : origin.equalityKeys(table, column, texts);
     }

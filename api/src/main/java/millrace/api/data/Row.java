@@ -2,7 +2,9 @@ package millrace.api.data;
 
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.List;
 import java.util.Map;
+import java.util.function.IntPredicate;
 
 /**
  * A row's cells, still in the source's encoding.
@@ -119,6 +121,24 @@ public final class Row {
             }
         }
         return new Row(merged.toArray(), 0, merged.size());
+    }
+
+    /** This row with these columns absent. */
+    public Row without(IntPredicate columns) {
+        Bytes cells = new Bytes(64);
+        for (int column = 0, cell = start; cell < end; column++, cell = next(cell)) {
+            if (columns.test(column)) {
+                cells.writeInt(ABSENT);
+            } else {
+                cells.writeCell(this, cell);
+            }
+        }
+        return cells.asRow();
+    }
+
+    /** This row with all other columns absent. */
+    public Row only(List<Integer> columns) {
+        return without(column -> !columns.contains(column));
     }
 
     /** Whether the two rows hold the same bytes in these columns, given in ascending order. */

@@ -56,6 +56,11 @@ public interface Source extends AutoCloseable {
     @Nullable
     Row fetch(Table table, Row identity);
 
+    /** If not, {@link #fetch} always fails. */
+    default boolean canFetch() {
+        return !isReplayed();
+    }
+
     /**
      * For each of a column's texts, something that is equal exactly where the source takes the texts for equal. It holds within one
      * call. Any thread may call this.

@@ -179,7 +179,7 @@ public final class Draft implements Change {
     public void setBefore(String column, @Nullable Object value) {
         int place = editable(column);
         if (operation != Operation.INSERT) {
-            before = with(before != null ? before : Layout.only(layout.table.key(), given.newRow()), place, value);
+            before = with(before != null ? before : given.newRow().only(layout.table.key()), place, value);
             oldSet = oldSet == null ? new BitSet() : oldSet;
             oldSet.set(place);
         }
@@ -192,7 +192,7 @@ public final class Draft implements Change {
         }
         if (operation == Operation.DELETE) {
             operation = Operation.UPDATE;
-            after = Layout.only(layout.identity, requireNonNull(before));
+            after = requireNonNull(before).only(layout.identity);
             edited = true;
         }
     }

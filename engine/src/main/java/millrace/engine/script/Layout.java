@@ -9,9 +9,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
-import millrace.api.data.Bytes;
 import millrace.api.data.Column;
-import millrace.api.data.Row;
 import millrace.api.data.RowChange;
 import millrace.api.data.Table;
 import millrace.api.target.Destination;
@@ -58,19 +56,6 @@ public final class Layout {
     /** As the replication file has it. */
     public static String nameOf(Table table) {
         return table.inDefaultSchema() ? table.name().name() : table.name().toString();
-    }
-
-    /** The row with every other cell absent. */
-    public static Row only(List<Integer> columns, Row row) {
-        Bytes cells = new Bytes(64);
-        for (int column = 0, cell = row.start(); cell < row.end(); column++, cell = row.next(cell)) {
-            if (columns.contains(column)) {
-                cells.writeCell(row, cell);
-            } else {
-                cells.writeInt(Row.ABSENT);
-            }
-        }
-        return cells.asRow();
     }
 
     /** Names a change in a message. */

@@ -98,7 +98,7 @@ final class Recurrence {
 
     /** Null if something that was set has no sure place. An image that only a script gave has all its other cells absent. */
     private @Nullable Row edited(@Nullable Row then, Row left, @Nullable Row now) {
-        Row given = then == null ? Layout.only(List.of(), left) : then;
+        Row given = then == null ? left.only(List.of()) : then;
         if (!given.sameIn(perhapsRenamed, left)) {
             return null;
         }

@@ -9,7 +9,6 @@ import millrace.api.data.Position;
 import millrace.api.data.Row;
 import millrace.api.data.RowChange;
 import millrace.api.data.Transaction;
-import millrace.engine.script.Layout;
 import org.jspecify.annotations.Nullable;
 
 /** Finds in the journal what came down for a window's rows, and gives each to the last of the branch's changes that had not seen it. */
@@ -121,7 +120,7 @@ final class Rivals {
                 : new RowChange(
                         pair.hub,
                         current == null ? Operation.DELETE : Operation.UPDATE,
-                        Layout.only(pair.hub.key(), key),
+                        key.only(pair.hub.key()),
                         current,
                         requireNonNullElse(cause, attempt.change.transaction()));
     }

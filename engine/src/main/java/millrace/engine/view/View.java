@@ -44,6 +44,7 @@ final class View implements Lens {
     private final Layout targetLayout;
     private final Map<String, Table> siblings;
     private final List<Formula> formulas;
+    private final int[] key;
 
     /** {@code siblings} has the table of each of the origin's mappings, by label, before any is asked for. With {@code executes}, a script has an execute event. */
     View(
@@ -60,6 +61,7 @@ final class View implements Lens {
         this.mapsAfter = scripts.overrides(Hook.AFTER_MAPPING);
         this.witnesses = executes && !scripts.isEmpty();
         this.siblings = siblings;
+        this.key = origin.key().stream().mapToInt(Integer::intValue).sorted().toArray();
         this.formulas = Stream.concat(Stream.ofNullable(rules.where()), rules.computed().values().stream())
                 .toList();
         Table seen = origin.through(
@@ -194,21 +196,30 @@ final class View implements Lens {
             return old == null ? null : change(Operation.DELETE, old, null, change);
         }
         if (old != null) {
-            return change(Operation.UPDATE, before == null ? null : old, rules.project(after, whole, change), change);
+            Row stays = before != null && needsFetchAgain(before, after)
+                    ? completed(whole.filledFrom(before), logged)
+                    : after;
+            return change(Operation.UPDATE, before == null ? null : old, rules.project(stays, whole, change), change);
         }
         Row entering = rules.project(whole, whole, change);
-        if (lacksValue(entering)) {
+        if (lacksValue(table, entering)) {
             whole = completed(before == null ? whole : whole.filledFrom(before), logged);
             entering = rules.project(whole, whole, change);
         }
-        return lacksValue(entering) ? null : change(Operation.INSERT, null, entering, change);
+        return lacksValue(table, entering) ? null : change(Operation.INSERT, null, entering, change);
+    }
+
+    /** A value that was fetched as its row entered the filter is another row's, if this one had left that key by then. */
+    private boolean needsFetchAgain(Row before, Row after) {
+        return rules.where() != null && source.canFetch() && !before.sameIn(key, after) && lacksValue(origin(), after);
     }
 
     /** What finds the copy's row. Null if it is known to have none. Nothing is computed from a row that may be outside the filter. */
     private @Nullable Row oldRow(RowChange change, boolean endsInside) {
         Row before = change.before();
         Formula where = rules.where();
-        if (change.operation() == Operation.INSERT) {
+        // A net insert may stand for a delete too.
+        if (change.operation() == Operation.INSERT && (endsInside || !origin().hasNetChanges())) {
             return null;
         }
         if (before == null) {
@@ -216,7 +227,7 @@ final class View implements Lens {
             return endsInside
                     ? change.newRow()
                     : rules.filtersByMoreThanKey()
-                            ? rules.project(Layout.only(origin().key(), change.newRow()), null, change)
+                            ? rules.project(change.newRow().only(origin().key()), null, change)
                             : null;
         }
         Row known = knownOf(before);
@@ -230,7 +241,7 @@ final class View implements Lens {
 
     /** Where old rows are not promised, one from a stage has NULLs, or values that the copy never had, beside its key. */
     private Row knownOf(Row before) {
-        return formulas.isEmpty() || origin().fullBeforeImages() ? before : Layout.only(origin().key(), before);
+        return formulas.isEmpty() || origin().fullBeforeImages() ? before : before.only(origin().key());
     }
 
     private RowChange change(Operation operation, @Nullable Row before, @Nullable Row after, RowChange cause) {
@@ -258,7 +269,7 @@ final class View implements Lens {
     }
 
     /** A generated column is the target's to compute. */
-    private boolean lacksValue(Row row) {
+    private static boolean lacksValue(Table table, Row row) {
         return row.hasAbsentCell()
                 && row.marked(Row.ABSENT).stream()
                         .anyMatch(column -> !table.columns().get(column).generated());

@@ -181,7 +181,9 @@ final class TableMatch {
             if (!type.logged()) {
                 problem(
                         "the log leaves out the generated column " + attribute.name(),
-                        "make it a generated column at the target too");
+                        mapping.table().kind().isCopy()
+                                ? "make it a generated column at the target too"
+                                : "`exclude` it, or keep this table or stage in another engine, for which the source computes it");
             }
             conversion = conversions.between(type, attribute);
         } else {

@@ -41,11 +41,11 @@ record TargetTable(
         return destination().key().contains(column.index());
     }
 
-    /** The columns that find a row: the key, or all of a multiset's. */
+    /** See {@link Copy#identity}. */
     List<TargetColumn> identity() {
-        return copy.isMultiset()
-                ? columns
-                : columns.stream().filter(this::isKey).toList();
+        return columns.stream()
+                .filter(column -> copy.identifies(column.index()))
+                .toList();
     }
 
     /** The batch with its cells in the forms that the columns are sent in. */

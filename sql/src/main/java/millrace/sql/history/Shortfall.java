@@ -12,12 +12,14 @@ import millrace.api.data.Table;
  *
  * @param withheld the columns that its capture excludes, or did until the source dropped them
  * @param lapses how often it may have gone on without some changes, or without their values in a column that was dropped
+ * @param net whether its own source has given only {@linkplain Table#hasNetChanges net changes}
  */
-public record Shortfall(Set<String> withheld, long lapses) {
-    static final Shortfall NONE = new Shortfall(Set.of(), 0);
+public record Shortfall(Set<String> withheld, long lapses, boolean net) {
+    static final Shortfall NONE = new Shortfall(Set.of(), 0, false);
 
     static Shortfall in(Facts facts) {
-        return new Shortfall(Set.copyOf(facts.list("withheld")), facts.has("lapses") ? facts.number("lapses") : 0);
+        return new Shortfall(
+                Set.copyOf(facts.list("withheld")), facts.has("lapses") ? facts.number("lapses") : 0, facts.has("net"));
     }
 
     /** Adds nothing for a feed that lacks nothing. */
@@ -27,6 +29,9 @@ public record Shortfall(Set<String> withheld, long lapses) {
         }
         if (lapses > 0) {
             facts.put("lapses", lapses);
+        }
+        if (net) {
+            facts.put("net", true);
         }
     }
 
@@ -40,10 +45,10 @@ public record Shortfall(Set<String> withheld, long lapses) {
         }
         history.base().columnNames().forEach(names::remove);
         present.forEach(names::remove);
-        return new Shortfall(names, lapses);
+        return new Shortfall(names, lapses, net || history.base().hasNetChanges());
     }
 
     Shortfall lapsed() {
-        return new Shortfall(withheld, lapses + 1);
+        return new Shortfall(withheld, lapses + 1, net);
     }
 }

@@ -4,6 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.List;
 import java.util.function.Function;
+import millrace.api.data.Table;
+import millrace.api.data.TableKind;
 import millrace.api.target.Destination;
 
 /**
@@ -27,9 +29,18 @@ public record Copy(
         return destination.key().isEmpty();
     }
 
-    /** The columns that find a row: the key, or all of a multiset's. */
+    /** The columns that find a row: the key, or all of a multiset's that the source has. */
     public List<Written> identity() {
-        return isMultiset() ? columns : columns.stream().filter(Written::inKey).toList();
+        return columns.stream().filter(column -> identifies(column.index())).toList();
+    }
+
+    /** Whether the column at this place of the source's table is one of those. A point-in-time table's last is its logmarker. */
+    public boolean identifies(int index) {
+        Table table = destination.table();
+        return isMultiset()
+                ? !table.kind().equals(TableKind.Plain.POINT_IN_TIME)
+                        || index < table.columns().size() - 1
+                : destination.key().contains(index);
     }
 
     /** The written columns at these places of the source's table, in this order. */

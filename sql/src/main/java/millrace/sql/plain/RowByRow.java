@@ -149,7 +149,9 @@ final class RowByRow {
         }
         // SQL cannot touch just one of equal rows here, so all go, and all but one come back.
         if (run(RowSql.change(flavor, copy, Step.Action.DELETE, change), change) != equalRows
-                || (equalRows > 1 && !copy.others().isEmpty())) {
+                || (equalRows > 1
+                        && (!copy.others().isEmpty()
+                                || copy.identity().size() < copy.columns().size()))) {
             throw new SQLException("the target cannot tell it from other rows, and the table has no key", "21000");
         }
         List<RowChange> back = new ArrayList<>(Collections.nCopies(equalRows - 1, change.inserting(change.identity())));
