@@ -235,6 +235,7 @@ final class Pursuit {
                     interest.wholeOldRows() || table.fullBeforeImages(),
                     everyChange,
                     false,
+                    false,
                     interest.keys()));
         }
         ChangeStream stream = fence == null

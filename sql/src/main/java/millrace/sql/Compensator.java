@@ -253,6 +253,7 @@ final class Compensator {
         if (!lacksValue(update.table(), row)) {
             return row;
         }
+        RowFetcher.confirmNoCascadeSets(update.table(), row.marked(Row.ABSENT));
         Row current = source.fetch(update.table(), row);
         return current == null ? null : row.filledFrom(current);
     }

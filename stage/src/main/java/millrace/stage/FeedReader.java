@@ -122,12 +122,12 @@ final class FeedReader {
             case "I" ->
                 moved == null
                         ? new RowChange(table, Operation.INSERT, null, data, transaction)
-                        : new RowChange(
-                                table, Operation.UPDATE, knownOf(moved), withoutUnsent(row, data, ""), transaction);
+                        : new RowChange(table, Operation.UPDATE, moved, withoutUnsent(row, data, ""), transaction);
             case "U" ->
                 new RowChange(table, Operation.UPDATE, oldRowIn(row), withoutUnsent(row, data, ""), transaction);
             case "D" -> {
-                Row old = table.fullBeforeImages() ? withoutUnsent(row, data, Ibmsnap.BEFORE_IMAGE) : data;
+                Row old =
+                        table.fullBeforeImages() ? withoutUnsent(row, data, Ibmsnap.BEFORE_IMAGE) : withoutNulls(data);
                 leaving = remark(row, 1) != null ? old : null;
                 yield leaving != null ? null : new RowChange(table, Operation.DELETE, old, null, transaction);
             }
@@ -195,8 +195,8 @@ final class FeedReader {
     }
 
     /** Unless old rows are promised, a NULL beside the key may be a value that the log left out. */
-    private Row knownOf(Row old) {
-        BitSet unknown = table.fullBeforeImages() ? new BitSet() : old.marked(Row.NULL);
+    private Row withoutNulls(Row old) {
+        BitSet unknown = old.marked(Row.NULL);
         table.key().forEach(unknown::clear);
         return old.without(unknown::get);
     }

@@ -19,6 +19,11 @@ public record Reference(
         SET_NULL
     }
 
+    /** Whether it may change a child row that stays. */
+    public boolean setsColumns() {
+        return onDelete == Action.SET_NULL || onUpdate != Action.NONE;
+    }
+
     public Action on(Operation operation) {
         return operation == Operation.DELETE ? onDelete : onUpdate;
     }

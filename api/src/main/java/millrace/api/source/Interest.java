@@ -14,15 +14,22 @@ import millrace.api.data.TableName;
  * @param wholeNewRows whether a value that the log leaves out would be fetched anyway. A source that has one at hand then gives it.
  * @param lossless whether each change is kept for good. An older row that its lineage fits only by leaving out a value is then a
  *     failure of the kind {@code STALE}.
+ * @param summed whether an aggregate sums its rows, which no later change mends. A value that would have to be fetched is then such a failure too.
  * @param keys those by which its mappings find their rows, where its own key does not keep them unique
  */
 public record Interest(
-        Position since, String lineage, boolean wholeOldRows, boolean wholeNewRows, boolean lossless, List<Key> keys) {
+        Position since,
+        String lineage,
+        boolean wholeOldRows,
+        boolean wholeNewRows,
+        boolean lossless,
+        boolean summed,
+        List<Key> keys) {
     /** A source that sees some of these columns made unique after {@code since} calls the mapping stale: rows may have shared them before. */
     public record Key(TableName mapping, List<String> columns, Position since) {}
 
     public Interest(Position since, String lineage, boolean wholeOldRows, boolean wholeNewRows, boolean lossless) {
-        this(since, lineage, wholeOldRows, wholeNewRows, lossless, List.of());
+        this(since, lineage, wholeOldRows, wholeNewRows, lossless, false, List.of());
     }
 
     public Interest(Position since, String lineage, boolean wholeOldRows) {
@@ -35,7 +42,7 @@ public record Interest(
     }
 
     public Interest withKeys(List<Key> others) {
-        return new Interest(since, lineage, wholeOldRows, wholeNewRows, lossless, others);
+        return new Interest(since, lineage, wholeOldRows, wholeNewRows, lossless, summed, others);
     }
 
     /** What serves both: it reads as far back as either does, and as much of each row. */
@@ -49,6 +56,7 @@ public record Interest(
                 wholeOldRows || other.wholeOldRows,
                 wholeNewRows || other.wholeNewRows,
                 lossless || other.lossless,
+                summed || other.summed,
                 Stream.concat(keys.stream(), other.keys.stream()).toList());
     }
 }

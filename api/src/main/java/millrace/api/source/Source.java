@@ -108,6 +108,11 @@ public interface Source extends AutoCloseable {
         }
 
         @Override
+        public boolean canFetch() {
+            return source.canFetch();
+        }
+
+        @Override
         public boolean isReplayed() {
             return source.isReplayed();
         }

@@ -36,7 +36,11 @@ public record Compensation(CatchUp catchUp, FetchedRows fetched, CompensationRep
                 fetchedUntil.merge(table, catchUpUntil.get(table), (one, other) -> one.covers(other) ? one : other);
             }
         }
-        return new Compensation(new CatchUp(catchUpUntil), new FetchedRows(source, log, fetchedUntil), report);
+        FetchedRows fetched = new FetchedRows(source, log, fetchedUntil);
+        tables.stream()
+                .filter(table -> progress.quarantined().containsKey(table.name()))
+                .forEach(fetched::noteQuarantined);
+        return new Compensation(new CatchUp(catchUpUntil), fetched, report);
     }
 
     private static Optional<Position> ahead(@Nullable String stored, Log log, Position start) {

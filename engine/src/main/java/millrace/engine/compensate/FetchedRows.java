@@ -22,6 +22,9 @@ public final class FetchedRows implements RowFetcher {
     private final Map<Table, Position> until;
     private final Set<Table> sinceLastCommit = ConcurrentHashMap.newKeySet();
 
+    /** A row of these may lack a change that was set aside, and a retry would look for it under its former key. */
+    private final Set<Table> inQuarantine = ConcurrentHashMap.newKeySet();
+
     private BooleanSupplier catalogChanged = () -> false;
     private BiConsumer<Table, String> setAside = (table, cause) -> {};
     private volatile boolean catalogSeen;
@@ -41,7 +44,7 @@ public final class FetchedRows implements RowFetcher {
 
     @Override
     public boolean isAheadOfLog(Table table) {
-        return until.containsKey(table) || sinceLastCommit.contains(table);
+        return until.containsKey(table) || sinceLastCommit.contains(table) || inQuarantine.contains(table);
     }
 
     /** Has the source's catalog looked at before a commit's first change is set aside, and each such change reported. */
@@ -56,7 +59,14 @@ public final class FetchedRows implements RowFetcher {
             throw ReplicationException.changed(table.name());
         }
         catalogSeen = true;
+        noteQuarantined(table);
         setAside.accept(table, cause);
+    }
+
+    void noteQuarantined(Table table) {
+        if (source.canFetch()) {
+            inQuarantine.add(table);
+        }
     }
 
     /** Returns what a commit at this position has to store. Nothing is being fetched meanwhile. */

@@ -10,6 +10,7 @@ import millrace.api.data.Column;
 import millrace.api.data.Edit;
 import millrace.api.data.Event;
 import millrace.api.data.Ibmsnap;
+import millrace.api.data.Micros;
 import millrace.api.data.Portable;
 import millrace.api.data.Row;
 import millrace.api.data.RowChange;
@@ -85,7 +86,7 @@ final class CopyForm extends Form {
     @Override
     public @Nullable Row fetch(Row own, Source source) {
         Row row = fetchBase(new Row(own.bytes(), own.start(), own.cell(width)), source);
-        return row == null ? null : stamp(row, null, new Bytes(row.size()), new Slabs());
+        return row == null ? null : stamp(row, Portable.time(Micros.now()), new Bytes(row.size()), new Slabs());
     }
 
     private Row stamp(Row row, @Nullable LocalDateTime time, Bytes buffer, Slabs room) {

@@ -99,6 +99,7 @@ record MappedLog(Log log, Forms forms, Supplier<Progress> progress, Evolutions e
                     interest.wholeOldRows(),
                     interest.wholeNewRows(),
                     reloading,
+                    table.kind() instanceof TableKind.Aggregate,
                     interest.keys());
         }
         List<Integer> key = requireNonNull(table.derivation()).key();
@@ -114,6 +115,7 @@ record MappedLog(Log log, Forms forms, Supplier<Progress> progress, Evolutions e
                 oldRows,
                 history instanceof TableKind.Ccd,
                 forms.selection().keepsChanges(table),
+                false,
                 loose
                         ? List.of(new Interest.Key(table.name(), table.base().namesOf(key), interest.since()))
                         : List.of());

@@ -174,6 +174,13 @@ final class Sums {
     /** The rows of a base aggregate. With no group left, one row of none says so. */
     List<Row> totalsAt(long epochMicros) {
         groups.values().removeIf(figures -> rowsIn(figures).isZero());
+        if (!groups.values().stream().allMatch(figures -> rowsIn(figures).isPositive())) {
+            throw ReplicationException.stop(new Problem(
+                    table.name(),
+                    "one of its groups has lost a row that it never had",
+                    "have a script that sets a column of the aggregate call setBefore too, on updates and deletes. Otherwise "
+                            + Problem.RELOAD));
+        }
         if (!groups.values().stream().flatMap(List::stream).allMatch(Figure::settle)) {
             throw ReplicationException.stale(
                     table.name(),

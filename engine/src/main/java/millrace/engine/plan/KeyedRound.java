@@ -81,6 +81,10 @@ final class KeyedRound implements Round {
             return true;
         }
         Row older = earlier.after();
+        if (older == null && action == Action.UPDATE && change.hasAbsentCell()) {
+            // It comes back into a filter, and must not keep what the copy's row had before it left.
+            return false;
+        }
         if (older != null && older.size() > LARGE_ROW_BYTES && change.hasAbsentCell()) {
             // Merging would copy the large value again for each update. In the next round they merge without it.
             return false;

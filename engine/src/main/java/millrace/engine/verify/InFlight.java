@@ -81,7 +81,7 @@ final class InFlight {
         if (!from.equals(to)) {
             some.add(to.getAsLong());
             rows++;
-        } else if (change.operation() == Operation.UPDATE && inPart < MOST_IN_PART) {
+        } else if (change.operation() == Operation.UPDATE && !change.table().hasNetChanges() && inPart < MOST_IN_PART) {
             BitSet unsent = ofTable.unsent(change.newRow());
             if (!unsent.isEmpty()) {
                 inPart += some.addInPart(from.getAsLong(), unsent) ? 1 : 0;

@@ -17,6 +17,7 @@ import millrace.api.data.Reference;
 import millrace.api.data.Row;
 import millrace.api.data.RowChange;
 import millrace.api.data.Table;
+import millrace.api.data.TableKind;
 import millrace.api.data.Transaction;
 import millrace.api.source.Source;
 import millrace.engine.script.Draft;
@@ -45,6 +46,11 @@ final class View implements Lens {
     private final Map<String, Table> siblings;
     private final List<Formula> formulas;
     private final int[] key;
+    private final TableKind kind;
+    private final Gaps gaps;
+
+    /** Whether an old row tells if the copy has that row. The copy has what a script made of it. */
+    private final boolean trustsOldRows;
 
     /** {@code siblings} has the table of each of the origin's mappings, by label, before any is asked for. With {@code executes}, a script has an execute event. */
     View(
@@ -70,7 +76,15 @@ final class View implements Lens {
                 rules.placesOf(origin.keyInOrder()),
                 rules.recipe().shape(origin.shape()),
                 origin.references().stream().map(this::seen).toList());
-        this.table = rules.filtersByMoreThanKey() && !origin.fullBeforeImages() ? seen.withNetChanges() : seen;
+        this.gaps = new Gaps(source, origin);
+        this.kind = options.kindOrCopy();
+        this.trustsOldRows = origin.fullBeforeImages()
+                && !(rules.filtersByMoreThanKey()
+                        && scripts.overrides(Hook.BEFORE_MAPPING)
+                        && kind.isCopy()
+                        && key.length > 0
+                        && options.key() == null);
+        this.table = rules.filtersByMoreThanKey() && !trustsOldRows ? seen.withNetChanges() : seen;
         this.sourceLayout = Rules.layoutOf(origin, rules.excluded());
         this.targetLayout = new Layout(
                 table, requireNonNullElse(options.as(), Layout.nameOf(origin)), options::nameOf, table.key(), Set.of());
@@ -93,6 +107,11 @@ final class View implements Lens {
     @Override
     public boolean keepsColumns() {
         return rules.keepsColumns();
+    }
+
+    /** Whether a condition on the origin's rows picks the same rows of the copy. */
+    boolean keepsValues() {
+        return keepsColumns() && scripts.isEmpty();
     }
 
     @Override
@@ -168,14 +187,14 @@ final class View implements Lens {
     }
 
     private @Nullable RowChange mapWithEvents(RowChange logged) {
-        Draft given = new Draft(sourceLayout, logged, row -> completed(row, logged));
+        Draft given = new Draft(sourceLayout, logged, row -> gaps.fill(row, logged));
         scripts.beforeMapping(given);
         RowChange mapped = given.isAborted() ? null : map(given.result(), logged);
         if (mapped == null || !mapsAfter) {
             return mapped;
         }
         Draft target = new Draft(targetLayout, mapped, row -> {
-            Row whole = completed(logged.newRow(), logged);
+            Row whole = gaps.fill(logged.newRow(), logged);
             return row.filledFrom(rules.project(whole, whole, logged));
         });
         scripts.afterMapping(given.seal(), target);
@@ -187,61 +206,98 @@ final class View implements Lens {
         Row before = change.before();
         Row after = change.after();
         Row whole = after == null ? null : withInputs(after, logged);
-        Formula where = rules.where();
         // A row whose values can no longer be had is gone from its key, as a later change will say.
-        boolean isIn = whole != null
-                && (where == null || (where.canRead(whole) && Boolean.TRUE.equals(where.of(whole, change))));
+        boolean isIn = whole != null && canFilter(whole) && isInside(whole, change);
         Row old = oldRow(change, isIn);
         if (after == null || whole == null || !isIn) {
             return old == null ? null : change(Operation.DELETE, old, null, change);
         }
-        if (old != null) {
-            Row stays = before != null && needsFetchAgain(before, after)
-                    ? completed(whole.filledFrom(before), logged)
-                    : after;
-            return change(Operation.UPDATE, before == null ? null : old, rules.project(stays, whole, change), change);
+        if (old == null) {
+            Row entering = entering(whole, change, logged);
+            return entering == null ? null : change(Operation.INSERT, null, entering, change);
         }
-        Row entering = rules.project(whole, whole, change);
-        if (lacksValue(table, entering)) {
-            whole = completed(before == null ? whole : whole.filledFrom(before), logged);
-            entering = rules.project(whole, whole, change);
+        Row stays = after;
+        if (before != null && needsFetchAgain(before, after)) {
+            gaps.confirmStorable(logged);
+            stays = gaps.fill(whole, logged);
         }
-        return lacksValue(table, entering) ? null : change(Operation.INSERT, null, entering, change);
+        return change(Operation.UPDATE, before == null ? null : old, rules.project(stays, whole, change), change);
+    }
+
+    /** The row to insert, or null if the source no longer has it. */
+    private @Nullable Row entering(Row whole, RowChange change, RowChange logged) {
+        Row known = kind.appends() ? Gaps.withOldValues(whole, logged) : whole;
+        Row row = rules.project(known, known, change);
+        if (kind.appends()) {
+            // No later change would mend a fetched value. An aggregate minds only its own columns.
+            if (kind instanceof TableKind.History && change.operation() != Operation.INSERT && lacksValue(table, row)) {
+                throw lacksOldRow();
+            }
+            return row;
+        }
+        gaps.confirmStorable(logged);
+        if (lacksValue(table, row)) {
+            known = gaps.fill(whole, logged);
+            row = rules.project(known, known, change);
+        }
+        return lacksValue(table, row) ? null : row;
     }
 
     /** A value that was fetched as its row entered the filter is another row's, if this one had left that key by then. */
     private boolean needsFetchAgain(Row before, Row after) {
-        return rules.where() != null && source.canFetch() && !before.sameIn(key, after) && lacksValue(origin(), after);
+        return rules.where() != null
+                && kind.isCopy()
+                && source.canFetch()
+                && !before.sameIn(key, after)
+                && lacksValue(origin(), after);
     }
 
     /** What finds the copy's row. Null if it is known to have none. Nothing is computed from a row that may be outside the filter. */
     private @Nullable Row oldRow(RowChange change, boolean endsInside) {
         Row before = change.before();
-        Formula where = rules.where();
         // A net insert may stand for a delete too.
         if (change.operation() == Operation.INSERT && (endsInside || !origin().hasNetChanges())) {
             return null;
         }
         if (before == null) {
             // An update with no old row has kept its key, and one that ends inside is found by its new row.
-            return endsInside
-                    ? change.newRow()
-                    : rules.filtersByMoreThanKey()
-                            ? rules.project(change.newRow().only(origin().key()), null, change)
-                            : null;
+            if (!rules.filtersByMoreThanKey()) {
+                return endsInside ? change.newRow() : null;
+            }
+            confirmCopy();
+            return endsInside ? change.newRow() : rules.project(change.newRow().only(origin().key()), null, change);
         }
-        Row known = knownOf(before);
-        if (where != null && !where.canRead(known)) {
+        // Where old rows are not promised, one from a condensed CCD may have values that the copy never had.
+        Row known = formulas.isEmpty() || trustsOldRows ? before : before.only(origin().key());
+        if (!canFilter(known)) {
             return rules.project(before, null, change);
         }
-        return where == null || Boolean.TRUE.equals(where.of(known, change))
-                ? rules.project(before, known, change)
-                : null;
+        return isInside(known, change) ? rules.project(before, known, change) : null;
     }
 
-    /** Where old rows are not promised, one from a stage has NULLs, or values that the copy never had, beside its key. */
-    private Row knownOf(Row before) {
-        return formulas.isEmpty() || origin().fullBeforeImages() ? before : before.only(origin().key());
+    private boolean isInside(Row row, RowChange change) {
+        Formula where = rules.where();
+        return where == null || Boolean.TRUE.equals(where.of(row, change));
+    }
+
+    private boolean canFilter(Row row) {
+        Formula where = rules.where();
+        boolean can = where == null || where.canRead(row);
+        if (!can) {
+            confirmCopy();
+        }
+        return can;
+    }
+
+    /** Only a copy can be given a change to a row that it may not have. */
+    private void confirmCopy() {
+        if (!kind.isCopy()) {
+            throw lacksOldRow();
+        }
+    }
+
+    private ReplicationException lacksOldRow() {
+        return ReplicationException.stale(table.name(), "its `where` needs a whole old row, which the log lacks");
     }
 
     private RowChange change(Operation operation, @Nullable Row before, @Nullable Row after, RowChange cause) {
@@ -257,15 +313,12 @@ final class View implements Lens {
                 throw ReplicationException.stop(Problem.leftOut(origin(), lacked));
             }
             if (lacked >= 0) {
-                return completed(whole, logged);
+                return kind instanceof TableKind.Aggregate
+                        ? Gaps.withOldValues(whole, logged)
+                        : gaps.fill(whole, logged);
             }
         }
         return whole;
-    }
-
-    private Row completed(Row row, RowChange logged) {
-        Row current = row.hasAbsentCell() ? source.fetch(origin(), logged.newRow()) : null;
-        return current == null ? row : row.filledFrom(current);
     }
 
     /** A generated column is the target's to compute. */

@@ -110,6 +110,7 @@ record ViewLog(Log inner, Views views, IdentityHashMap<Evolution, Evolution> ofO
                             oldRows,
                             interest.wholeNewRows(),
                             interest.lossless(),
+                            interest.summed(),
                             interest.keys()),
                     Interest::and);
         });

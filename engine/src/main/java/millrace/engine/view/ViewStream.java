@@ -123,7 +123,7 @@ final class ViewStream implements ChangeStream.Filter {
             return Stream.of(emptied);
         }
         if (!emptied.parts().isEmpty()
-                && views.stream().anyMatch(followed -> !followed.view().keepsColumns())) {
+                && views.stream().anyMatch(followed -> !followed.view().keepsValues())) {
             throw ReplicationException.emptiedInPart(emptied.table().name());
         }
         return views.stream()

@@ -116,13 +116,11 @@ record Views(Source source, Settings settings, boolean prefiltered) {
         Table origin = rules.origin();
         for (Reference reference : origin.references()) {
             List<String> columns = origin.namesOf(reference.columns());
-            boolean setsColumns =
-                    reference.onDelete() == Reference.Action.SET_NULL || reference.onUpdate() != Reference.Action.NONE;
             boolean passesOn = !onward.isEmpty()
                     && (rules.where() != null || !rules.recipe().hidden().isEmpty());
             if (passesOn
                     || rules.placesOf(reference.columns()).contains(-1)
-                    || (setsColumns && !Collections.disjoint(columns, rules.read()))) {
+                    || (reference.setsColumns() && !Collections.disjoint(columns, rules.read()))) {
                 problems.accept(new Problem(
                         null,
                         "the source does not log its cascades from " + reference.parent()

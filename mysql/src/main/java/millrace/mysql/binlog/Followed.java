@@ -22,6 +22,10 @@ final class Followed {
     final BinlogPosition since;
     final Lineage lineage;
     final boolean lossless;
+
+    /** See {@link Interest#summed()}. */
+    final boolean isSummed;
+
     final List<Interest.Key> keys;
 
     /** The followed tables whose foreign keys act on changes to this one. */
@@ -43,6 +47,7 @@ final class Followed {
         this.since = (BinlogPosition) interest.since();
         this.lineage = Lineage.parse(interest.lineage());
         this.lossless = interest.lossless();
+        this.isSummed = interest.summed();
         this.keys = interest.keys();
         this.needsOldRows = interest.wholeOldRows();
     }

@@ -1,5 +1,6 @@
 package millrace.mysql.binlog;
 
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -8,6 +9,7 @@ import millrace.api.connector.ReplicationException;
 import millrace.api.data.Bytes;
 import millrace.api.data.Row;
 import millrace.api.data.Table;
+import millrace.api.target.RowFetcher;
 import millrace.mysql.values.MysqlType;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +27,8 @@ final class PartialRows {
         this.source = source;
     }
 
-    Row complete(Table table, @Nullable Row before, Row after) {
+    Row complete(Followed followed, @Nullable Row before, Row after) {
+        Table table = followed.table;
         if (!after.hasAbsentCell()) {
             return after;
         }
@@ -39,7 +42,7 @@ final class PartialRows {
             boolean virtual = after.length(given) == Row.ABSENT
                     && ((MysqlType) table.columns().get(index).type()).column().isVirtual();
             if (virtual || (before == null && known.length(cell) == Row.ABSENT)) {
-                current = fetched ? current : fetch(table, known, index);
+                current = fetched ? current : fetch(followed, known, index);
                 fetched = true;
                 writeFetched(current, index, virtual, cells);
             } else {
@@ -51,11 +54,17 @@ final class PartialRows {
         return fetched ? cells.asRow() : known;
     }
 
-    private Optional<Row> fetch(Table table, Row row, int needed) {
+    private Optional<Row> fetch(Followed followed, Row row, int needed) {
+        Table table = followed.table;
         if (table.key().isEmpty()
                 || table.key().stream().anyMatch(column -> row.length(row.cell(column)) == Row.ABSENT)) {
             throw ReplicationException.stop(Problem.leftOut(table, needed));
         }
+        if (followed.isSummed) {
+            throw ReplicationException.stale(
+                    table.name(), "a minimal row image lacks a value that an aggregate may need");
+        }
+        RowFetcher.confirmNoCascadeSets(table, new BitSet());
         return Optional.ofNullable(source.fetch(table, row));
     }
 

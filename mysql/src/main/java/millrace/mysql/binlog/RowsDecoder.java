@@ -67,7 +67,7 @@ final class RowsDecoder {
                     map.followed.table.name(),
                     "an insert was logged without its defaults, which may have changed since");
         }
-        return partial.complete(map.followed.table, before, after);
+        return partial.complete(map.followed, before, after);
     }
 
     /** The columns that each of an event's images has. */

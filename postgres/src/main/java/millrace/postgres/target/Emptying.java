@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import millrace.api.connector.ReplicationException;
 import millrace.api.data.Truncation;
+import millrace.api.target.Mapping;
 import millrace.sql.Sql;
 
 /** Empties tables or parts of them in one statement, so that foreign keys among them are checked once all are empty. */
@@ -23,9 +24,7 @@ final class Emptying {
         List<String> deleted = new ArrayList<>();
         for (Truncation.Emptied each : emptied) {
             TargetTable table = known.table(each.table());
-            if (each.parts().contains(Truncation.Emptied.UNTOLD)
-                    || (!each.parts().isEmpty()
-                            && !table.destination().mapping().rename().isEmpty())) {
+            if (!each.parts().stream().allMatch(part -> holdsAtTarget(part, table))) {
                 throw ReplicationException.emptiedInPart(each.table().name());
             }
             if (mayTruncate && each.parts().isEmpty() && table.truncatable() && !table.defers()) {
@@ -46,6 +45,18 @@ final class Emptying {
         if (!deleted.isEmpty()) {
             Sql.execute(connection, "WITH " + String.join(", ", deleted) + " SELECT");
         }
+    }
+
+    /** A part's condition is in the source's names, types and values. */
+    private static boolean holdsAtTarget(String part, TargetTable table) {
+        Mapping mapping = table.destination().mapping();
+        return !part.equals(Truncation.Emptied.UNTOLD)
+                && mapping.rename().isEmpty()
+                && table.columns().stream().noneMatch(column -> {
+                    String name = mapping.nameOf(column.index());
+                    return part.contains(name.replace("\"", "\"\""))
+                            && (mapping.types().containsKey(name) || (mapping.nullsUnfit() && column.check() != null));
+                });
     }
 
     private static void refuseToCascadeBeyond(Connection connection, List<TargetTable> emptied) throws SQLException {

@@ -163,7 +163,8 @@ public final class Match {
             if (index.primary() && index.plain() && sources.keySet().containsAll(index.columns())) {
                 List<Integer> columns = indexesOf(index.columns());
                 if (columns.stream().noneMatch(this::isGenerated)
-                        && (table.fullBeforeImages() || table.key().containsAll(columns))) {
+                        && ((table.fullBeforeImages() && !table.hasNetChanges())
+                                || table.key().containsAll(columns))) {
                     return columns;
                 }
             }
