@@ -10,25 +10,62 @@ import java.util.stream.IntStream;
 import millrace.testkit.CasePlayer;
 import millrace.testkit.Postgres;
 import millrace.testkit.TestDatabase;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Random changes move rows into and out of a filter, with and without whole old rows, and the copy ends as SQL says it should. */
 class RandomMappingsTest {
     private static final String LARGE = "(SELECT string_agg(md5(n || '%d'), '') FROM generate_series(1, 300) n)";
     private static final String FILE = """
             == file r.yaml
-            source: ${SOURCE}
-            target: ${TARGET}
+            %s
             queue: 7
             apply: {strategy: %s}
             tables:
-              "*": {where: "n < 5 || body.startsWith('a')", exclude: [secret], computed: {sum: "n + secret + size(body)"}}
-            == run
+              "*": {where: "%s", exclude: [secret], computed: {sum: "n + secret + size(body)"}}
+            """;
+    private static final String STAGE = """
+            == file top.yaml
+            source: ${SOURCE}
+            target: stage:sqlite:top.db
+            tables: {"*": {kind: ccd, condensed: %s}, loose: {kind: ccd, condensed: false}}
+            == run top.yaml
             """;
 
-    @Test
-    void theCopyEndsAsTheSourceWouldSelectIt(@TempDir Path folder) {
+    /** The way from the source to the copy. */
+    enum Route {
+        DIRECT("", "source: ${SOURCE}\ntarget: ${TARGET}"),
+        LIST("", "source: ${SOURCE}\ntarget: [\"${TARGET}\"]"),
+        HISTORY(STAGE.formatted(false), "source: stage:sqlite:top.db\ntarget: ${TARGET}"),
+        CONDENSED(STAGE.formatted(true), "source: stage:sqlite:top.db\ntarget: ${TARGET}");
+
+        final String upstream;
+        final String ends;
+
+        Route(String upstream, String ends) {
+            this.upstream = upstream;
+            this.ends = ends;
+        }
+    }
+
+    /** A condition in CEL and in SQL. */
+    enum Filter {
+        VALUES("n < 5 || body.startsWith('a')", "n < 5 OR body LIKE 'a%'"),
+        KEY("id > 5", "id > 5");
+
+        final String cel;
+        final String sql;
+
+        Filter(String cel, String sql) {
+            this.cel = cel;
+            this.sql = sql;
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"DIRECT, VALUES", "DIRECT, KEY", "LIST, KEY", "HISTORY, VALUES", "CONDENSED, VALUES"})
+    void theCopyEndsAsTheSourceWouldSelectIt(Route route, Filter filter, @TempDir Path folder) {
         Random random = new Random(Long.getLong("seed", 1));
         TestDatabase source = Postgres.NEWEST.source();
         TestDatabase target = Postgres.NEWEST.target();
@@ -45,13 +82,13 @@ class RandomMappingsTest {
                 source.sql(IntStream.range(0, 300)
                         .mapToObj(unused -> change(random).replace("TABLE", tables.get(random.nextInt(3))))
                         .collect(joining(";\n")));
-                player.play(FILE.formatted(strategy));
+                player.play(route.upstream + FILE.formatted(route.ends, strategy, filter.cel) + "== run\n");
                 for (String table : tables) {
                     assertThat(target.sql("SELECT id, n, md5(body), sum FROM " + table))
                             .as(table + " by " + strategy)
                             .containsExactlyInAnyOrderElementsOf(
                                     source.sql("SELECT id, n, md5(body), n + secret + length(body) FROM " + table
-                                            + " WHERE n < 5 OR body LIKE 'a%'"));
+                                            + " WHERE " + filter.sql));
                 }
             }
         }

@@ -235,7 +235,7 @@ final class Pursuit {
                     interest.wholeOldRows() || table.fullBeforeImages(),
                     everyChange,
                     false,
-                    false,
+                    interest.summed(),
                     interest.keys()));
         }
         ChangeStream stream = fence == null

@@ -13,7 +13,6 @@ import java.util.Map;
 import java.util.function.Consumer;
 import millrace.api.connector.Problem;
 import millrace.api.connector.ReplicationException;
-import millrace.api.data.Column;
 import millrace.api.data.Operation;
 import millrace.api.data.Row;
 import millrace.api.data.RowChange;
@@ -250,23 +249,12 @@ final class Compensator {
     /** The new row with no value left out, or null if the source no longer has it. */
     private @Nullable Row completed(RowChange update) {
         Row row = update.newRow();
-        if (!lacksValue(update.table(), row)) {
+        if (!update.table().lacksValue(row)) {
             return row;
         }
         RowFetcher.confirmNoCascadeSets(update.table(), row.marked(Row.ABSENT));
         Row current = source.fetch(update.table(), row);
         return current == null ? null : row.filledFrom(current);
-    }
-
-    private static boolean lacksValue(Table table, Row row) {
-        int cell = row.start();
-        for (Column column : table.columns()) {
-            if (row.length(cell) == Row.ABSENT && !column.generated()) {
-                return true;
-            }
-            cell = row.next(cell);
-        }
-        return false;
     }
 
     private record Matches(List<RowChange> found, List<RowChange> missing) {}

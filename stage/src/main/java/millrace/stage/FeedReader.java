@@ -198,7 +198,7 @@ final class FeedReader {
     private Row withoutNulls(Row old) {
         BitSet unknown = old.marked(Row.NULL);
         table.key().forEach(unknown::clear);
-        return old.without(unknown::get);
+        return unknown.isEmpty() ? old : old.without(unknown::get);
     }
 
     /** {@code prefix} is that of the names under which the row lists this image's columns. */

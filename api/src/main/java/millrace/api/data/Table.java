@@ -158,6 +158,23 @@ public final class Table {
         return netChanges;
     }
 
+    /** How many of its first columns a change's old row has. That is all but the logmarker of a point-in-time table. */
+    public int dataWidth() {
+        return columns.size() - (kind.equals(TableKind.Plain.POINT_IN_TIME) ? 1 : 0);
+    }
+
+    /** Those columns of one of its rows. */
+    public Row dataOf(Row row) {
+        return dataWidth() == columns.size() ? row : new Row(row.bytes(), row.start(), row.cell(dataWidth()));
+    }
+
+    /** Whether a row leaves out a value that is not generated, and so the target's to compute. */
+    public boolean lacksValue(Row row) {
+        return row.hasAbsentCell()
+                && row.marked(Row.ABSENT).stream()
+                        .anyMatch(column -> !columns.get(column).generated());
+    }
+
     public TableName name() {
         return name;
     }

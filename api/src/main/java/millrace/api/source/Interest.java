@@ -1,6 +1,8 @@
 package millrace.api.source;
 
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import millrace.api.data.Position;
 import millrace.api.data.TableName;
@@ -14,7 +16,7 @@ import millrace.api.data.TableName;
  * @param wholeNewRows whether a value that the log leaves out would be fetched anyway. A source that has one at hand then gives it.
  * @param lossless whether each change is kept for good. An older row that its lineage fits only by leaving out a value is then a
  *     failure of the kind {@code STALE}.
- * @param summed whether an aggregate sums its rows, which no later change mends. A value that would have to be fetched is then such a failure too.
+ * @param summed the columns that an aggregate may read. No later change mends its sums, so a value that would have to be fetched is then such a failure too.
  * @param keys those by which its mappings find their rows, where its own key does not keep them unique
  */
 public record Interest(
@@ -23,13 +25,13 @@ public record Interest(
         boolean wholeOldRows,
         boolean wholeNewRows,
         boolean lossless,
-        boolean summed,
+        Set<String> summed,
         List<Key> keys) {
     /** A source that sees some of these columns made unique after {@code since} calls the mapping stale: rows may have shared them before. */
     public record Key(TableName mapping, List<String> columns, Position since) {}
 
     public Interest(Position since, String lineage, boolean wholeOldRows, boolean wholeNewRows, boolean lossless) {
-        this(since, lineage, wholeOldRows, wholeNewRows, lossless, false, List.of());
+        this(since, lineage, wholeOldRows, wholeNewRows, lossless, Set.of(), List.of());
     }
 
     public Interest(Position since, String lineage, boolean wholeOldRows) {
@@ -56,7 +58,7 @@ public record Interest(
                 wholeOldRows || other.wholeOldRows,
                 wholeNewRows || other.wholeNewRows,
                 lossless || other.lossless,
-                summed || other.summed,
+                Stream.concat(summed.stream(), other.summed.stream()).collect(Collectors.toSet()),
                 Stream.concat(keys.stream(), other.keys.stream()).toList());
     }
 }

@@ -48,9 +48,13 @@ final class RefreshScope {
         try (Target stage = capture.endpoints().target().get()) {
             Progress progress = stage.progress();
             return progress != null
-                    && (progress.error() != null
+                    && (asksForRefresh(progress)
                             || progress.tables().values().stream().anyMatch(state -> state.phase() == Phase.BLOCKED));
         }
+    }
+
+    private static boolean asksForRefresh(Progress progress) {
+        return String.valueOf(progress.error()).contains("refresh FILE TABLE");
     }
 
     static RefreshScope read(ReplicationSpec spec) {
@@ -82,7 +86,7 @@ final class RefreshScope {
     }
 
     List<TableName> find(List<String> names, boolean skipChanges) {
-        boolean onlyBlocked = spec.settings().tables().feedsList() && progress.error() == null;
+        boolean onlyBlocked = spec.settings().tables().feedsList() && !asksForRefresh(progress);
         List<Table> named = names.stream()
                 .flatMap(this::named)
                 .filter(table -> !onlyBlocked || isBlocked(table.name()))

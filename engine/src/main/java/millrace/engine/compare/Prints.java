@@ -12,7 +12,6 @@ import java.util.OptionalLong;
 import java.util.stream.IntStream;
 import millrace.api.data.Row;
 import millrace.api.data.Table;
-import millrace.api.data.TableKind;
 import millrace.api.target.CopyView;
 import millrace.api.target.Destination;
 import millrace.api.target.Difference;
@@ -25,12 +24,10 @@ public final class Prints {
     private final Destination destination;
     private final CopyView.Gauge gauge;
     private final int[] key;
-    private final boolean stamped;
 
     public Prints(Destination destination, CopyView.Gauge gauge) {
         this.destination = destination;
         this.gauge = gauge;
-        this.stamped = destination.table().kind().equals(TableKind.Plain.POINT_IN_TIME);
         this.key = destination.key().stream().mapToInt(Integer::intValue).toArray();
     }
 
@@ -58,8 +55,8 @@ public final class Prints {
 
     /** The time at which a row was written is not the source's to say. */
     long whole(Row common) {
-        int end = stamped ? common.cell(destination.table().columns().size() - 1) : common.end();
-        return HASH.hashBytesToLong(common.bytes(), common.start(), end - common.start());
+        Row data = destination.table().dataOf(common);
+        return HASH.hashBytesToLong(data.bytes(), data.start(), data.size());
     }
 
     /** That of a row's identity and some of its columns. */

@@ -25,7 +25,6 @@ import org.jspecify.annotations.Nullable;
 /** A second copy of a table, or a point-in-time table, which has one more column. */
 final class CopyForm extends Form {
     private final Table table;
-    private final int width;
     private final boolean stamped;
     private final Bytes cells = new Bytes(256);
     private final Slabs slabs = new Slabs();
@@ -33,7 +32,6 @@ final class CopyForm extends Form {
     CopyForm(TableName name, Table base, TableKind kind, String shape) {
         super(kind, base);
         this.stamped = kind.equals(TableKind.Plain.POINT_IN_TIME);
-        this.width = base.columns().size();
         List<Column> columns = new ArrayList<>(base.columns());
         if (stamped) {
             columns.add(Ibmsnap.LOGMARKER);
@@ -85,7 +83,7 @@ final class CopyForm extends Form {
 
     @Override
     public @Nullable Row fetch(Row own, Source source) {
-        Row row = fetchBase(new Row(own.bytes(), own.start(), own.cell(width)), source);
+        Row row = fetchBase(table.dataOf(own), source);
         return row == null ? null : stamp(row, Portable.time(Micros.now()), new Bytes(row.size()), new Slabs());
     }
 

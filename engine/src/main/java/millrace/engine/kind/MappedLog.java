@@ -91,6 +91,15 @@ record MappedLog(Log log, Forms forms, Supplier<Progress> progress, Evolutions e
         return interests;
     }
 
+    /** A filter, an expression or a script may read any column. */
+    private static Set<String> summedBy(Table table) {
+        if (!(table.kind() instanceof TableKind.Aggregate sums)) {
+            return Set.of();
+        }
+        return Set.copyOf(
+                table.base().lens() == null ? sums.columns() : table.origin().columnNames());
+    }
+
     private Interest ofBase(Table table, Interest interest, boolean reloading) {
         if (!(table.kind() instanceof TableKind.History history)) {
             return new Interest(
@@ -99,7 +108,7 @@ record MappedLog(Log log, Forms forms, Supplier<Progress> progress, Evolutions e
                     interest.wholeOldRows(),
                     interest.wholeNewRows(),
                     reloading,
-                    table.kind() instanceof TableKind.Aggregate,
+                    summedBy(table),
                     interest.keys());
         }
         List<Integer> key = requireNonNull(table.derivation()).key();
@@ -115,7 +124,7 @@ record MappedLog(Log log, Forms forms, Supplier<Progress> progress, Evolutions e
                 oldRows,
                 history instanceof TableKind.Ccd,
                 forms.selection().keepsChanges(table),
-                false,
+                Set.of(),
                 loose
                         ? List.of(new Interest.Key(table.name(), table.base().namesOf(key), interest.since()))
                         : List.of());

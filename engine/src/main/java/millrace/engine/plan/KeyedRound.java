@@ -81,7 +81,7 @@ final class KeyedRound implements Round {
             return true;
         }
         Row older = earlier.after();
-        if (older == null && action == Action.UPDATE && change.hasAbsentCell()) {
+        if (older == null && action == Action.UPDATE && rules.table.lacksValue(change.newRow())) {
             // It comes back into a filter, and must not keep what the copy's row had before it left.
             return false;
         }

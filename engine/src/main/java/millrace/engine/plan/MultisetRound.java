@@ -76,8 +76,9 @@ final class MultisetRound implements Round {
         }
     }
 
-    private static ByteBuffer image(Row row) {
-        return ByteBuffer.wrap(row.bytes(), row.start(), row.size());
+    private ByteBuffer image(Row row) {
+        Row data = rules.table.dataOf(row);
+        return ByteBuffer.wrap(data.bytes(), data.start(), data.size());
     }
 
     @Override

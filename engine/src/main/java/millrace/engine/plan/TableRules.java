@@ -104,7 +104,7 @@ public final class TableRules {
     }
 
     private int[] orAllColumns(List<Integer> key) {
-        return key.isEmpty() ? IntStream.range(0, table.columns().size()).toArray() : toArray(key);
+        return key.isEmpty() ? IntStream.range(0, table.dataWidth()).toArray() : toArray(key);
     }
 
     private static int[] toArray(List<Integer> columns) {

@@ -216,12 +216,12 @@ final class View implements Lens {
             Row entering = entering(whole, change, logged);
             return entering == null ? null : change(Operation.INSERT, null, entering, change);
         }
-        Row stays = after;
-        if (before != null && needsFetchAgain(before, after)) {
+        Row row = rules.project(after, whole, change);
+        if (before != null && needsFetchAgain(before, after) && table.lacksValue(row)) {
             gaps.confirmStorable(logged);
-            stays = gaps.fill(whole, logged);
+            row = rules.project(gaps.fill(whole, logged), whole, change);
         }
-        return change(Operation.UPDATE, before == null ? null : old, rules.project(stays, whole, change), change);
+        return change(Operation.UPDATE, before == null ? null : old, row, change);
     }
 
     /** The row to insert, or null if the source no longer has it. */
@@ -230,26 +230,22 @@ final class View implements Lens {
         Row row = rules.project(known, known, change);
         if (kind.appends()) {
             // No later change would mend a fetched value. An aggregate minds only its own columns.
-            if (kind instanceof TableKind.History && change.operation() != Operation.INSERT && lacksValue(table, row)) {
+            if (kind instanceof TableKind.History && change.operation() != Operation.INSERT && table.lacksValue(row)) {
                 throw lacksOldRow();
             }
             return row;
         }
         gaps.confirmStorable(logged);
-        if (lacksValue(table, row)) {
+        if (table.lacksValue(row)) {
             known = gaps.fill(whole, logged);
             row = rules.project(known, known, change);
         }
-        return lacksValue(table, row) ? null : row;
+        return table.lacksValue(row) ? null : row;
     }
 
     /** A value that was fetched as its row entered the filter is another row's, if this one had left that key by then. */
     private boolean needsFetchAgain(Row before, Row after) {
-        return rules.where() != null
-                && kind.isCopy()
-                && source.canFetch()
-                && !before.sameIn(key, after)
-                && lacksValue(origin(), after);
+        return rules.where() != null && kind.isCopy() && source.canFetch() && !before.sameIn(key, after);
     }
 
     /** What finds the copy's row. Null if it is known to have none. Nothing is computed from a row that may be outside the filter. */
@@ -319,12 +315,5 @@ final class View implements Lens {
             }
         }
         return whole;
-    }
-
-    /** A generated column is the target's to compute. */
-    private static boolean lacksValue(Table table, Row row) {
-        return row.hasAbsentCell()
-                && row.marked(Row.ABSENT).stream()
-                        .anyMatch(column -> !table.columns().get(column).generated());
     }
 }

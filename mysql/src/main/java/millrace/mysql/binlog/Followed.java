@@ -24,7 +24,7 @@ final class Followed {
     final boolean lossless;
 
     /** See {@link Interest#summed()}. */
-    final boolean isSummed;
+    final Set<String> summed;
 
     final List<Interest.Key> keys;
 
@@ -47,7 +47,7 @@ final class Followed {
         this.since = (BinlogPosition) interest.since();
         this.lineage = Lineage.parse(interest.lineage());
         this.lossless = interest.lossless();
-        this.isSummed = interest.summed();
+        this.summed = interest.summed();
         this.keys = interest.keys();
         this.needsOldRows = interest.wholeOldRows();
     }

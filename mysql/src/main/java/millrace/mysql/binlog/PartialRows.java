@@ -42,7 +42,11 @@ final class PartialRows {
             boolean virtual = after.length(given) == Row.ABSENT
                     && ((MysqlType) table.columns().get(index).type()).column().isVirtual();
             if (virtual || (before == null && known.length(cell) == Row.ABSENT)) {
-                current = fetched ? current : fetch(followed, known, index);
+                if (followed.summed.contains(table.columns().get(index).name())) {
+                    throw ReplicationException.stale(
+                            table.name(), "a minimal row image lacks a value that an aggregate needs");
+                }
+                current = fetched ? current : fetch(table, known, index);
                 fetched = true;
                 writeFetched(current, index, virtual, cells);
             } else {
@@ -54,15 +58,10 @@ final class PartialRows {
         return fetched ? cells.asRow() : known;
     }
 
-    private Optional<Row> fetch(Followed followed, Row row, int needed) {
-        Table table = followed.table;
+    private Optional<Row> fetch(Table table, Row row, int needed) {
         if (table.key().isEmpty()
                 || table.key().stream().anyMatch(column -> row.length(row.cell(column)) == Row.ABSENT)) {
             throw ReplicationException.stop(Problem.leftOut(table, needed));
-        }
-        if (followed.isSummed) {
-            throw ReplicationException.stale(
-                    table.name(), "a minimal row image lacks a value that an aggregate may need");
         }
         RowFetcher.confirmNoCascadeSets(table, new BitSet());
         return Optional.ofNullable(source.fetch(table, row));

@@ -4,8 +4,6 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.List;
 import java.util.function.Function;
-import millrace.api.data.Table;
-import millrace.api.data.TableKind;
 import millrace.api.target.Destination;
 
 /**
@@ -34,12 +32,10 @@ public record Copy(
         return columns.stream().filter(column -> identifies(column.index())).toList();
     }
 
-    /** Whether the column at this place of the source's table is one of those. A point-in-time table's last is its logmarker. */
+    /** Whether the column at this place of the source's table is one of those. */
     public boolean identifies(int index) {
-        Table table = destination.table();
         return isMultiset()
-                ? !table.kind().equals(TableKind.Plain.POINT_IN_TIME)
-                        || index < table.columns().size() - 1
+                ? index < destination.table().dataWidth()
                 : destination.key().contains(index);
     }
 
