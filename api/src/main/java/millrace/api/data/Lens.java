@@ -8,6 +8,9 @@ public interface Lens {
     /** Whether it has just the origin's columns. */
     boolean keepsColumns();
 
+    /** Whether it has a condition that rows may enter. */
+    boolean filters();
+
     /** The origin as the mapping with this label sees it. */
     Table seenBy(String mapping);
 }

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
+import millrace.api.data.Lens;
 import millrace.api.data.Position;
 import millrace.api.data.Table;
 import millrace.api.source.Log;
@@ -38,9 +39,14 @@ public record Compensation(CatchUp catchUp, FetchedRows fetched, CompensationRep
         }
         FetchedRows fetched = new FetchedRows(source, log, fetchedUntil);
         tables.stream()
-                .filter(table -> progress.quarantined().containsKey(table.name()))
-                .forEach(fetched::noteQuarantined);
+                .filter(table -> progress.quarantined().containsKey(table.name()) || isFilteredCopy(table))
+                .forEach(fetched::doubt);
         return new Compensation(new CatchUp(catchUpUntil), fetched, report);
+    }
+
+    private static boolean isFilteredCopy(Table table) {
+        Lens lens = table.base().lens();
+        return table.kind().isCopy() && lens != null && lens.filters();
     }
 
     private static Optional<Position> ahead(@Nullable String stored, Log log, Position start) {

@@ -22,9 +22,7 @@ public final class FetchedRows implements RowFetcher {
     private final Map<Table, Position> until;
     private final Set<Table> sinceLastCommit = ConcurrentHashMap.newKeySet();
 
-    /** A row of these may lack a change that was set aside, and a retry would look for it under its former key. */
-    private final Set<Table> inQuarantine = ConcurrentHashMap.newKeySet();
-
+    private final Set<Table> doubted = ConcurrentHashMap.newKeySet();
     private BooleanSupplier catalogChanged = () -> false;
     private BiConsumer<Table, String> setAside = (table, cause) -> {};
     private volatile boolean catalogSeen;
@@ -44,7 +42,7 @@ public final class FetchedRows implements RowFetcher {
 
     @Override
     public boolean isAheadOfLog(Table table) {
-        return until.containsKey(table) || sinceLastCommit.contains(table) || inQuarantine.contains(table);
+        return until.containsKey(table) || sinceLastCommit.contains(table) || doubted.contains(table);
     }
 
     /** Has the source's catalog looked at before a commit's first change is set aside, and each such change reported. */
@@ -59,13 +57,17 @@ public final class FetchedRows implements RowFetcher {
             throw ReplicationException.changed(table.name());
         }
         catalogSeen = true;
-        noteQuarantined(table);
+        doubt(table);
         setAside.accept(table, cause);
     }
 
-    void noteQuarantined(Table table) {
+    /**
+     * Lets no unsent value of this table follow its row to a new key. That is for one whose row may lack a change that was set aside,
+     * which a retry looks for under the former key, or may have been fetched on entering a filter, which is not noted here.
+     */
+    void doubt(Table table) {
         if (source.canFetch()) {
-            inQuarantine.add(table);
+            doubted.add(table);
         }
     }
 
