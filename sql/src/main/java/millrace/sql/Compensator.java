@@ -66,7 +66,7 @@ final class Compensator {
                     apply(piece, made);
                 }
             } else if (step instanceof Step.Truncate truncate) {
-                truncate(truncate.truncation());
+                truncate(truncate);
             } else if (step instanceof Step.Propagate propagate) {
                 cascades().apply(propagate);
             } else {
@@ -79,7 +79,8 @@ final class Compensator {
         }
     }
 
-    private void truncate(Truncation truncation) throws SQLException {
+    private void truncate(Step.Truncate step) throws SQLException {
+        Truncation truncation = step.truncation();
         List<Truncation.Emptied> copies = new ArrayList<>();
         for (Truncation.Emptied emptied : truncation.tables()) {
             if (emptied.table().kind().isCopy()) {
@@ -89,7 +90,11 @@ final class Compensator {
                 histories.truncate(emptied.table(), truncation);
             }
         }
-        writer.empty(copies);
+        if (step.staysReadable()) {
+            writer.deleteAll(copies.stream().map(Truncation.Emptied::table).toList());
+        } else {
+            writer.empty(copies);
+        }
     }
 
     private Cascades cascades() {

@@ -21,8 +21,16 @@ public sealed interface Step {
         }
     }
 
-    /** Empties tables. */
-    record Truncate(Truncation truncation) implements Step {}
+    /**
+     * Empties tables.
+     *
+     * @param staysReadable whether other connections must be able to read them before the commit. It is then of whole copies.
+     */
+    record Truncate(Truncation truncation, boolean staysReadable) implements Step {
+        public Truncate(Truncation truncation) {
+            this(truncation, false);
+        }
+    }
 
     /** Carries out a foreign key's action for each of these changes to parent rows, in order. */
     record Propagate(Reference reference, List<RowChange> causes) implements Step {}

@@ -63,9 +63,10 @@ final class Hearing {
         if (!emptied.isEmpty()) {
             emptying = new Rivals.Emptying(emptied, transaction, requireNonNull(seen));
             List<Table> whole = emptied.stream().map(pair -> pair.rising).toList();
+            // A conflict may have the hub's rows fetched on another connection, which would wait for this one for ever.
             hub.applier()
-                    .applyOrExplain(
-                            List.of(new Step.Truncate(new Truncation(Truncation.Emptied.whole(whole), transaction))));
+                    .applyOrExplain(List.of(
+                            new Step.Truncate(new Truncation(Truncation.Emptied.whole(whole), transaction), true)));
         }
         confirm(new Rivals(hub, window, emptying), false);
         record();
