@@ -8,6 +8,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import millrace.api.connector.ReplicationException;
 import millrace.api.data.Lens;
 import millrace.api.data.Reference;
@@ -75,7 +76,20 @@ final class View implements Lens {
         this.mapper = new ChangeMapper(rules, table, kind, trustsOldRows, gaps);
         this.sourceLayout = Rules.layoutOf(origin, rules.excluded());
         this.targetLayout = new Layout(
-                table, requireNonNullElse(options.as(), Layout.nameOf(origin)), options::nameOf, table.key(), Set.of());
+                table,
+                requireNonNullElse(options.as(), Layout.nameOf(origin)),
+                options::nameOf,
+                identity(options),
+                Set.of());
+    }
+
+    /** A table with no key is found by all of its columns, whatever `key` names. */
+    private List<Integer> identity(TableOptions options) {
+        List<String> named = table.key().isEmpty() ? List.of() : requireNonNullElse(options.key(), List.of());
+        return Stream.concat(table.key().stream(), named.stream().map(table.columnNames()::indexOf))
+                .filter(column -> column >= 0)
+                .distinct()
+                .toList();
     }
 
     /** Null for a table that is seen as the source has it. */

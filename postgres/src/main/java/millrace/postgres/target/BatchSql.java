@@ -233,7 +233,10 @@ final class BatchSql {
         }
         String hasNewKey = equality(
                 setting.stream().filter(input -> table.isKey(input.column())).toList());
-        return equality(finding) + " AND (" + hasNewKey + " OR " + noRowWhere(hasNewKey) + ")";
+        // A kept row has no new key.
+        return hasNewKey.isEmpty()
+                ? equality(finding)
+                : equality(finding) + " AND (" + hasNewKey + " OR " + noRowWhere(hasNewKey) + ")";
     }
 
     private String noRowWhere(String condition) {

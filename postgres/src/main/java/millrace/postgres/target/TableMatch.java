@@ -182,7 +182,7 @@ final class TableMatch {
                 problem(
                         "the log leaves out the generated column " + attribute.name(),
                         mapping.table().kind().isCopy()
-                                ? "make it a generated column at the target too"
+                                ? "have the copy generate it too, if need be by creating that yourself, or `exclude` it"
                                 : "`exclude` it, or keep this table or stage in another engine, for which the source computes it");
             }
             conversion = conversions.between(type, attribute);
