@@ -83,7 +83,7 @@ final class View implements Lens {
                 Set.of());
     }
 
-    /** A table with no key is found by all of its columns, whatever `key` names. */
+    /** The source's key and the file's. Empty if the source has none, which stands for all columns. */
     private List<Integer> identity(TableOptions options) {
         List<String> named = table.key().isEmpty() ? List.of() : requireNonNullElse(options.key(), List.of());
         return Stream.concat(table.key().stream(), named.stream().map(table.columnNames()::indexOf))
