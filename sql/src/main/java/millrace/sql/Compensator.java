@@ -172,13 +172,20 @@ final class Compensator {
         if (!source.isAheadOfLog(moves.table())) {
             return moves;
         }
+        int[] key = moves.table().key().stream()
+                .mapToInt(Integer::intValue)
+                .sorted()
+                .toArray();
+        // The batch may hold updates in place too, to keep their order.
         return moves.with(moves.changes().stream()
-                .map(move -> new RowChange(
-                        move.table(),
-                        move.operation(),
-                        move.before(),
-                        requireNonNullElse(completed(move), move.newRow()),
-                        move.transaction()))
+                .map(move -> move.identity().sameIn(key, move.newRow())
+                        ? move
+                        : new RowChange(
+                                move.table(),
+                                move.operation(),
+                                move.before(),
+                                requireNonNullElse(completed(move), move.newRow()),
+                                move.transaction()))
                 .toList());
     }
 

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import millrace.api.connector.ReplicationException;
 import millrace.api.data.Truncation;
 import millrace.api.target.Mapping;
@@ -20,30 +21,36 @@ final class Emptying {
     /** TRUNCATE is quicker than DELETE, but readers wait for its commit. */
     static void run(Connection connection, List<Truncation.Emptied> emptied, Statements known, boolean mayTruncate)
             throws SQLException {
-        List<String> truncated = new ArrayList<>();
-        List<String> deleted = new ArrayList<>();
+        List<String> leaves = new ArrayList<>();
+        List<String> others = new ArrayList<>();
         for (Truncation.Emptied each : emptied) {
             TargetTable table = known.table(each.table());
             if (!each.parts().stream().allMatch(part -> holdsAtTarget(part, table))) {
                 throw ReplicationException.emptiedInPart(each.table().name());
             }
-            if (mayTruncate && each.parts().isEmpty() && table.truncatable() && !table.defers()) {
-                truncated.add(table.relation().rows());
-            } else {
-                String where =
-                        each.parts().stream().map(part -> "(" + part + ")").collect(joining(" OR "));
-                deleted.add("d" + deleted.size() + " AS (DELETE FROM "
-                        + table.relation().rows() + (where.isEmpty() ? "" : " WHERE " + where) + ")");
-            }
+            String where = each.parts().stream().map(part -> "(" + part + ")").collect(joining(" OR "));
+            (where.isEmpty() && table.truncatable() && !table.defers() ? leaves : others)
+                    .add(table.relation().rows() + (where.isEmpty() ? "" : " WHERE " + where));
         }
         refuseToCascadeBeyond(
                 connection,
                 emptied.stream().map(each -> known.table(each.table())).toList());
-        if (!truncated.isEmpty()) {
-            Sql.execute(connection, "TRUNCATE " + String.join(", ", truncated));
+        // These go first either way, so that a reader of this database's log meets children before their parents.
+        if (mayTruncate && !leaves.isEmpty()) {
+            Sql.execute(connection, "TRUNCATE " + String.join(", ", leaves));
+        } else {
+            deleteAtOnce(connection, leaves);
         }
-        if (!deleted.isEmpty()) {
-            Sql.execute(connection, "WITH " + String.join(", ", deleted) + " SELECT");
+        deleteAtOnce(connection, others);
+    }
+
+    private static void deleteAtOnce(Connection connection, List<String> rows) throws SQLException {
+        if (!rows.isEmpty()) {
+            Sql.execute(
+                    connection,
+                    IntStream.range(0, rows.size())
+                            .mapToObj(place -> "d" + place + " AS (DELETE FROM " + rows.get(place) + ")")
+                            .collect(joining(", ", "WITH ", " SELECT")));
         }
     }
 
