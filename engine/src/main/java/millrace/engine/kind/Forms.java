@@ -90,7 +90,7 @@ record Forms(Source source, TableSelection selection) {
     private Form form(TableName name, Table base, TableOptions options, Consumer<Problem> problems) {
         TableKind kind = options.kindOrCopy();
         String shape = KindShape.of(kind, base.shape());
-        Requirements needs = new Requirements(base, options, source, problems);
+        Requirements needs = new Requirements(base, options, selection.feedsList(), source, problems);
         List<Integer> key = kind instanceof TableKind.History ? needs.key() : List.of();
         if (!needs.check(key)) {
             // It is never followed, and only needs a name.

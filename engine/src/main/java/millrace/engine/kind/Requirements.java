@@ -14,7 +14,7 @@ import millrace.engine.setup.Mappings;
 import millrace.engine.setup.TableOptions;
 
 /** What a mapping needs of its table. Each thing that is lacking goes to {@code problems}. */
-record Requirements(Table base, TableOptions options, Source source, Consumer<Problem> problems) {
+record Requirements(Table base, TableOptions options, boolean feedsList, Source source, Consumer<Problem> problems) {
     /** The key by which a history tells rows apart. */
     List<Integer> key() {
         List<Integer> named = Mappings.key(base, requireNonNullElse(options.key(), List.of()), source, problems);
@@ -26,8 +26,7 @@ record Requirements(Table base, TableOptions options, Source source, Consumer<Pr
         TableKind kind = options.kindOrCopy();
         base.references().forEach(reference -> check(reference));
         if (kind.needsOldRows() && !base.fullBeforeImages()) {
-            problems.accept(source.lackOfBeforeImages(
-                    base, kind instanceof TableKind.Aggregate ? "an aggregate" : "`before-images`"));
+            problems.accept(source.lackOfBeforeImages(base, userOfOldRows(kind)));
         }
         if (kind.isCondensed() && key.isEmpty()) {
             add(
@@ -36,6 +35,13 @@ record Requirements(Table base, TableOptions options, Source source, Consumer<Pr
             return false;
         }
         return !(kind instanceof TableKind.Aggregate aggregate) || check(aggregate);
+    }
+
+    private String userOfOldRows(TableKind kind) {
+        if (feedsList) {
+            return "a listed target with `key`, `before-images`, an aggregate, or `where` on anything but a copy,";
+        }
+        return kind instanceof TableKind.Aggregate ? "an aggregate" : "`before-images`";
     }
 
     private void check(Reference reference) {

@@ -62,6 +62,14 @@ public record Attribute(
         return !nullable && defaultValue == null && !extra.contains("auto_increment");
     }
 
+    /** Even a strict server fills such an ENUM in. The catalog has a question mark for each character that it cannot spell. */
+    public boolean defaultsToFirstLabel() {
+        return typeName.equals("enum")
+                && needsValue()
+                && !isGenerated()
+                && !labels().get(0).contains("?");
+    }
+
     /** Those of an ENUM or a SET, in order. */
     public List<String> labels() {
         return LABEL.matcher(columnType)

@@ -140,18 +140,10 @@ public final class RowQuery {
                     row -> read(type, row, 1));
             if (cells.size() == 0 && type.form() != Form.UUID && type.form() != Form.INET) {
                 boolean isSql = type.ofMariaDb() || column.typeName().equals("bit");
-                String value =
-                        isSql ? spelled : "_utf8mb4 X'" + HexFormat.of().formatHex(spelled.getBytes(UTF_8)) + "'";
-                Sql.each(
-                        connection,
-                        "SELECT "
-                                + cell(
-                                        type,
-                                        type.form() == Form.TEXT
-                                                ? "CONVERT(" + value + " USING " + column.charset() + ")"
-                                                : value),
-                        row -> read(type, row, 1));
+                readConstant(connection, type, isSql ? spelled : literal(spelled));
             }
+        } else if (column.defaultsToFirstLabel()) {
+            readConstant(connection, type, literal(column.labels().get(0)));
         }
         String name = table.name().name();
         if (!Sql.list(connection, DEFAULT, row -> Optional.ofNullable(row.getString(1)), name, column.name())
@@ -165,6 +157,17 @@ public final class RowQuery {
                             : Row.ABSENT);
         }
         return slabs.take(cells);
+    }
+
+    private void readConstant(Connection connection, MysqlType type, String sql) throws SQLException {
+        String value = type.form() == Form.TEXT
+                ? "CONVERT(" + sql + " USING " + type.column().charset() + ")"
+                : sql;
+        Sql.each(connection, "SELECT " + cell(type, value), row -> read(type, row, 1));
+    }
+
+    private static String literal(String text) {
+        return "_utf8mb4 X'" + HexFormat.of().formatHex(text.getBytes(UTF_8)) + "'";
     }
 
     /** A FLOAT is printed with too few digits, and the driver would move a time by the JVM's zone. */
