@@ -23,9 +23,12 @@ public final class BinlogStream implements ChangeStream {
 
     private static final int EVENTS_IN_A_TURN = 2_000;
 
-    private final Dump dump;
-    private final Decoder decoder;
-    private final BinlogPosition endAtStart;
+    private final Server server;
+    private final Map<Table, Interest> tables;
+    private final Context context;
+    private volatile Dump dump;
+    private volatile Decoder decoder;
+    private boolean annotated;
     private boolean idle;
 
     /**
@@ -44,12 +47,30 @@ public final class BinlogStream implements ChangeStream {
     }
 
     public BinlogStream(Server server, BinlogPosition from, Map<Table, Interest> tables, Context context) {
+        this.server = server;
+        this.tables = tables;
+        this.context = context;
         this.decoder = new Decoder(from, tables, context);
-        this.endAtStart = context.end();
-        this.dump = Dump.from(
+        this.dump = open(from);
+    }
+
+    private Dump open(BinlogPosition from) {
+        BinlogPosition first = from.firstNeeded();
+        return Dump.from(
                 server,
-                from.firstNeeded(),
-                from.firstNeeded().isInFileOf(requireNonNull(endAtStart.file()).server()));
+                first,
+                first.isInFileOf(requireNonNull(context.end().file()).server()),
+                annotated);
+    }
+
+    /** Statements' texts can double what is read, so they are asked for only once a row needs one. None of its transaction has left yet. */
+    private void rereadAnnotated() {
+        BinlogPosition from = decoder.delivered();
+        annotated = true;
+        dump.close();
+        decoder.close();
+        decoder = new Decoder(from, tables, context);
+        dump = open(from);
     }
 
     /** The problem of a file that has the name of the one in a position, and is another. */
@@ -66,6 +87,9 @@ public final class BinlogStream implements ChangeStream {
             }
             byte[] event = dump.next();
             decoder.take(event);
+            if (!annotated && decoder.metPartialUpdate() && server.isMariaDb()) {
+                rereadAnnotated();
+            }
             idle = Events.type(event) == Events.HEARTBEAT;
             if (idle) {
                 return decoder.progress(Micros.now());
@@ -77,7 +101,7 @@ public final class BinlogStream implements ChangeStream {
 
     @Override
     public boolean behind() {
-        return !idle && (dump.waiting() >= BEHIND_BYTES || !decoder.delivered().covers(endAtStart));
+        return !idle && (dump.waiting() >= BEHIND_BYTES || !decoder.delivered().covers(context.end()));
     }
 
     @Override
@@ -94,6 +118,8 @@ public final class BinlogStream implements ChangeStream {
     public void close() {
         dump.close();
         synchronized (this) {
+            // It may have been opened anew meanwhile.
+            dump.close();
             decoder.close();
         }
     }

@@ -85,6 +85,10 @@ final class Decoder implements AutoCloseable {
         replay.keepOnly(kept);
     }
 
+    boolean metPartialUpdate() {
+        return groups.metPartialUpdate();
+    }
+
     BinlogPosition delivered() {
         return delivered;
     }

@@ -91,16 +91,21 @@ public final class Dump implements AutoCloseable {
 
     /** Starts at the position, by its file if this server has that, and otherwise by its GTIDs. */
     static Dump from(Server server, BinlogPosition position, boolean byFile) {
+        return from(server, position, byFile, false);
+    }
+
+    /** With {@code annotated}, MariaDB also sends each {@link Annotation}. */
+    static Dump from(Server server, BinlogPosition position, boolean byFile, boolean annotated) {
         // A server ends the connection of any other reader with the same number.
         long reader = 1L << 31 | ThreadLocalRandom.current().nextInt(Integer.MAX_VALUE);
         try {
             Dump dump = new Dump(server);
             if (byFile) {
                 dump.channel.write(new DumpBinaryLogCommand(
-                        reader, requireNonNull(position.file()).name(), position.offset()));
+                        reader, requireNonNull(position.file()).name(), position.offset(), annotated));
             } else if (server.isMariaDb()) {
                 dump.run("SET @slave_connect_state = '" + position.gtids() + "', @slave_gtid_strict_mode = 1");
-                dump.channel.write(new DumpBinaryLogCommand(reader, "", LogFile.FIRST_EVENT));
+                dump.channel.write(new DumpBinaryLogCommand(reader, "", LogFile.FIRST_EVENT, annotated));
             } else {
                 dump.channel.write(new DumpBinaryLogGtidCommand(
                         reader,

@@ -26,6 +26,7 @@ final class Events {
     static final int PARTIAL_UPDATE = 39;
     static final int PAYLOAD = 40;
     static final int TAGGED_GTID = 42;
+    static final int ANNOTATION = 160;
     static final int MARIADB_GTID = 162;
     static final int COMPRESSED_QUERY = 165;
 
@@ -44,8 +45,7 @@ final class Events {
     private static final int IGNORABLE = 0x80;
 
     static {
-        IntStream.of(3, 5, 9, 11, 13, 14, 17, 28, 29, 35, 36, 37, 160, 161, 163, 164)
-                .forEach(CHANGING_NOTHING::set);
+        IntStream.of(3, 5, 9, 11, 13, 14, 17, 28, 29, 35, 36, 37, 161, 163, 164).forEach(CHANGING_NOTHING::set);
     }
 
     private Events() {}

@@ -17,7 +17,7 @@ final class Gathered implements AutoCloseable {
     private final Map<String, Long> savepoints = new HashMap<>();
     private @Nullable Spool statements;
 
-    /** Rows, or their table's description. */
+    /** Rows, their table's description, or their statement's text. */
     void addRows(byte[] event) {
         rows.add(event);
     }

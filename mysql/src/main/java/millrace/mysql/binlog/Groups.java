@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Objects;
 import millrace.api.connector.Problem;
 import millrace.api.connector.ReplicationException;
+import millrace.api.data.Operation;
 import millrace.api.data.Transaction;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +42,7 @@ final class Groups implements AutoCloseable {
     private String xid = "";
     private @Nullable Group ended;
     private boolean anyEnded;
+    private boolean metPartialUpdate;
 
     /**
      * A transaction that has ended.
@@ -91,6 +93,11 @@ final class Groups implements AutoCloseable {
             advance(event);
             gather(event);
         }
+    }
+
+    /** Whether a followed table has had an update whose new rows lack a column. */
+    boolean metPartialUpdate() {
+        return metPartialUpdate;
     }
 
     /** How far the log has been read, or null inside a transaction. */
@@ -150,6 +157,7 @@ final class Groups implements AutoCloseable {
             case Events.QUERY, Events.COMPRESSED_QUERY -> statement(Query.of(event), event);
             case Events.XID -> end(open(), event);
             case Events.XA_PREPARE -> prepare(event);
+            case Events.ANNOTATION -> open().addRows(event);
             case Events.TABLE_MAP -> {
                 if (tables.describe(event) != null || tables.heirOf(event) != null) {
                     open().addRows(event);
@@ -163,6 +171,7 @@ final class Groups implements AutoCloseable {
         if (Events.operation(type) != null || type == Events.PARTIAL_UPDATE) {
             if (tables.find(Events.tableId(event)) != null) {
                 open().addRows(event);
+                metPartialUpdate |= Events.operation(type) == Operation.UPDATE && new RowsHeader(event).isPartial();
             }
         } else if (!Events.changesNothing(event)) {
             // Whether it matters depends on where its transaction ends.

@@ -29,9 +29,6 @@ final class PartialRows {
 
     Row complete(Followed followed, @Nullable Row before, Row after) {
         Table table = followed.table;
-        if (!after.hasAbsentCell()) {
-            return after;
-        }
         Row known = before != null ? after.filledFrom(before) : withDefaults(table, after);
         Bytes cells = new Bytes(known.size());
         Optional<Row> current = Optional.empty();

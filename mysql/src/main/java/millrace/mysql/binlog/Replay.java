@@ -54,6 +54,8 @@ final class Replay {
             }
         } else if (Events.operation(type) != null || type == Events.PARTIAL_UPDATE) {
             rows(event, requireNonNull(tables.find(Events.tableId(event))), group, events);
+        } else if (type == Events.ANNOTATION) {
+            rows.annotate(event, group);
         } else if (Events.isQuery(event)) {
             statement(Query.of(event), group, events);
         } else if (isNeeded(group)) {

@@ -1,7 +1,5 @@
 package millrace.mysql.binlog;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.function.Consumer;
 import millrace.api.connector.Problem;
 import millrace.api.connector.ReplicationException;
@@ -13,42 +11,45 @@ import millrace.api.data.Reference;
 import millrace.api.data.Row;
 import millrace.api.data.RowChange;
 import millrace.api.data.Slabs;
+import millrace.api.data.Table;
 import org.jspecify.annotations.Nullable;
 
 /** Turns an event's rows into changes, and adds the cascades that they caused. */
 final class RowsDecoder {
-    private static final int NO_FOREIGN_KEY_CHECKS = 2;
     private static final int USUAL_ROW_BYTES = 1 << 20;
 
     private final PartialRows partial;
     private final Slabs slabs = new Slabs();
     private Bytes cells = new Bytes(1024);
+    private @Nullable Annotation annotation;
 
     RowsDecoder(Unlogged unlogged) {
         this.partial = new PartialRows(unlogged);
     }
 
+    /** Takes the text of the statement whose rows come next. */
+    void annotate(byte[] event, Groups.Group group) {
+        annotation = new Annotation(event, group);
+    }
+
     void decode(byte[] event, TableMap map, Groups.Group group, Consumer<Event> events) {
         map.check(group.end());
-        int type = Events.type(event);
-        Operation operation = requireNonNull(Events.operation(type));
-        Cursor body = Events.body(event);
-        body.skip(6); // the table's number
-        boolean cascades = (body.unsigned(2) & NO_FOREIGN_KEY_CHECKS) == 0 && !map.followed.children.isEmpty();
-        if (Events.hasExtraData(type)) {
-            body.skip(body.unsigned(2) - 2);
-        }
-        if (body.packed() != map.columns.size()) {
+        RowsHeader header = new RowsHeader(event);
+        Operation operation = header.operation;
+        boolean cascades = header.checksForeignKeys && !map.followed.children.isEmpty();
+        if (header.width != map.columns.size()) {
             throw Events.unreadable("a row of " + map.followed.table + " with the wrong number of columns");
         }
-        Present first = new Present(body, map.columns.size());
-        Present second = operation == Operation.UPDATE ? new Present(body, map.columns.size()) : first;
-        Cursor rows = Events.isCompressed(type) ? new Cursor(Zlib.inflate(event, body.at(), event.length), 0) : body;
+        Cursor rows = header.rows();
         // An insert of nothing but defaults may be logged as a row of no bytes.
         do {
             int start = rows.at();
-            Row before = operation == Operation.INSERT ? null : image(rows, map, first, !map.followed.needsOldRows);
-            Row after = operation == Operation.DELETE ? null : complete(map, before, image(rows, map, second, false));
+            Row before =
+                    operation == Operation.INSERT ? null : image(rows, map, header.first, !map.followed.needsOldRows);
+            Row after = operation == Operation.DELETE ? null : image(rows, map, header.second, false);
+            if (after != null && after.hasAbsentCell()) {
+                after = complete(map, isReplaced(map.followed.table, after, group) ? null : before, after);
+            }
             if (rows.at() == start && rows.hasMore()) {
                 throw Events.unreadable("a row of " + map.followed.table + " with no columns");
             }
@@ -61,8 +62,15 @@ final class RowsDecoder {
         } while (rows.hasMore());
     }
 
+    /** MariaDB logs a replaced row as an update, though what that leaves out has its default. A trigger's update sets no key. */
+    private boolean isReplaced(Table table, Row after, Groups.Group group) {
+        return annotation != null
+                && table.key().stream().noneMatch(column -> after.length(after.cell(column)) == Row.ABSENT)
+                && annotation.replacesRowsOf(table, group);
+    }
+
     private Row complete(TableMap map, @Nullable Row before, Row after) {
-        if (before == null && map.isFormer() && after.hasAbsentCell()) {
+        if (before == null && map.isFormer()) {
             throw ReplicationException.stale(
                     map.followed.table.name(),
                     "an insert was logged without its defaults, which may have changed since");
@@ -70,22 +78,7 @@ final class RowsDecoder {
         return partial.complete(map.followed, before, after);
     }
 
-    /** The columns that each of an event's images has. */
-    private static final class Present {
-        final boolean[] columns;
-        int count;
-
-        Present(Cursor body, int all) {
-            int bitmap = body.skip(Cursor.bitmapBytes(all));
-            columns = new boolean[all];
-            for (int place = 0; place < all; place++) {
-                columns[place] = Cursor.isSet(body.bytes, bitmap, place);
-                count += columns[place] ? 1 : 0;
-            }
-        }
-    }
-
-    private Row image(Cursor in, TableMap map, Present present, boolean keyOnly) {
+    private Row image(Cursor in, TableMap map, RowsHeader.Present present, boolean keyOnly) {
         int nulls = in.skip(Cursor.bitmapBytes(present.count));
         for (int place = 0, sent = 0; place < map.columns.size(); place++) {
             LoggedColumn column = map.columns.get(place);

@@ -59,11 +59,11 @@ class DecoderTest {
                     XA START 'x'; UPDATE t SET id = 2; XA END 'x'; XA PREPARE 'x'; XA COMMIT 'x';
                     CREATE TABLE plain (n int) ENGINE = MyISAM;
                     BEGIN; UPDATE t SET id = 3; SAVEPOINT p; INSERT INTO plain VALUES (1); DELETE FROM t; ROLLBACK TO p; COMMIT;
-                    SET binlog_row_image = MINIMAL; INSERT INTO t (id) VALUES (4); DELETE FROM t WHERE id = 3;
+                    SET binlog_row_image = MINIMAL; INSERT INTO t (id) VALUES (4); REPLACE t SET id = 4; DELETE FROM t WHERE id = 3;
                     TRUNCATE t
                     """);
             end = (BinlogPosition) log.end();
-            try (Dump dump = Dump.from(server, start, true)) {
+            try (Dump dump = Dump.from(server, start, true, true)) {
                 for (byte[] event = dump.next(); Events.type(event) != Events.HEARTBEAT; event = dump.next()) {
                     EVENTS.add(event);
                 }
