@@ -28,7 +28,7 @@ public final class BinlogStream implements ChangeStream {
     private final Context context;
     private volatile Dump dump;
     private volatile Decoder decoder;
-    private boolean annotated;
+    private boolean mayReread;
     private boolean idle;
 
     /**
@@ -51,10 +51,11 @@ public final class BinlogStream implements ChangeStream {
         this.tables = tables;
         this.context = context;
         this.decoder = new Decoder(from, tables, context);
-        this.dump = open(from);
+        this.dump = open(from, false);
+        this.mayReread = server.isMariaDb();
     }
 
-    private Dump open(BinlogPosition from) {
+    private Dump open(BinlogPosition from, boolean annotated) {
         BinlogPosition first = from.firstNeeded();
         return Dump.from(
                 server,
@@ -65,12 +66,12 @@ public final class BinlogStream implements ChangeStream {
 
     /** Statements' texts can double what is read, so they are asked for only once a row needs one. None of its transaction has left yet. */
     private void rereadAnnotated() {
-        BinlogPosition from = decoder.delivered();
-        annotated = true;
+        BinlogPosition from = decoder.handOver();
+        mayReread = false;
         dump.close();
         decoder.close();
         decoder = new Decoder(from, tables, context);
-        dump = open(from);
+        dump = open(from, true);
     }
 
     /** The problem of a file that has the name of the one in a position, and is another. */
@@ -87,7 +88,7 @@ public final class BinlogStream implements ChangeStream {
             }
             byte[] event = dump.next();
             decoder.take(event);
-            if (!annotated && decoder.metPartialUpdate() && server.isMariaDb()) {
+            if (mayReread && decoder.metPartialUpdate()) {
                 rereadAnnotated();
             }
             idle = Events.type(event) == Events.HEARTBEAT;
@@ -118,6 +119,7 @@ public final class BinlogStream implements ChangeStream {
     public void close() {
         dump.close();
         synchronized (this) {
+            mayReread = false;
             // It may have been opened anew meanwhile.
             dump.close();
             decoder.close();

@@ -89,6 +89,12 @@ final class Decoder implements AutoCloseable {
         return groups.metPartialUpdate();
     }
 
+    /** Where another decoder can take over from this one. */
+    BinlogPosition handOver() {
+        replay.confirmRestartable();
+        return delivered;
+    }
+
     BinlogPosition delivered() {
         return delivered;
     }

@@ -171,7 +171,8 @@ final class Groups implements AutoCloseable {
         if (Events.operation(type) != null || type == Events.PARTIAL_UPDATE) {
             if (tables.find(Events.tableId(event)) != null) {
                 open().addRows(event);
-                metPartialUpdate |= Events.operation(type) == Operation.UPDATE && new RowsHeader(event).isPartial();
+                metPartialUpdate = metPartialUpdate
+                        || (Events.operation(type) == Operation.UPDATE && new RowsHeader(event).isPartial());
             }
         } else if (!Events.changesNothing(event)) {
             // Whether it matters depends on where its transaction ends.

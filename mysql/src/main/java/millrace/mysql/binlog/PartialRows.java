@@ -28,46 +28,60 @@ final class PartialRows {
     }
 
     Row complete(Followed followed, @Nullable Row before, Row after) {
+        if (before != null) {
+            return withFetched(followed, after, after.filledFrom(before), new BitSet());
+        }
+        Row known = withDefaults(followed.table, after);
+        return withFetched(followed, after, known, known.marked(Row.ABSENT));
+    }
+
+    /**
+     * MariaDB logs a replaced row as an update, though what that leaves out has its default. It is fetched all the same, since the
+     * updates that follow a REPLACE in a stored function or a trigger come under the same text.
+     */
+    Row completeReplaced(Followed followed, Row before, Row after) {
+        Row keyed = after.filledFrom(before.only(followed.table.key()));
+        return withFetched(followed, after, withDefaults(followed.table, keyed), keyed.marked(Row.ABSENT));
+    }
+
+    /** A row that is gone will be deleted, or moved and its virtual columns fetched again. It keeps what is {@code known} of the others. */
+    private Row withFetched(Followed followed, Row logged, Row known, BitSet wanted) {
         Table table = followed.table;
-        Row known = before != null ? after.filledFrom(before) : withDefaults(table, after);
         Bytes cells = new Bytes(known.size());
         Optional<Row> current = Optional.empty();
         boolean fetched = false;
-        for (int index = 0, given = after.start(), cell = known.start();
+        for (int index = 0, given = logged.start(), cell = known.start();
                 index < table.columns().size();
                 index++) {
-            boolean virtual = after.length(given) == Row.ABSENT
+            boolean virtual = logged.length(given) == Row.ABSENT
                     && ((MysqlType) table.columns().get(index).type()).column().isVirtual();
-            if (virtual || (before == null && known.length(cell) == Row.ABSENT)) {
-                if (followed.summed.contains(table.columns().get(index).name())) {
-                    throw ReplicationException.stale(
-                            table.name(), "a minimal row image lacks a value that an aggregate needs");
-                }
-                current = fetched ? current : fetch(table, known, index);
-                fetched = true;
-                writeFetched(current, index, virtual, cells);
+            boolean fetches = virtual || wanted.get(index);
+            if (fetches && followed.summed.contains(table.columns().get(index).name())) {
+                throw ReplicationException.stale(
+                        table.name(), "a minimal row image lacks a value that an aggregate needs");
+            }
+            current = fetches && !fetched ? fetch(table, known, index, wanted) : current;
+            fetched |= fetches;
+            if (fetches && current.isPresent()) {
+                cells.writeCell(current.get(), current.get().cell(index));
+            } else if (virtual) {
+                cells.writeInt(Row.NULL);
             } else {
                 cells.writeCell(known, cell);
             }
-            given = after.next(given);
+            given = logged.next(given);
             cell = known.next(cell);
         }
         return fetched ? cells.asRow() : known;
     }
 
-    private Optional<Row> fetch(Table table, Row row, int needed) {
+    private Optional<Row> fetch(Table table, Row row, int needed, BitSet wanted) {
         if (table.key().isEmpty()
                 || table.key().stream().anyMatch(column -> row.length(row.cell(column)) == Row.ABSENT)) {
             throw ReplicationException.stop(Problem.leftOut(table, needed));
         }
-        RowFetcher.confirmNoCascadeSets(table, new BitSet());
+        RowFetcher.confirmNoCascadeSets(table, wanted);
         return Optional.ofNullable(source.fetch(table, row));
-    }
-
-    /** A row that is gone will be deleted, or moved and then fetched again. No later change brings a default back. */
-    private static void writeFetched(Optional<Row> current, int column, boolean virtual, Bytes cells) {
-        current.ifPresentOrElse(
-                row -> cells.writeCell(row, row.cell(column)), () -> cells.writeInt(virtual ? Row.NULL : Row.ABSENT));
     }
 
     private Row withDefaults(Table table, Row row) {

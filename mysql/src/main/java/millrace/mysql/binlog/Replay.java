@@ -83,6 +83,11 @@ final class Replay {
         return departing.hasUnlinked();
     }
 
+    /** Fails if a stream that starts here would not know what this one does. */
+    void confirmRestartable() {
+        departing.beforeRows();
+    }
+
     /** Stops unless every table's snapshot holds this XA transaction, whose rows were not read. */
     void missed(Groups.Group group) {
         if (isNeeded(group)) {

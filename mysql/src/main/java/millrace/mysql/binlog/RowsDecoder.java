@@ -48,7 +48,7 @@ final class RowsDecoder {
                     operation == Operation.INSERT ? null : image(rows, map, header.first, !map.followed.needsOldRows);
             Row after = operation == Operation.DELETE ? null : image(rows, map, header.second, false);
             if (after != null && after.hasAbsentCell()) {
-                after = complete(map, isReplaced(map.followed.table, after, group) ? null : before, after);
+                after = complete(map, before, after, group);
             }
             if (rows.at() == start && rows.hasMore()) {
                 throw Events.unreadable("a row of " + map.followed.table + " with no columns");
@@ -62,20 +62,15 @@ final class RowsDecoder {
         } while (rows.hasMore());
     }
 
-    /** MariaDB logs a replaced row as an update, though what that leaves out has its default. A trigger's update sets no key. */
-    private boolean isReplaced(Table table, Row after, Groups.Group group) {
-        return annotation != null
-                && table.key().stream().noneMatch(column -> after.length(after.cell(column)) == Row.ABSENT)
-                && annotation.replacesRowsOf(table, group);
-    }
-
-    private Row complete(TableMap map, @Nullable Row before, Row after) {
+    private Row complete(TableMap map, @Nullable Row before, Row after, Groups.Group group) {
+        Table table = map.followed.table;
         if (before == null && map.isFormer()) {
             throw ReplicationException.stale(
-                    map.followed.table.name(),
-                    "an insert was logged without its defaults, which may have changed since");
+                    table.name(), "an insert was logged without its defaults, which may have changed since");
         }
-        return partial.complete(map.followed, before, after);
+        return before != null && annotation != null && annotation.replacesRowsOf(table, group)
+                ? partial.completeReplaced(map.followed, before, after)
+                : partial.complete(map.followed, before, after);
     }
 
     private Row image(Cursor in, TableMap map, RowsHeader.Present present, boolean keyOnly) {

@@ -19,11 +19,9 @@ final class Classifier {
     }
 
     Effect statement() {
-        while (tokens.accept("SET")) {
-            if (!tokens.accept("STATEMENT")) {
-                return tokens.peek().is("PASSWORD", "DEFAULT", "ROLE") ? Effect.NONE : Effect.UNKNOWN;
-            }
-            tokens.takeUntil("FOR");
+        tokens.skipSettings();
+        if (tokens.accept("SET")) {
+            return tokens.peek().is("PASSWORD", "DEFAULT", "ROLE") ? Effect.NONE : Effect.UNKNOWN;
         }
         Token verb = tokens.take();
         return switch (verb.quoted() ? "?" : verb.text().toUpperCase(Locale.ROOT)) {

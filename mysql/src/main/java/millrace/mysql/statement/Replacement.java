@@ -9,9 +9,7 @@ public final class Replacement {
     /** Whether the statement is one into this table. A name with no database is taken to be in the table's. */
     public static boolean isInto(TableName table, String sql) {
         Tokens tokens = new Tokens(sql, Quoting.of(0));
-        while (tokens.accept("SET") && tokens.accept("STATEMENT")) {
-            tokens.takeUntil("FOR");
-        }
+        tokens.skipSettings();
         if (tokens.accept("LOAD")) {
             tokens.takeUntil("INFILE");
             tokens.take();

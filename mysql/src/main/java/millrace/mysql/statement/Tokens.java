@@ -120,6 +120,15 @@ final class Tokens {
         }
     }
 
+    /** Passes MariaDB's {@code SET STATEMENT … FOR}. */
+    void skipSettings() {
+        while (next + 1 < tokens.size()
+                && peek().is("SET")
+                && tokens.get(next + 1).is("STATEMENT")) {
+            takeUntil("FOR");
+        }
+    }
+
     /** Takes all up to the next of these words that is outside brackets, and that word too. */
     List<Token> takeUntil(String... words) {
         List<Token> taken = new ArrayList<>();
