@@ -102,6 +102,29 @@ class KafkaReplayTest extends FromTopics {
     }
 
     @Test
+    void aggregatesGetPastATruncationOrStop() {
+        String base = "{kind: base-aggregate, as: totals, group-by: [g], aggregates: {total: sum(n)%s}}";
+        String totals =
+                "SELECT g, total FROM totals WHERE ibmsnap_hlogmarker = (SELECT max(ibmsnap_hlogmarker) FROM totals)";
+        Envelopes.Topic log = kafka.keyless("log", "g int32", "n int32").insert("1|5");
+        file("", "tables:\n  log: [{as: copy}, " + base.formatted(", most: max(n)") + ", " + FLOW + "]");
+        once();
+        log.insert("1|6").truncate().insert("2|1").insert("2|3");
+        assertThat(fails("run", "r.yaml", "--once")).contains("flow cannot follow its topic", "truncated");
+
+        file("", "tables:\n  log: [{as: copy}, " + base.formatted(", most: max(n)") + "]");
+        once();
+        assertThat(target.sql(totals)).containsExactly("2|4");
+        log.delete("2|3");
+        assertThat(fails("run", "r.yaml", "--once")).contains("totals cannot follow its topic", "`min` and `max`");
+
+        file("", "tables:\n  log: [{as: copy}, " + base.formatted("").replace("as: totals", "as: sums") + "]");
+        must("refresh", "r.yaml", "log");
+        once();
+        assertThat(target.sql(totals.replace("totals", "sums"))).containsExactly("2|1");
+    }
+
+    @Test
     void aRetryIsRefusedWhereTheTopicHasLostRowsOfTheCopy() {
         refuseBadNotes();
         orders.insert("1|'a'").insert("2|'bad'");

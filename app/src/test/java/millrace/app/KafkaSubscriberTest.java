@@ -60,6 +60,20 @@ class KafkaSubscriberTest {
     }
 
     @Test
+    void aRowThatWasGoneWhenItWasSentNeedsNoValue() {
+        out.source.sql("ALTER TABLE t ALTER body SET STORAGE EXTERNAL; UPDATE t SET body = repeat('x', 9000)");
+        subscribe("apply: {strategy: serial}\ntables: {t: [{}, {as: newest, kind: ccd, condensed: true}]}");
+        out.once();
+        assertEqualOnceApplied();
+        out.source.sql("UPDATE t SET id = 3 WHERE id = 1; DELETE FROM t WHERE id = 3");
+        out.once();
+
+        assertEqualOnceApplied();
+        assertThat(target.sql("SELECT id, ibmsnap_operation FROM newest ORDER BY id"))
+                .containsExactly("1|D", "2|I", "3|D");
+    }
+
+    @Test
     void aTopicThatRetentionHasEmptiedIsNotTakenForAnEmptyTable() {
         out.once();
         assertEqualOnceApplied();

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
+import java.util.List;
 import millrace.sandbox.KafkaBroker;
 import millrace.testkit.Breadth;
 import millrace.testkit.Engine;
@@ -193,14 +194,23 @@ class KafkaTargetTest {
             out.source.sql("""
                     CREATE TABLE swapped (id int PRIMARY KEY, a int); INSERT INTO swapped VALUES (1, 1);
                     CREATE TABLE reused (id int PRIMARY KEY, a int); INSERT INTO reused VALUES (1, 1);
+                    CREATE TABLE at_once (id int PRIMARY KEY, n int); INSERT INTO at_once VALUES (1, 1);
+                    CREATE TABLE later (id int PRIMARY KEY, n int); INSERT INTO later VALUES (1, 1);
                     """);
+            out.describe("", "tables: {'*': {}, at_once: {rename: {n: a}}, later: {rename: {n: a}}}");
             out.once();
+            out.source.sql("ALTER TABLE at_once DROP n, ADD a int; ALTER TABLE later DROP n");
+            out.describe("", "");
+            out.once();
+            out.source.sql("ALTER TABLE later ADD a int");
             out.source.sql("ALTER TABLE swapped ADD b int; ALTER TABLE reused DROP a, ADD c text");
-            out.describe("", "tables: {swapped: {rename: {a: b, b: a}}, reused: {rename: {c: a}}}");
+            out.describe("", "tables: {'*': {}, swapped: {rename: {a: b, b: a}}, reused: {rename: {c: a}}}");
             out.once();
 
             assertThat(out.story("swapped")).endsWith("t null null null", "r {id=1} null {id=1, b=1, a=null}");
-            assertThat(out.story("reused")).endsWith("t null null null", "r {id=1} null {id=1, a=null}");
+            for (String table : List.of("reused", "at_once", "later")) {
+                assertThat(out.story(table)).endsWith("t null null null", "r {id=1} null {id=1, a=null}");
+            }
         }
     }
 

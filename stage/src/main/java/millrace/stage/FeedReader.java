@@ -1,5 +1,7 @@
 package millrace.stage;
 
+import static java.util.Objects.requireNonNullElseGet;
+
 import java.sql.SQLException;
 import java.time.LocalDateTime;
 import java.util.BitSet;
@@ -126,8 +128,7 @@ final class FeedReader {
             case "U" ->
                 new RowChange(table, Operation.UPDATE, oldRowIn(row), withoutUnsent(row, data, ""), transaction);
             case "D" -> {
-                Row old =
-                        table.fullBeforeImages() ? withoutUnsent(row, data, Ibmsnap.BEFORE_IMAGE) : withoutNulls(data);
+                Row old = deletedRowIn(row, data);
                 leaving = remark(row, 1) != null ? old : null;
                 yield leaving != null ? null : new RowChange(table, Operation.DELETE, old, null, transaction);
             }
@@ -147,6 +148,17 @@ final class FeedReader {
 
     String operationIn(Row row) {
         return String.valueOf(stored.value(row, HistorySql.OPERATION));
+    }
+
+    /** Another program may have written no more than the key, or have put the rest in the before-images. */
+    private Row deletedRowIn(Row row, Row data) {
+        if (!table.fullBeforeImages()) {
+            return withoutNulls(data);
+        }
+        int others = table.columns().size() - table.key().size();
+        return isCaptured || data.marked(Row.NULL).cardinality() < others
+                ? withoutUnsent(row, data, Ibmsnap.BEFORE_IMAGE)
+                : requireNonNullElseGet(oldRowIn(row), () -> withoutNulls(data));
     }
 
     /** A change may have been logged before the source sent old rows. */

@@ -38,6 +38,12 @@ public interface Alterer extends AutoCloseable {
      * What a copy has to take.
      *
      * @param created whether Millrace created it. In any other, types that the user chose are left alone.
+     * @param droppedNames the copy's names for the columns that the edits drop, which the mapping may no longer know
      */
-    record Rework(Destination destination, List<Edit> edits, Definition definition, boolean created) {}
+    record Rework(
+            Destination destination,
+            List<Edit> edits,
+            Definition definition,
+            boolean created,
+            List<String> droppedNames) {}
 }

@@ -65,7 +65,8 @@ final class SourceCompiler {
                         .findAny()
                         .orElse(simple));
         return new ScriptClass(
-                named, classes.values().stream().anyMatch(bytes -> ScriptClass.keepsRows(bytes.toByteArray())));
+                named,
+                method -> classes.values().stream().anyMatch(bytes -> ScriptClass.calls(bytes.toByteArray(), method)));
     }
 
     private static JavaFileManager inMemory(StandardJavaFileManager files, Map<String, ByteArrayOutputStream> classes) {

@@ -137,13 +137,13 @@ final class MappedStream implements ChangeStream.Filter {
         for (Truncation.Emptied emptied : truncation.tables()) {
             for (Mapped mapped : requireNonNull(byBase.get(emptied.table()))) {
                 Table table = mapped.table();
-                boolean unlisted = table.kind() instanceof TableKind.Aggregate
+                boolean unlisted = (table.kind() instanceof TableKind.Aggregate sums && !sums.base())
                         || !emptied.parts().isEmpty();
                 // The reload is what has been asked for in place of rows that the log does not list.
                 if (!lacks(mapped, truncation.transaction()) || (mapped.reloading() && unlisted)) {
                     continue;
                 }
-                if (table.kind() instanceof TableKind.Aggregate) {
+                if (unlisted && table.kind() instanceof TableKind.Aggregate) {
                     throw ReplicationException.stale(
                             table.name(), "it was truncated, and the log does not list the rows");
                 }

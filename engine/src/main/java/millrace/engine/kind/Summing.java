@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import millrace.api.connector.Problem;
@@ -16,6 +17,7 @@ import millrace.api.data.Row;
 import millrace.api.data.RowChange;
 import millrace.api.data.Table;
 import millrace.api.data.TableKind;
+import millrace.api.data.Truncation;
 import millrace.api.target.Applier;
 import millrace.api.target.Destination;
 import millrace.api.target.Step;
@@ -85,6 +87,8 @@ public final class Summing extends Applier.Filter {
                         .flatMap(change -> Stream.of(change.before(), change.after()))
                         .filter(Objects::nonNull)
                         .forEach(sums::add);
+            } else if (step instanceof Step.Truncate truncate) {
+                withoutAggregates(truncate, changes).ifPresent(rest::add);
             } else {
                 rest.add(step);
             }
@@ -100,6 +104,24 @@ public final class Summing extends Applier.Filter {
         waiting = changes;
         totals = newTotals;
         return made;
+    }
+
+    /** A base aggregate keeps its rows, and its totals start from nothing. */
+    private static Optional<Step> withoutAggregates(Step.Truncate step, Map<Table, Sums> changes) {
+        Truncation whole = step.truncation();
+        List<Truncation.Emptied> others = new ArrayList<>();
+        for (Truncation.Emptied emptied : whole.tables()) {
+            if (emptied.table().kind() instanceof TableKind.Aggregate) {
+                changes.computeIfAbsent(emptied.table(), Sums::new)
+                        .empty(whole.transaction().commitEpochMicros());
+            } else {
+                others.add(emptied);
+            }
+        }
+        return others.isEmpty()
+                ? Optional.empty()
+                : Optional.of(new Step.Truncate(
+                        new Truncation(others, whole.transaction(), whole.intent()), step.staysReadable()));
     }
 
     private static Step appending(Table table, Sums changes, Map<Table, Sums> totals) {

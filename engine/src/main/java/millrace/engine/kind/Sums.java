@@ -36,6 +36,9 @@ final class Sums {
     private long earliest = Long.MAX_VALUE;
     private long latest = Long.MIN_VALUE;
 
+    /** Whether they start from an emptied table, and so replace any that they are added to. */
+    private boolean startAnew;
+
     Sums(Table table) {
         this.table = table;
         this.kind = (TableKind.Aggregate) table.kind();
@@ -84,7 +87,17 @@ final class Sums {
         return figures;
     }
 
+    /** For a base aggregate's changes, when its table is truncated. */
+    void empty(long epochMicros) {
+        groups.clear();
+        startAnew = true;
+        latest = Math.max(latest, epochMicros);
+    }
+
     void add(Sums other) {
+        if (other.startAnew) {
+            empty(other.latest);
+        }
         other.groups.forEach((group, figures) ->
                 add(group, figures.stream().map(Figure::copy).toList()));
         earliest = Math.min(earliest, other.earliest);
@@ -118,7 +131,7 @@ final class Sums {
     void advanceBy(Sums changes) {
         int known = groups.size();
         add(changes);
-        if (groups.size() > known) {
+        if (changes.startAnew || groups.size() > known) {
             unite();
         }
     }

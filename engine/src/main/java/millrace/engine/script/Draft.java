@@ -64,6 +64,24 @@ public final class Draft implements Change {
                 given.transaction());
     }
 
+    /** Fills in what the log left out of a row whose key a script has set, since the source cannot be asked for it by that key. */
+    public void completeIfRekeyed() {
+        Row logged = given.after();
+        if (!edited || aborted || after == null || logged == null || !layout.table.lacksValue(after)) {
+            return;
+        }
+        int[] key =
+                layout.table.key().stream().mapToInt(Integer::intValue).sorted().toArray();
+        if (!after.sameIn(key, logged)) {
+            after = after.filledFrom(completed(logged));
+        }
+    }
+
+    private Row completed(Row logged) {
+        completed = completed == null ? completion.apply(logged) : completed;
+        return completed;
+    }
+
     /** From now on it can only be read, or aborted. */
     public Draft seal() {
         sealed = true;
@@ -158,8 +176,7 @@ public final class Draft implements Change {
         if (after == null || logged == null || after.length(after.cell(place)) != Row.ABSENT) {
             return valueIn(after, place);
         }
-        completed = completed == null ? completion.apply(logged) : completed;
-        return valueIn(completed, place);
+        return valueIn(completed(logged), place);
     }
 
     private @Nullable Object valueIn(@Nullable Row row, int place) {

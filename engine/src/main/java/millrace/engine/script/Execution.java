@@ -81,14 +81,18 @@ final class Execution {
          * that the Reader's event is waiting for.
          */
         private void give(Runnable events) {
+            Runnable giving = () -> {
+                events.run();
+                draft.completeIfRekeyed();
+            };
             if (mapping.isEmpty() || !draft.mayFetch()) {
-                events.run();
-                return;
+                giving.run();
+            } else {
+                mapping.asReader(() -> {
+                    giving.run();
+                    return true;
+                });
             }
-            mapping.asReader(() -> {
-                events.run();
-                return true;
-            });
         }
 
         /**

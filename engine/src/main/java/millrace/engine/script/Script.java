@@ -6,6 +6,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -29,10 +30,10 @@ public final class Script {
     private final Object writerSide = new Object();
     private volatile @Nullable Made made;
 
-    /** The instance, and what its classes show. It {@code keepsRows} if it may call {@code keepRow}. */
-    public record Made(ReplicationScript instance, Set<Hook> overridden, boolean keepsRows) {
-        public Made(ReplicationScript instance, boolean keepsRows) {
-            this(instance, overriddenBy(instance.getClass()), keepsRows);
+    /** The instance, and what its classes show. {@code calls} tells whether they name a method. */
+    public record Made(ReplicationScript instance, Set<Hook> overridden, Predicate<String> calls) {
+        public Made(ReplicationScript instance, Predicate<String> calls) {
+            this(instance, overriddenBy(instance.getClass()), calls);
         }
     }
 
@@ -57,18 +58,16 @@ public final class Script {
         }
     }
 
-    /** Whether a script of this class has {@code onAfterMapping}. */
-    public static boolean seesMappedChanges(Class<?> type) {
-        return ReplicationScript.class.isAssignableFrom(type)
-                && overriddenBy(type).contains(Hook.AFTER_MAPPING);
-    }
-
     boolean overrides(Hook hook) {
         return made().overridden().contains(hook);
     }
 
     boolean keepsRows() {
-        return made().keepsRows() && overrides(Hook.AFTER_MAPPING);
+        return overrides(Hook.AFTER_MAPPING) && made().calls().test("keepRow");
+    }
+
+    boolean setsOldValues() {
+        return made().calls().test("setBefore");
     }
 
     /** A failure names the {@code subject}, which prints as the row that the event is about. */

@@ -47,7 +47,12 @@ public record Scripts(List<Script> all) {
         return all.stream().anyMatch(Script::keepsRows);
     }
 
-    /** Whether a reload would remove such rows with no script's consent. */
+    /** Whether a copy's rows may have other keys than the source's. A script that gives them those has to set old values too. */
+    public boolean mayRewriteKeys() {
+        return all.stream().anyMatch(Script::setsOldValues);
+    }
+
+    /** Whether a reload would remove kept rows with no script's consent. */
     public boolean wouldLoseKeptRows() {
         return all.stream().anyMatch(script -> script.keepsRows() && !script.overrides(Hook.BEFORE_TRUNCATE));
     }

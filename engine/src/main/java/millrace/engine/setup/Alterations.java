@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.function.BiConsumer;
 import millrace.api.connector.Problem;
 import millrace.api.connector.ReplicationException;
+import millrace.api.data.Edit;
 import millrace.api.data.Table;
 import millrace.api.data.TableName;
 import millrace.api.source.Definition;
@@ -237,7 +238,12 @@ final class Alterations {
                         : known,
                 revision.evolution().edits(),
                 definitionOf(revision),
-                revision.stored().created());
+                revision.stored().created(),
+                Edit.dropped(revision.evolution().edits()).stream()
+                        .map(ColumnNames.asStored(requireNonNull(before.get(
+                                        revision.destination().table().name()))
+                                .renames()))
+                        .toList());
     }
 
     private Definition definitionOf(Revision revision) {

@@ -37,6 +37,12 @@ record ColumnNames(Table table, TableOptions options) {
         return (table.kind() instanceof TableKind.Ccd ? renames.putList(KEY, key()) : renames).toString();
     }
 
+    /** Gives the copy's name for a column, as it was when these were stored. */
+    static UnaryOperator<String> asStored(@Nullable String stored) {
+        Facts renames = Facts.parse(requireNonNullElse(stored, ""));
+        return column -> renames.has(column) ? renames.get(column) : column;
+    }
+
     private List<String> key() {
         return table.base().namesOf(requireNonNull(table.derivation()).key()).stream()
                 .sorted()
@@ -64,8 +70,7 @@ record ColumnNames(Table table, TableOptions options) {
         if (stored == null) {
             return Optional.empty();
         }
-        Facts former = Facts.parse(stored);
-        UnaryOperator<String> was = column -> former.has(column) ? former.get(column) : column;
+        UnaryOperator<String> was = asStored(stored);
         List<String> moved = table.base().columnNames().stream()
                 .filter(column -> !was.apply(column).equals(options.nameOf(column)))
                 .filter(column -> isHeld(options.nameOf(column))

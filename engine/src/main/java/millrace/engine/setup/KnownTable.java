@@ -55,7 +55,9 @@ record KnownTable(
         // What is wrong with a copy that is about to be altered says nothing.
         agenda.problems().addAll(reshaped ? List.of() : faults.write());
         agenda.problems().addAll((needsLoad || loadsAnyway || asked != null) ? faults.load() : List.of());
-        if (stale != null && asked != Phase.SKIPPING && Arrears.areOwed(settings, destination.table(), state)) {
+        if (stale != null && replayed) {
+            agenda.problems().add(Replays.cannotPass(destination, stale));
+        } else if (stale != null && asked != Phase.SKIPPING && Arrears.areOwed(settings, destination.table(), state)) {
             agenda.problems().add(Arrears.lost(destination, stale));
         } else if ((reshaped || needsLoad)
                 && settings.schemaChanges() == Settings.SchemaChanges.STOP

@@ -37,6 +37,16 @@ record Replays(Settings settings, Log log, Progress progress, Agenda agenda) {
                 .toList();
     }
 
+    /** For a table that a stream could not follow, for this cause. */
+    static Problem cannotPass(Destination destination, String cause) {
+        return new Problem(
+                destination.table().name(),
+                destination.name() + " cannot follow its topic (" + cause
+                        + "), and a replay would come to the same record",
+                "take that mapping out of the file, or of a base aggregate its `min` and `max`. Under another `name` and with"
+                        + " `load: none`, a change aggregate goes on from now");
+    }
+
     private Set<Table> loaded(List<Table> tables) {
         return Stream.of(
                         agenda.fresh().stream()

@@ -27,6 +27,7 @@ import millrace.engine.compensate.FetchedRows;
 import millrace.engine.script.Journal;
 import millrace.engine.script.ScriptedApplier;
 import millrace.engine.script.Scripting;
+import millrace.engine.script.Scripts;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -65,7 +66,12 @@ record Retry(Source source, Target target, Ownership ownership, Log log, Scripti
 
     private void retry(Destination destination, Applier applier, FetchedRows fetched, Position applied) {
         TableName table = destination.table().name();
-        boolean keepsRows = scripting.of(destination.table()).keepsRows();
+        Scripts scripts = scripting.of(destination.table());
+        if (scripts.mayRewriteKeys()) {
+            // The source's rows cannot be found by the keys that were refused.
+            return;
+        }
+        boolean keepsRows = scripts.keepsRows();
         String last = "";
         // What is refused again comes back with a later id, so this counts.
         for (long left = ownership.progress().quarantined().getOrDefault(table, 0L); left > 0; left -= AT_ONCE) {

@@ -36,6 +36,7 @@ final class View implements Lens {
     private final Scripts scripts;
     private final boolean mapsAfter;
     private final boolean witnesses;
+    private final boolean appends;
     private final Layout sourceLayout;
     private final Layout targetLayout;
     private final Map<String, Table> siblings;
@@ -65,6 +66,7 @@ final class View implements Lens {
                 origin.references().stream().map(this::seen).toList());
         this.gaps = new Gaps(source, origin);
         TableKind kind = options.kindOrCopy();
+        this.appends = kind.appends();
         // The copy has what a script made of each row. Only its own key keeps a delete in doubt from finding another.
         boolean trustsOldRows = origin.fullBeforeImages()
                 && !(rules.filtersByMoreThanKey()
@@ -196,7 +198,7 @@ final class View implements Lens {
     private @Nullable RowChange mapWithEvents(RowChange logged) {
         Draft given = new Draft(sourceLayout, logged, row -> gaps.fill(row, logged));
         scripts.beforeMapping(given);
-        RowChange mapped = given.isAborted() ? null : mapper.map(given.result(), logged);
+        RowChange mapped = given.isAborted() ? null : mapper.map(resultOf(given), logged);
         if (mapped == null || !mapsAfter) {
             return mapped;
         }
@@ -205,6 +207,13 @@ final class View implements Lens {
             return row.filledFrom(rules.project(whole, whole, logged));
         });
         scripts.afterMapping(given.seal(), target);
-        return target.isAborted() ? null : target.result();
+        return target.isAborted() ? null : resultOf(target);
+    }
+
+    private RowChange resultOf(Draft draft) {
+        if (!appends) {
+            draft.completeIfRekeyed();
+        }
+        return draft.result();
     }
 }

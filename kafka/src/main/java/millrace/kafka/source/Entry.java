@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param nanos when it was produced
  * @param rekeyed whether it is one half of a change of key
+ * @param gone whether Millrace wrote it, of a row that its source no longer had
  * @param run a hash that changes when its producer is started again, or 0 if that does not say
  */
 record Entry(
@@ -23,6 +24,7 @@ record Entry(
         long nanos,
         int bytes,
         boolean rekeyed,
+        boolean gone,
         int run,
         @Nullable Envelope content,
         @Nullable Unreadable failure) {
@@ -33,8 +35,8 @@ record Entry(
         long stamped = Math.max(record.timestamp(), 1) * 1_000_000;
         int bytes = weigh(record);
         try {
-            Envelope envelope =
-                    reader.read(record.key(), record.value(), record.headers().lastHeader(Marks.HAS_UNSENT) != null);
+            boolean gone = record.headers().lastHeader(Marks.HAS_UNSENT) != null;
+            Envelope envelope = reader.read(record.key(), record.value(), gone);
             String mark = envelope.kind() == Envelope.Kind.DELETE ? Marks.NEW_KEY : Marks.OLD_KEY;
             Header run = record.headers().lastHeader(Marks.RUN);
             return new Entry(
@@ -42,11 +44,12 @@ record Entry(
                     envelope.producedNanos() > 0 ? envelope.producedNanos() : stamped,
                     bytes,
                     record.headers().lastHeader(mark) != null,
+                    gone,
                     run == null ? 0 : Arrays.hashCode(run.value()),
                     envelope,
                     null);
         } catch (Unreadable e) {
-            return new Entry(spot, stamped, bytes, false, 0, null, e);
+            return new Entry(spot, stamped, bytes, false, false, 0, null, e);
         }
     }
 

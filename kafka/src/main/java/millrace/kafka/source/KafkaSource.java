@@ -32,7 +32,7 @@ public final class KafkaSource implements Source {
     private final Records.Opener opener;
 
     private KafkaSource(Address address, Scope.@Nullable Part part, @Nullable Relay relay) {
-        scope = new Scope(new Cluster(address, Scope.OPTIONS), part);
+        scope = new Scope(new Cluster(address, Scope.OPTIONS), part, new Markers());
         brokers = new Brokers(scope.cluster());
         catalog = new Catalog(scope, brokers);
         opener = from -> relay == null || from.isEmpty()
@@ -130,6 +130,9 @@ public final class KafkaSource implements Source {
 
     @Override
     public @Nullable Row fetch(Table table, Row identity) {
+        if (scope.markers().areOfGoneRows(table.name())) {
+            return null;
+        }
         throw ReplicationException.stop(new Problem(
                 table.name(),
                 "a change in the topic has the marker of an unsent value, and either the copy lacks the row "

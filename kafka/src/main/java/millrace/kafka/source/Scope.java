@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param part null if it reads every topic under the prefix
  */
-record Scope(Cluster cluster, @Nullable Part part) {
+record Scope(Cluster cluster, @Nullable Part part, Markers markers) {
     static final Set<String> OPTIONS = Set.of("start", "schema", "accept", "rename", "repeat");
 
     /** One topic's partition, or with {@link #NO_PARTITION} only its table. */

@@ -248,6 +248,9 @@ final class Translation {
                     LOG_WHOLE_ROWS + ". To keep the copy's value, add accept=" + entry.spot()
                             + " to the source's address");
         }
+        if (row.hasAbsentCell()) {
+            scope.markers().note(table.name(), entry.gone());
+        }
         if (moving != null) {
             events.accept(new RowChange(table, Operation.UPDATE, moving.before(), row, transaction));
             moving = null;

@@ -6,7 +6,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 import millrace.api.data.Edit;
 import millrace.api.data.TableName;
 import millrace.api.source.Definition;
@@ -51,17 +50,15 @@ final class TopicAlterer implements Alterer {
     @Override
     public void alter(Rework rework, boolean keepRows) {
         Map<String, String> kept = new TreeMap<>(keepRows ? storedDefaults(rework) : Map.of());
-        Set<String> gone = new HashSet<>(keepRows ? storedDropped(rework) : Set.of());
         for (Edit edit : keepRows ? rework.edits() : List.<Edit>of()) {
             if (edit instanceof Edit.DropColumn drop) {
                 kept.remove(drop.name());
-                gone.add(drop.name());
             } else if (edit instanceof Edit.AddColumn add) {
                 defaultOf(add, rework).ifPresent(value -> kept.put(add.name(), value));
             }
         }
         defaults = kept;
-        dropped = gone;
+        dropped = keepRows ? goneNames(rework) : Set.of();
     }
 
     /** The reload that follows begins with a truncation. */
@@ -88,9 +85,8 @@ final class TopicAlterer implements Alterer {
         Destination destination = rework.destination();
         if (edit instanceof Edit.AddColumn add) {
             // A consumer may have seen no record without the former column, or never drop one.
-            return Stream.of(add.name(), destination.mapping().nameOf(add.name()))
-                            .noneMatch(name -> rework.edits().contains(new Edit.DropColumn(name))
-                                    || storedDropped(rework).contains(name))
+            return !goneNames(rework).contains(destination.mapping().nameOf(add.name()))
+                    && !goneNames(rework).contains(add.name())
                     && (add.fill() == null || defaultOf(add, rework).isPresent());
         } else if (edit instanceof Edit.Retype retype) {
             // A key's schema is part of its bytes.
@@ -107,8 +103,13 @@ final class TopicAlterer implements Alterer {
                 .flatMap(fill -> Layout.defaultOf(rework.destination().mapping(), add.name(), fill));
     }
 
-    private Set<String> storedDropped(Rework rework) {
-        return publisher.state.droppedColumns(rework.destination().table().name());
+    /** Those of the columns that were dropped since the table was last sent, at the source and in the records. */
+    private Set<String> goneNames(Rework rework) {
+        Set<String> gone = new HashSet<>(
+                publisher.state.droppedColumns(rework.destination().table().name()));
+        gone.addAll(Edit.dropped(rework.edits()));
+        gone.addAll(rework.droppedNames());
+        return gone;
     }
 
     private Map<String, String> storedDefaults(Rework rework) {

@@ -105,7 +105,9 @@ record PostgresSuccession(Server server) implements Succession {
         List<String> notes = new ArrayList<>();
         if (mapping.reshapes()) {
             String why = ", whose copy has other names or types";
-            notes.add("Left out: the defaults and check constraints of " + mapping.table() + why);
+            notes.add(
+                    "Left out: the defaults, the check constraints, and NOT NULL on all but keys, integers and booleans, of "
+                            + mapping.table() + why);
             if (mapping.table().kind().isCopy()) {
                 rest.indexes()
                         .getOrDefault(table, List.of())
