@@ -172,13 +172,9 @@ final class Compensator {
         if (!source.isAheadOfLog(moves.table())) {
             return moves;
         }
-        int[] key = moves.table().key().stream()
-                .mapToInt(Integer::intValue)
-                .sorted()
-                .toArray();
         // The batch may hold updates in place too, to keep their order.
         return moves.with(moves.changes().stream()
-                .map(move -> move.identity().sameIn(key, move.newRow())
+                .map(move -> moves.table().sameKey(move.identity(), move.newRow())
                         ? move
                         : new RowChange(
                                 move.table(),

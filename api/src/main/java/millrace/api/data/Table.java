@@ -17,6 +17,7 @@ public final class Table {
     private final List<Column> columns;
     private final List<Integer> key;
     private final List<Integer> keyInOrder;
+    private final int[] keyColumns;
     private final boolean fullBeforeImages;
     private final String shape;
     private final List<Reference> references;
@@ -56,6 +57,7 @@ public final class Table {
         this.columns = List.copyOf(columns);
         this.keyInOrder = List.copyOf(key);
         this.key = key.stream().sorted().toList();
+        this.keyColumns = this.key.stream().mapToInt(Integer::intValue).toArray();
         this.references = List.copyOf(references);
         this.fullBeforeImages = fullBeforeImages;
         this.shape = shape;
@@ -196,6 +198,11 @@ public final class Table {
     /** The same columns in the order of the source's index, where {@link #key()} has them in the table's. */
     public List<Integer> keyInOrder() {
         return keyInOrder;
+    }
+
+    /** Whether two of its rows have the same bytes in the key. */
+    public boolean sameKey(Row one, Row other) {
+        return one.sameIn(keyColumns, other);
     }
 
     /** Whether its key keeps these columns unique. */

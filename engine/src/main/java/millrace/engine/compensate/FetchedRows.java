@@ -40,6 +40,11 @@ public final class FetchedRows implements RowFetcher {
         return source.fetch(table, identity);
     }
 
+    /** See {@link Source#canFetch}. */
+    public boolean canFetch() {
+        return source.canFetch();
+    }
+
     @Override
     public boolean isAheadOfLog(Table table) {
         return until.containsKey(table) || sinceLastCommit.contains(table) || doubted.contains(table);

@@ -67,12 +67,12 @@ public final class Draft implements Change {
     /** Fills in what the log left out of a row whose key a script has set, since the source cannot be asked for it by that key. */
     public void completeIfRekeyed() {
         Row logged = given.after();
-        if (!edited || aborted || after == null || logged == null || !layout.table.lacksValue(after)) {
-            return;
-        }
-        int[] key =
-                layout.table.key().stream().mapToInt(Integer::intValue).sorted().toArray();
-        if (!after.sameIn(key, logged)) {
+        if (edited
+                && !aborted
+                && after != null
+                && logged != null
+                && layout.table.lacksValue(after)
+                && !layout.table.sameKey(after, logged)) {
             after = after.filledFrom(completed(logged));
         }
     }

@@ -21,6 +21,7 @@ final class Execution {
     private final Scripts mapping;
     private final Layout layout;
     private final UnaryOperator<Row> completion;
+    private final boolean canFetch;
 
     /** A change on its way to the target. */
     final class Pending {
@@ -83,7 +84,9 @@ final class Execution {
         private void give(Runnable events) {
             Runnable giving = () -> {
                 events.run();
-                draft.completeIfRekeyed();
+                if (canFetch) {
+                    draft.completeIfRekeyed();
+                }
             };
             if (mapping.isEmpty() || !draft.mayFetch()) {
                 giving.run();
@@ -126,12 +129,13 @@ final class Execution {
         }
     }
 
-    Execution(Scripting scripting, Destination destination, UnaryOperator<Row> completion) {
+    Execution(Scripting scripting, Destination destination, UnaryOperator<Row> completion, boolean canFetch) {
         this.scripting = scripting;
         this.scripts = scripting.of(destination.table());
         this.mapping = scripts.mapping();
         this.layout = Layout.of(destination);
         this.completion = completion;
+        this.canFetch = canFetch;
     }
 
     Pending of(RowChange change) {

@@ -34,7 +34,7 @@ public final class Refreshing {
             Scripts scripts = scripting.of(destination.table());
             scripts.all().forEach(script -> requireNonNull(tables.get(script)).add(destination.table()));
             if (scripts.executes()) {
-                executions.put(destination.table(), new Execution(scripting, destination, row -> row));
+                executions.put(destination.table(), new Execution(scripting, destination, row -> row, false));
             }
         }
         tables.values().removeIf(List::isEmpty);

@@ -15,9 +15,9 @@ import millrace.api.data.Table;
 import millrace.api.target.Applier;
 import millrace.api.target.Destination;
 import millrace.api.target.Ledger;
-import millrace.api.target.RowFetcher;
 import millrace.api.target.Step;
 import millrace.api.target.Tally;
+import millrace.engine.compensate.FetchedRows;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,7 +43,7 @@ public final class ScriptedApplier extends Applier.Filter {
 
     /** With no execute event, that is the applier itself. */
     public static Applier around(
-            Applier applier, Scripting scripting, Journal journal, List<Destination> destinations, RowFetcher source) {
+            Applier applier, Scripting scripting, Journal journal, List<Destination> destinations, FetchedRows source) {
         if (!scripting.all().executes()) {
             return applier;
         }
@@ -55,7 +55,8 @@ public final class ScriptedApplier extends Applier.Filter {
                     new Execution(
                             scripting,
                             destination,
-                            row -> row.filledFrom(requireNonNullElse(source.fetch(table, row), row))));
+                            row -> row.filledFrom(requireNonNullElse(source.fetch(table, row), row)),
+                            source.canFetch()));
         }
         return scripted;
     }

@@ -43,8 +43,9 @@ record Replays(Settings settings, Log log, Progress progress, Agenda agenda) {
                 destination.table().name(),
                 destination.name() + " cannot follow its topic (" + cause
                         + "), and a replay would come to the same record",
-                "take that mapping out of the file, or of a base aggregate its `min` and `max`. Under another `name` and with"
-                        + " `load: none`, a change aggregate goes on from now");
+                destination.table().kind() instanceof TableKind.Aggregate sums && sums.base()
+                        ? "do without its `min` and `max`, or take that mapping out of the file"
+                        : "take that mapping out of the file. Under another `name` and with `load: none`, it goes on from now");
     }
 
     private Set<Table> loaded(List<Table> tables) {

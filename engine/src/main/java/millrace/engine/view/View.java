@@ -36,7 +36,7 @@ final class View implements Lens {
     private final Scripts scripts;
     private final boolean mapsAfter;
     private final boolean witnesses;
-    private final boolean appends;
+    private final boolean completesRekeyed;
     private final Layout sourceLayout;
     private final Layout targetLayout;
     private final Map<String, Table> siblings;
@@ -66,7 +66,7 @@ final class View implements Lens {
                 origin.references().stream().map(this::seen).toList());
         this.gaps = new Gaps(source, origin);
         TableKind kind = options.kindOrCopy();
-        this.appends = kind.appends();
+        this.completesRekeyed = !kind.appends() && source.canFetch();
         // The copy has what a script made of each row. Only its own key keeps a delete in doubt from finding another.
         boolean trustsOldRows = origin.fullBeforeImages()
                 && !(rules.filtersByMoreThanKey()
@@ -211,7 +211,7 @@ final class View implements Lens {
     }
 
     private RowChange resultOf(Draft draft) {
-        if (!appends) {
+        if (completesRekeyed) {
             draft.completeIfRekeyed();
         }
         return draft.result();

@@ -2,8 +2,10 @@ package millrace.mysql.binlog;
 
 import java.util.BitSet;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import millrace.api.connector.Problem;
 import millrace.api.connector.ReplicationException;
 import millrace.api.data.Bytes;
@@ -23,13 +25,18 @@ final class PartialRows {
     private final Unlogged source;
     private final Map<Table, Map<Integer, Row>> defaults = new HashMap<>();
 
+    /** A replaced row of these may have got the values of another that took its key later, so a row that moves is fetched again. */
+    private final Set<Table> fetchedFor = new HashSet<>();
+
     PartialRows(Unlogged source) {
         this.source = source;
     }
 
     Row complete(Followed followed, @Nullable Row before, Row after) {
         if (before != null) {
-            return withFetched(followed, after, after.filledFrom(before), new BitSet());
+            Row known = after.filledFrom(before);
+            boolean doubted = fetchedFor.contains(followed.table) && !followed.table.sameKey(before, known);
+            return withFetched(followed, after, known, doubted ? known.marked(Row.ABSENT) : new BitSet());
         }
         Row known = withDefaults(followed.table, after);
         return withFetched(followed, after, known, known.marked(Row.ABSENT));
@@ -40,6 +47,10 @@ final class PartialRows {
      * updates that follow a REPLACE in a stored function or a trigger come under the same text.
      */
     Row completeReplaced(Followed followed, Row before, Row after) {
+        if (followed.table.key().isEmpty()) {
+            return complete(followed, null, after);
+        }
+        fetchedFor.add(followed.table);
         Row keyed = after.filledFrom(before.only(followed.table.key()));
         return withFetched(followed, after, withDefaults(followed.table, keyed), keyed.marked(Row.ABSENT));
     }
