@@ -81,7 +81,22 @@ record ColumnNames(Table table, TableOptions options) {
                 .filter(column -> mayHold(columns, was.apply(column), options.nameOf(column)))
                 .findFirst()
                 .map(column -> "`rename` now sends " + column + " to " + options.nameOf(column)
-                        + ", and its copy has it as " + was.apply(column));
+                        + ", and its copy has it as " + was.apply(column))
+                .or(() -> missedRename(was, edits, held));
+    }
+
+    /** A history keeps a dropped column, which would pass for one that is renamed to it from a name that the history never used. */
+    private Optional<String> missedRename(UnaryOperator<String> was, List<Edit> edits, Supplier<List<String>> held) {
+        for (Edit edit : table.kind() instanceof TableKind.History ? edits : List.<Edit>of()) {
+            if (edit instanceof Edit.RenameColumn rename
+                    && edits.contains(new Edit.DropColumn(rename.to()))
+                    && !was.apply(rename.from()).equals(rename.from())
+                    && held.get().stream().noneMatch(rename.from()::equalsIgnoreCase)) {
+                return Optional.of("`rename` now sends the former " + rename.from() + " to " + rename.to()
+                        + ", and its copy has it as " + was.apply(rename.from()));
+            }
+        }
+        return Optional.empty();
     }
 
     /** An aggregate has only some of its base's columns. */

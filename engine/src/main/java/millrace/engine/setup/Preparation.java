@@ -324,7 +324,7 @@ public final class Preparation {
                         .toList());
     }
 
-    private static List<TableName> names(Agenda agenda) {
-        return agenda.tables().stream().map(Table::name).toList();
+    private static Set<TableName> names(Agenda agenda) {
+        return agenda.tables().stream().map(Table::name).collect(Collectors.toSet());
     }
 }

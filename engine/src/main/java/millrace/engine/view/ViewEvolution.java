@@ -91,6 +91,11 @@ final class ViewEvolution {
             }
             hidden.add(rename.to());
             shows = false;
+        } else if (edit instanceof Edit.RenameColumn rename && isReplaced(rename.to())) {
+            // The copy's column of that name is the computed one, which stays.
+            edits.add(new Edit.DropColumn(rename.from()));
+            hidden.add(rename.to());
+            shows = false;
         } else if (edit instanceof Edit.AddColumn add && recipe.hidden().contains(add.name())) {
             hidden.add(add.name());
             shows = false;
@@ -124,6 +129,10 @@ final class ViewEvolution {
     /** Whether the file keeps the values of a source's column with this name from the copy. */
     private boolean isKeptBack(String column) {
         return excluded.contains(column) || recipe.computed().containsKey(column);
+    }
+
+    private boolean isReplaced(String column) {
+        return recipe.hidden().contains(column) && recipe.computed().containsKey(column);
     }
 
     private String nameOf(String keptBack) {
