@@ -16,7 +16,6 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import millrace.api.connector.Problem;
 import millrace.api.data.Bookmark;
-import millrace.api.data.Edit;
 import millrace.api.data.Position;
 import millrace.api.data.Sequence;
 import millrace.api.data.Table;
@@ -136,11 +135,12 @@ record StageLog(Link link, String name, String id, boolean inList, AtomicBoolean
         return feed.description()
                 .eraAfter(start)
                 .filter(era -> !feed.lacksChangesAfter(start))
+                // A type that came with a reload may round what a history holds.
+                .filter(era -> whole.loss() == null || era.description().keepsValuesOf(then.description()))
                 .map(era -> new Shape(then.feed(), then.generation(), then.token(), era.description()))
                 .map(shape ->
                         shape.since(then, whole.former(), new FeedTables(listing).of(feed, whole.former(), shape)))
-                .filter(step -> step.loss() == null
-                        && (whole.loss() == null || step.edits().stream().noneMatch(Edit.Retype.class::isInstance)))
+                .filter(step -> step.loss() == null)
                 .map(step ->
                         new Evolution(step.former(), step.table(), step.edits(), null, FeedReader.OF_AN_ERA, false));
     }

@@ -1,6 +1,7 @@
 package millrace.postgres.schema;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import java.util.HashMap;
 import java.util.HashSet;
@@ -42,7 +43,14 @@ record Interim(Shape shape, @Nullable Lineage lineage, Map<String, Edit.Fill> fi
 
         /** It reads up to the first drop or new type, and so a transaction that fills a new column from an old one and drops that. */
         private Interim withAdditions(Shape now) {
-            if (whole.loss() != null || !now.hasAllColumnsAfter(then.slots())) {
+            boolean knowsAdditions = now.hasAllColumnsAfter(then.slots());
+            if (knowsAdditions && now.slots() > then.slots() && isRetyped(now)) {
+                // The rewrite has hidden what older rows held in the new columns. NULL will do until the reload that it
+                // brings.
+                Lineage lineage = requireNonNullElse(lineageOf(then, now), Lineage.of(then));
+                return new Interim(then.widenedBy(now, true), lineage.endless(), Map.of());
+            }
+            if (whole.loss() != null || !knowsAdditions) {
                 return new Interim(then.widenedBy(now, false), lineageOf(then, now), Map.of());
             }
             Map<String, Edit.Fill> fills = new HashMap<>();
@@ -52,6 +60,13 @@ record Interim(Shape shape, @Nullable Lineage lineage, Map<String, Edit.Fill> fi
                 }
             }
             return new Interim(then.widenedBy(now, true), Lineage.parse(whole.lineage()), fills);
+        }
+
+        private boolean isRetyped(Shape now) {
+            return now.table() == then.table()
+                    && now.rewrittenSince(then).stream()
+                            .anyMatch(column ->
+                                    then.attributes().containsKey(column.intValue()) && !now.typesAlike(then, column));
         }
 
         /** A dropped column's version is the id of the transaction that dropped it. Empty if that drop is all that is left to take. */

@@ -49,6 +49,11 @@ public record Lineage(
                 : new Lineage(until, slots, versions, fills, dropped, others);
     }
 
+    /** The same for as long as the table has its shape. */
+    Lineage endless() {
+        return new Lineage(Long.MAX_VALUE, slots, versions, fills, dropped, doubts);
+    }
+
     /** The same for a table that still has all of its columns. */
     Lineage withoutDrops() {
         return new Lineage(until, slots, versions, fills, Map.of(), doubts);

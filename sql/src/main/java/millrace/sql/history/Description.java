@@ -150,6 +150,20 @@ public record Description(
                 now, rest.key, rest.inDefaultSchema, rest.beforeImages, rest.remarks, id, rest.shortfall, ties, eras);
     }
 
+    /** Whether each column that both have is of its former type, or is an integer that is no smaller. */
+    public boolean keepsValuesOf(Description former) {
+        Map<Integer, Portable> types = new HashMap<>();
+        former.fields.forEach(field -> types.put(field.id(), field.type()));
+        return fields.stream().allMatch(field -> keeps(field.type(), types.getOrDefault(field.id(), field.type())));
+    }
+
+    private static boolean keeps(Portable type, Portable former) {
+        ValueType now = type.portable();
+        ValueType then = former.portable();
+        return type.equals(former)
+                || (now.kind() == ValueType.Kind.INTEGER && then.kind() == now.kind() && then.size() <= now.size());
+    }
+
     Description with(List<Tie> newTies, List<Era> newEras) {
         return new Description(
                 fields, key, inDefaultSchema, beforeImages, remarks, lastId, shortfall, newTies, newEras);
