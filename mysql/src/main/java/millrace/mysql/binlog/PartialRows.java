@@ -6,6 +6,7 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 import millrace.api.connector.Problem;
 import millrace.api.connector.ReplicationException;
 import millrace.api.data.Bytes;
@@ -48,11 +49,22 @@ final class PartialRows {
      */
     Row completeReplaced(Followed followed, Row before, Row after) {
         if (followed.table.key().isEmpty()) {
-            return complete(followed, null, after);
+            return unlessReset(followed, before, after);
         }
         fetchedFor.add(followed.table);
         Row keyed = after.filledFrom(before.only(followed.table.key()));
         return withFetched(followed, after, withDefaults(followed.table, keyed), keyed.marked(Row.ABSENT));
+    }
+
+    /** No row of a table with no key can be fetched, so only one whose omitted columns had their defaults already is certain. */
+    private Row unlessReset(Followed followed, Row before, Row after) {
+        Row kept = complete(followed, before, after);
+        int[] all = IntStream.range(0, followed.table.columns().size()).toArray();
+        if (!kept.sameIn(all, withDefaults(followed.table, after))) {
+            throw ReplicationException.stale(
+                    followed.table.name(), "a REPLACE may have reset columns that a minimal row image leaves out");
+        }
+        return kept;
     }
 
     /** A row that is gone will be deleted, or moved and its virtual columns fetched again. It keeps what is {@code known} of the others. */

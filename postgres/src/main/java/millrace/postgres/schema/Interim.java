@@ -13,6 +13,7 @@ import java.util.TreeMap;
 import millrace.api.data.Edit;
 import millrace.api.data.Table;
 import millrace.api.source.Evolution;
+import millrace.postgres.catalog.Attribute;
 import millrace.postgres.catalog.Layout;
 import org.jspecify.annotations.Nullable;
 
@@ -44,7 +45,7 @@ record Interim(Shape shape, @Nullable Lineage lineage, Map<String, Edit.Fill> fi
         /** It reads up to the first drop or new type, and so a transaction that fills a new column from an old one and drops that. */
         private Interim withAdditions(Shape now) {
             boolean knowsAdditions = now.hasAllColumnsAfter(then.slots());
-            if (knowsAdditions && now.slots() > then.slots() && isRetyped(now)) {
+            if (knowsAdditions && onlyGainsPlainColumns(now) && isRetyped(now)) {
                 // The rewrite has hidden what older rows held in the new columns. NULL will do until the reload that it
                 // brings.
                 Lineage lineage = requireNonNullElse(lineageOf(then, now), Lineage.of(then));
@@ -60,6 +61,14 @@ record Interim(Shape shape, @Nullable Lineage lineage, Map<String, Edit.Fill> fi
                 }
             }
             return new Interim(then.widenedBy(now, true), Lineage.parse(whole.lineage()), fills);
+        }
+
+        /** After an alteration that is pending, or beside a drop, a later column's type alone would not tell it from the others. */
+        private boolean onlyGainsPlainColumns(Shape now) {
+            return now.slots() > then.slots()
+                    && (pending == null || pending.until() == 0)
+                    && Edit.dropped(whole.edits()).isEmpty()
+                    && layout.columns().stream().noneMatch(Attribute::isGenerated);
         }
 
         private boolean isRetyped(Shape now) {
