@@ -2,8 +2,11 @@ package millrace.embedded.sqlite;
 
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
 import millrace.api.connector.Address;
 import millrace.api.connector.ReplicationException;
 import millrace.api.data.ValueType;
@@ -23,6 +26,7 @@ import org.sqlite.SQLiteException;
 /** What the shared SQL target needs from SQLite. The file is put in WAL mode, in which readers never wait. */
 final class SqliteDialect implements Dialect, FileControl {
     private static final int WAIT_MILLIS = 30_000;
+    private static final Duration BETWEEN_TRIES = Duration.ofMillis(20);
     private static final int CACHE_KIB = 32 << 10;
 
     private static final Set<SQLiteErrorCode> DUPLICATES = Set.of(
@@ -70,9 +74,27 @@ final class SqliteDialect implements Dialect, FileControl {
         config.enforceForeignKeys(false);
         Connection connection =
                 open.add(config.createConnection("jdbc:sqlite:" + file.path().toUri()));
-        Sql.execute(connection, "PRAGMA journal_mode = WAL");
+        enterWalMode(connection);
         connection.setAutoCommit(false);
         return connection;
+    }
+
+    /** The change reads before it writes, so SQLite does not let it wait for another writer, such as one that makes the same change. */
+    private static void enterWalMode(Connection connection) throws SQLException {
+        Instant limit = Instant.now().plusMillis(WAIT_MILLIS);
+        while (true) {
+            try {
+                Sql.execute(connection, "PRAGMA journal_mode = WAL");
+                return;
+            } catch (SQLException e) {
+                if (e.getErrorCode() != SQLiteErrorCode.SQLITE_BUSY.code
+                        || Instant.now().isAfter(limit)
+                        || Thread.currentThread().isInterrupted()) {
+                    throw e;
+                }
+                LockSupport.parkNanos(BETWEEN_TRIES.toNanos());
+            }
+        }
     }
 
     @Override
