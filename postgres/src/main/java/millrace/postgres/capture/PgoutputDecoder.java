@@ -15,6 +15,7 @@ import millrace.api.data.Operation;
 import millrace.api.data.Row;
 import millrace.api.data.RowChange;
 import millrace.api.data.Table;
+import millrace.api.data.TableName;
 import millrace.api.data.Transaction;
 import millrace.api.data.Truncation;
 import org.jspecify.annotations.Nullable;
@@ -112,7 +113,7 @@ final class PgoutputDecoder {
 
     private @Nullable RowChange change(Operation operation, byte[] message, int start) {
         int oid = Bytes.readInt(message, start);
-        if (repeated || (kept != null && !relations.isOf(oid, kept))) {
+        if (repeated || (kept != null && !relations.isOf(oid, commitOffset, kept))) {
             return null;
         }
         RelationMap relation = relations.toApply(oid, commitOffset, open().id());
@@ -139,7 +140,7 @@ final class PgoutputDecoder {
         for (int index = 0; index < relation.labels().size(); index++) {
             Labels labels = relation.labels().get(index);
             if ((before != null && !labels.cover(before)) || (after != null && !labels.cover(after))) {
-                throw relations.unknownLabel(oid, open().id());
+                throw relations.unknownLabel(oid, commitOffset, open().id());
             }
         }
         return new RowChange(relation.table(), operation, before, after, open(), after != null && tuples.isWhole());
@@ -160,8 +161,7 @@ final class PgoutputDecoder {
 
     private @Nullable Event relation(ByteBuffer message) {
         int oid = message.getInt();
-        string(message); // schema
-        string(message); // name
+        TableName name = new TableName(string(message), string(message));
         boolean fullIdentity = message.get() == 'f';
         List<RelationMap.LoggedColumn> columns = new ArrayList<>();
         for (int left = Short.toUnsignedInt(message.getShort()); left > 0; left--) {
@@ -169,7 +169,7 @@ final class PgoutputDecoder {
             columns.add(new RelationMap.LoggedColumn(
                     string(message), Integer.toUnsignedLong(message.getInt()), message.getInt(), identifies));
         }
-        relations.describe(oid, columns, fullIdentity);
+        relations.describe(oid, name, columns, fullIdentity);
         return null;
     }
 

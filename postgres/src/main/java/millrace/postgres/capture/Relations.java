@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -12,6 +13,7 @@ import java.util.function.Function;
 import millrace.api.connector.ReplicationException;
 import millrace.api.data.Row;
 import millrace.api.data.Table;
+import millrace.api.data.TableName;
 import millrace.api.data.Truncation;
 import millrace.api.source.Interest;
 import millrace.postgres.catalog.Layout;
@@ -26,7 +28,13 @@ import org.jspecify.annotations.Nullable;
 final class Relations {
     private static final Row NULL_CELL = new Row(new byte[] {-1, -1, -1, -1}, 0, Row.HEADER);
 
-    private record Description(List<RelationMap.LoggedColumn> columns, boolean fullIdentity) {}
+    private record Description(TableName name, List<RelationMap.LoggedColumn> columns, boolean fullIdentity) {}
+
+    /** Where names have changed hands, a change goes to the table whose name it was logged under. One that is gone may live on as part of another. */
+    private static final Comparator<Followed> PRECEDENCE = Comparator.comparing(
+                    Followed::isDescribedByOwnName, Comparator.reverseOrder())
+            .thenComparing(Followed::isRecalled)
+            .thenComparing(Followed::isLater);
 
     private static final class Followed {
         final Table table;
@@ -43,6 +51,8 @@ final class Relations {
         @Nullable
         RelationMap map;
 
+        boolean declines;
+
         Followed(Table table, Layout layout, Relation leaf, Interest interest) {
             this.table = table;
             this.layout = layout;
@@ -55,9 +65,29 @@ final class Relations {
         Doubts doubts() {
             return lossless && lineage != null ? lineage.doubts() : Doubts.NONE;
         }
+
+        boolean isDescribedByOwnName() {
+            return description != null && description.name().equals(leaf.name());
+        }
+
+        boolean isRecalled() {
+            return layout.seen() == null;
+        }
+
+        /** Whether its table has got it only since the shape that it is recalled from. */
+        boolean isLater() {
+            long root = layout.root().oid();
+            return isRecalled() && leaf.oid() != root && leaf.parent() != root;
+        }
+
+        /** A recalled table takes nothing from before another got its name, nor what is logged under a name that is {@code claimed}. */
+        boolean declines(boolean claimed) {
+            return isRecalled() && leaf.parent() == 0 && !isDescribedByOwnName() && (claimed || isLater());
+        }
     }
 
-    private final Map<Integer, Followed> followed = new HashMap<>();
+    /** Each list is in order of precedence, once its relation is described. */
+    private final Map<Integer, List<Followed>> followed = new HashMap<>();
 
     /** By the numbers of their {@linkplain Doubts#gone former leaves}. */
     private final Map<Integer, Followed> successors = new HashMap<>();
@@ -69,27 +99,31 @@ final class Relations {
         tables.forEach((table, interest) -> {
             Layout layout = layouts.apply(table);
             for (Relation leaf : layout.leaves()) {
-                // A table that is gone may live on as part of another.
-                followed.merge(
-                        (int) leaf.oid(),
-                        new Followed(table, layout, leaf, interest),
-                        (one, other) -> one.layout.seen() == null ? other : one);
+                followed.computeIfAbsent((int) leaf.oid(), unused -> new ArrayList<>())
+                        .add(new Followed(table, layout, leaf, interest));
             }
         });
-        followed.values()
+        followed.values().stream()
+                .flatMap(List::stream)
                 .forEach(relation -> relation.doubts().gone().forEach(oid -> successors.put(oid.intValue(), relation)));
     }
 
-    void describe(int oid, List<RelationMap.LoggedColumn> columns, boolean fullIdentity) {
-        Followed relation = followed.get(oid);
-        if (relation != null) {
-            relation.description = new Description(columns, fullIdentity);
+    void describe(int oid, TableName name, List<RelationMap.LoggedColumn> columns, boolean fullIdentity) {
+        List<Followed> claimants = followed.get(oid);
+        if (claimants == null) {
+            return;
+        }
+        for (Followed relation : claimants) {
+            relation.description = new Description(name, columns, fullIdentity);
             relation.map = null;
         }
+        claimants.sort(PRECEDENCE);
+        boolean claimed = claimants.get(0).isDescribedByOwnName();
+        claimants.forEach(relation -> relation.declines = relation.declines(claimed));
     }
 
-    boolean isOf(int oid, Table table) {
-        Followed relation = followed.get(oid);
+    boolean isOf(int oid, long commitOffset, Table table) {
+        Followed relation = wanted(oid, commitOffset);
         return relation != null && relation.table.equals(table);
     }
 
@@ -166,8 +200,8 @@ final class Relations {
     }
 
     /** For a row whose label the survey lacks. One that came later is found by the next. */
-    ReplicationException unknownLabel(int oid, long transaction) {
-        Followed relation = requireNonNull(followed.get(oid));
+    ReplicationException unknownLabel(int oid, long commitOffset, long transaction) {
+        Followed relation = requireNonNull(wanted(oid, commitOffset));
         if (requireNonNull(relation.layout.seen()).sees(transaction)) {
             return ReplicationException.stale(
                     relation.table.name(), "the log has an enum label that has been renamed since");
@@ -197,7 +231,13 @@ final class Relations {
     }
 
     private @Nullable Followed wanted(int oid, long commitOffset) {
-        Followed relation = followed.get(oid);
-        return relation == null || commitOffset < relation.since ? null : relation;
+        List<Followed> claimants = followed.getOrDefault(oid, List.of());
+        for (int place = 0; place < claimants.size(); place++) {
+            Followed relation = claimants.get(place);
+            if (commitOffset >= relation.since && !relation.declines) {
+                return relation;
+            }
+        }
+        return null;
     }
 }

@@ -7,8 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeSet;
+import java.util.TreeMap;
 import millrace.api.data.Column;
 import millrace.api.data.Facts;
 import millrace.api.data.Table;
@@ -60,17 +59,12 @@ record Recollection(
                 shape.toString(),
                 List.of());
         Map<Long, List<Attribute>> slots = new HashMap<>(Map.of(shape.table(), attributes));
-        Set<Long> leaves = new TreeSet<>(shape.leaves());
-        leaves.addAll(present == null ? List.of() : Shape.parse(present.shape()).leaves());
-        leaves.forEach(leaf -> slots.put(leaf, attributes));
-        layouts.put(
-                table,
-                new Layout(
-                        relation(shape.table()),
-                        leaves.stream().map(this::relation).toList(),
-                        binary,
-                        slots,
-                        null));
+        Map<Long, Relation> leaves = new TreeMap<>();
+        for (Shape of : present == null ? List.of(shape) : List.of(shape, Shape.parse(present.shape()))) {
+            of.leaves().forEach(leaf -> leaves.putIfAbsent(leaf, relation(leaf, leaf == of.table() ? 0 : of.table())));
+        }
+        leaves.keySet().forEach(leaf -> slots.put(leaf, attributes));
+        layouts.put(table, new Layout(relation(shape.table(), 0), List.copyOf(leaves.values()), binary, slots, null));
         return Optional.of(table);
     }
 
@@ -94,7 +88,7 @@ record Recollection(
                 null);
     }
 
-    private Relation relation(long oid) {
-        return new Relation(oid, name, 'r', 0, true, 'd', 0, true, true, true, false, false, 0, 0);
+    private Relation relation(long oid, long parent) {
+        return new Relation(oid, name, 'r', parent, true, 'd', 0, true, true, true, false, false, 0, 0);
     }
 }
