@@ -11,19 +11,14 @@ import java.util.function.Predicate;
 import millrace.api.connector.Problem;
 import millrace.api.connector.ReplicationException;
 import millrace.api.connector.ReplicationException.Kind;
-import millrace.api.source.Source;
-import millrace.api.target.Progress;
 import millrace.api.target.Requests;
-import millrace.api.target.Target;
 import millrace.engine.connect.Endpoints;
 import millrace.engine.report.Gauge;
 import millrace.engine.report.Reporter;
 import millrace.engine.script.Cancelled;
-import millrace.engine.setup.Agenda;
 import millrace.engine.setup.Conduct;
 import millrace.engine.setup.Settings;
 import millrace.engine.threads.Threads;
-import millrace.engine.verify.Verifier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -87,24 +82,10 @@ public final class Replication {
     /** Stores requests, and returns once they are carried out, by the running process or else by this one. False if it was stopped. */
     public boolean carryOut(Requests requests) {
         endpoints.withBoth((source, target) -> {
-            if (!requests.startOver()) {
-                refuseIfItWouldStop(source, target, requests);
-            }
-            target.ask(requests);
+            target.ask(requests.startOver() ? requests : new Petition(settings, source, target).vet(requests));
             return true;
         });
         return settle();
-    }
-
-    /** A request that cannot be carried out would stop the running process, and every later one. */
-    private void refuseIfItWouldStop(Source source, Target target, Requests requests) {
-        Progress progress = Verifier.requireTables(target);
-        List<Problem> problems =
-                progress.running() ? List.of() : source.log(progress.id()).check(progress.bookmark());
-        problems = problems.isEmpty()
-                ? Agenda.draw(settings, source, target, progress.with(requests)).problems()
-                : problems;
-        Problem.stopAtAny(problems);
     }
 
     private boolean within(Goal goal, Predicate<Run> work) {

@@ -62,7 +62,7 @@ public record Progress(
                 || tables.values().stream().anyMatch(table -> table.phase().isReload());
     }
 
-    /** As it would be with these requests. */
+    /** As it would be with these requests too. */
     public Progress with(Requests others) {
         return new Progress(
                 id,
@@ -76,7 +76,7 @@ public record Progress(
                 counts,
                 histories,
                 outcomes,
-                others,
+                requests.and(others),
                 quarantined,
                 verified,
                 globalScript);

@@ -1,5 +1,6 @@
 package millrace.api.target;
 
+import java.util.HashMap;
 import java.util.Map;
 import millrace.api.data.TableName;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +14,13 @@ import org.jspecify.annotations.Nullable;
 public record Requests(Map<TableName, TableProgress.Phase> tables, boolean startOver) {
     public boolean isEmpty() {
         return tables.isEmpty() && !startOver;
+    }
+
+    /** A later request for a table replaces the former. */
+    public Requests and(Requests later) {
+        Map<TableName, TableProgress.Phase> all = new HashMap<>(tables);
+        all.putAll(later.tables);
+        return new Requests(all, startOver || later.startOver);
     }
 
     /** The kind of reload that is asked for a table, if any. */

@@ -122,8 +122,7 @@ final class RefreshScope {
     /** To open the log anew would cost a history the changes that are made meanwhile, so the tables are asked for by name instead. */
     List<TableName> allIfOneKeepsChanges() {
         List<Table> tables = survey.tables().stream()
-                .filter(table -> progress.tables().containsKey(table.name())
-                        && !table.kind().equals(TableKind.Plain.UOW))
+                .filter(table -> !table.kind().equals(TableKind.Plain.UOW))
                 .toList();
         if (!hasLog || tables.stream().noneMatch(spec.settings().tables()::keepsChanges)) {
             return List.of();

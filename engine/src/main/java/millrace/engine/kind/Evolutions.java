@@ -95,11 +95,11 @@ final class Evolutions {
                     forms.recall(ofBase.table(), List.of()).forEach(table -> byName.put(table.name(), table));
                 }
                 Table table = byName.get(new MappingName(ofBase.table().name(), former.label()).whole());
-                table = table == null && ofBase.isRenamed() ? relabelled(former, ofBase.table(), pasts) : table;
+                table = table == null && ofBase.isRenamed() ? relabelled(former, ofBase, pasts) : table;
                 // Where mappings see a table in different ways, the source answers for each.
                 if (table != null
                         && (ofBase.departed() || table.base().equals(ofBase.table()))
-                        && goesOnAs(former, table, pasts)) {
+                        && goesOnAs(former, table, ofBase, pasts)) {
                     ofBases.put(former.whole(), ofBase);
                     evolutions.add(of(table, ofBase, former, requireNonNull(pasts.get(former.whole()))));
                 }
@@ -109,12 +109,14 @@ final class Evolutions {
     }
 
     /** A mapping's label is its `as`, which may have changed with its table's name. Then it is the only new one of its kind. */
-    private @Nullable Table relabelled(MappingName former, Table base, Map<TableName, Past> pasts) {
-        String kind = KindShape.kindIn(requireNonNull(pasts.get(former.whole())).shape());
+    private @Nullable Table relabelled(MappingName former, Evolution ofBase, Map<TableName, Past> pasts) {
+        Past past = requireNonNull(pasts.get(former.whole()));
         List<Table> fitting = byName.values().stream()
                 .filter(table -> table.kind().recordsChanges()
-                        && KindShape.kindIn(table.shape()).equals(kind)
-                        && MappingName.parse(table.name()).table().equals(base.name())
+                        && keepsKind(table, ofBase, past)
+                        && MappingName.parse(table.name())
+                                .table()
+                                .equals(ofBase.table().name())
                         && !pasts.containsKey(new MappingName(
                                         former.table(),
                                         MappingName.parse(table.name()).label())
@@ -124,7 +126,7 @@ final class Evolutions {
     }
 
     /** A mapping that the file no longer has goes on only under a new name, and in the same kind. */
-    private boolean goesOnAs(MappingName former, Table table, Map<TableName, Past> pasts) {
+    private boolean goesOnAs(MappingName former, Table table, Evolution ofBase, Map<TableName, Past> pasts) {
         boolean renamed = !former.whole().equals(table.name());
         if (renamed && pasts.containsKey(table.name())) {
             return false;
@@ -132,10 +134,14 @@ final class Evolutions {
         boolean inDefaultSchema = table.base().inDefaultSchema()
                 && former.table().schema().equals(table.name().schema());
         return forms.selection().wants(former.whole(), inDefaultSchema)
-                || (renamed
-                        && KindShape.kindIn(requireNonNull(pasts.get(former.whole()))
-                                        .shape())
-                                .equals(KindShape.kindIn(table.shape())));
+                || (renamed && keepsKind(table, ofBase, requireNonNull(pasts.get(former.whole()))));
+    }
+
+    /** An aggregate may name its columns as they have been renamed. */
+    private static boolean keepsKind(Table table, Evolution ofBase, Past past) {
+        String was = KindShape.kindIn(past.shape());
+        return was.equals(KindShape.kindIn(table.shape()))
+                || was.equals(AggregateForm.before(ofBase.edits(), table.kind()).toString());
     }
 
     /** See {@link Log#interim}. It takes what {@link #of} has given. */
@@ -165,9 +171,7 @@ final class Evolutions {
                 && Stream.of(true, false)
                         .anyMatch(old -> new TableKind.Cd(old).toString().equals(was));
         boolean sameKind = was.equals(KindShape.kindIn(table.shape()));
-        boolean followsRenames =
-                was.equals(AggregateForm.before(ofBase.edits(), table.kind()).toString());
-        if (!sameKind && !followsRenames && !staysCd) {
+        if (!keepsKind(table, ofBase, past) && !staysCd) {
             throw ReplicationException.stop(KindShape.changed(table.name(), was, KindShape.kindIn(table.shape())));
         }
         List<Edit> edits = table.derivation() instanceof Form form ? form.edits(ofBase.edits()) : ofBase.edits();

@@ -49,6 +49,9 @@ final class AgendaDraft {
     /** Why a table, should the source no longer have it, cannot get its last changes. */
     private final Map<TableName, String> unfinished;
 
+    /** The new mappings that have to get every change. */
+    private final List<Destination> newHistories = new ArrayList<>();
+
     AgendaDraft(Settings settings, Source source, Target target, @Nullable Progress progress, Hints hints) {
         this.settings = settings;
         this.source = source;
@@ -224,6 +227,9 @@ final class AgendaDraft {
         LoadMode load = settings.loadOf(table);
         List<Problem> found = new ArrayList<>(faults.ofFollowing());
         claims.againstSuccessor(destination).ifPresent(agenda.problems()::add);
+        if (settings.tables().keepsChanges(table)) {
+            newHistories.add(destination);
+        }
         Optional<Problem> taken = claims.againstNewcomer(destination);
         if (taken.isPresent()) {
             found.add(taken.get());
@@ -255,7 +261,7 @@ final class AgendaDraft {
     private void placeKnown(Destination destination, Evolution evolution, Faults faults) {
         Table table = destination.table();
         TableProgress state = requireNonNull(stored.get(evolution.former()));
-        Phase asked = requireNonNull(progress).requests().reloadOf(table.name());
+        Phase asked = Renaming.asked(requireNonNull(progress).requests(), evolution);
         if (!faults.capture().isEmpty()
                 && !evolution.isRenamed()
                 && follows()
@@ -326,6 +332,7 @@ final class AgendaDraft {
     private void placeAbsent(TableName name, boolean renamed) {
         TableProgress state = requireNonNull(stored.get(name));
         if (!state.hasCopy() || !lookback.isWanted(name)) {
+            claims.againstForgetting(name, state, newHistories).ifPresent(agenda.problems()::add);
             agenda.forgotten().add(name);
         } else if (follows()
                 && !renamed

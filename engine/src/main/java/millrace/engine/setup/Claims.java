@@ -16,6 +16,7 @@ import millrace.api.source.Source;
 import millrace.api.target.Destination;
 import millrace.api.target.Neighbour;
 import millrace.api.target.TableProgress;
+import millrace.api.target.TableProgress.Phase;
 import millrace.api.target.Target;
 import millrace.engine.script.Hook;
 import millrace.engine.setup.Settings.LoadMode;
@@ -26,6 +27,7 @@ final class Claims {
     private final Settings settings;
     private final Source source;
     private final Target target;
+    private final Lookback lookback;
     private final Map<String, TableName> leaving = new HashMap<>();
 
     /** By a replication's id, whether it could go on from this source. */
@@ -38,6 +40,7 @@ final class Claims {
         this.settings = settings;
         this.source = source;
         this.target = target;
+        this.lookback = lookback;
         stored.forEach((table, state) -> {
             if (state.hasCopy() && lookback.isAtSource(table) && !lookback.isWanted(table)) {
                 leaving.put(state.copy(), table);
@@ -104,6 +107,26 @@ final class Claims {
                 "it would go to " + destination.name() + ", which holds the rows of " + former,
                 "put `tables` or the source's default schema back. Or give it its own `load: replace` to have those emptied,"
                         + " or its own `load: none` to keep them. Nothing is lost"));
+    }
+
+    /** A later mapping goes by its `as`, so one with another would pass for new, and the changes that wait would reach neither. */
+    Optional<Problem> againstForgetting(TableName mapping, TableProgress state, List<Destination> newHistories) {
+        MappingName former = MappingName.parse(mapping);
+        if (state.phase() == Phase.DROPPED || state.since() == null || lookback.isSkipped(former.table())) {
+            return Optional.empty();
+        }
+        String kind = KindShape.kindIn(state.shape());
+        return newHistories.stream()
+                .filter(heir -> KindShape.kindIn(heir.table().shape()).equals(kind)
+                        && lookback.isNow(
+                                former.table(), state, heir.table().base().name()))
+                .findFirst()
+                .map(
+                        heir -> new Problem(
+                                mapping,
+                                "its changes go to " + state.copy()
+                                        + ", but `as` has changed, and they would now go to " + heir.name(),
+                                "put `as` back. Nothing is lost. Or end the one and start the other, by first running once with neither"));
     }
 
     private List<Neighbour> of(Destination destination) {

@@ -100,8 +100,11 @@ record Interims(
 
     private boolean mayHaveOne(List<Table> mappings) {
         Set<TableName> names = mappings.stream().map(Table::name).collect(Collectors.toSet());
-        List<Phase> asked = names.stream()
-                .flatMap(name -> Stream.ofNullable(progress.requests().reloadOf(name)))
+        List<Phase> asked = mappings.stream()
+                .flatMap(table -> Stream.ofNullable(
+                        evolutions.containsKey(table)
+                                ? Renaming.asked(progress.requests(), evolutions.get(table))
+                                : progress.requests().reloadOf(table.name())))
                 .toList();
         return (settings.schemaChanges() == Settings.SchemaChanges.FOLLOW || !asked.isEmpty())
                 && !asked.contains(Phase.SKIPPING)

@@ -186,6 +186,17 @@ final class Lookback {
         return presentName(former, state, log).filter(name -> !name.equals(former) && isAtSource(name));
     }
 
+    /** Whether the table of this state still has its name, or has taken the other. */
+    boolean isNow(TableName former, TableProgress state, TableName name) {
+        return former.equals(name)
+                || (!isAtSource(former)
+                        && newName(
+                                        former,
+                                        state,
+                                        source.log(requireNonNull(progress).id()))
+                                .equals(Optional.of(name)));
+    }
+
     /** Whether the table that has this name now is not the one of this state. */
     boolean isReplaced(TableName name, TableProgress state, Log log) {
         return !presentName(name, state, log).equals(Optional.of(name));

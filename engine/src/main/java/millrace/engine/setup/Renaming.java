@@ -5,8 +5,10 @@ import millrace.api.connector.Problem;
 import millrace.api.data.TableName;
 import millrace.api.source.Evolution;
 import millrace.api.target.Destination;
+import millrace.api.target.Requests;
 import millrace.api.target.TableProgress;
 import millrace.api.target.TableProgress.Phase;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Decides whether a copy follows its table to a new name. One that does not stays behind, and another is loaded. That would lose the
@@ -18,6 +20,12 @@ record Renaming(Settings settings, Destination destination, Evolution evolution,
     /** What stands for a copy's incarnation while DDL that commits by itself may or may not have given it this name. */
     static String markOf(Destination destination) {
         return "becoming " + destination.name();
+    }
+
+    /** The reload that is asked for a table. That is stored with its state, which may yet have the former name. */
+    static @Nullable Phase asked(Requests requests, Evolution evolution) {
+        Phase asked = requests.reloadOf(evolution.table().name());
+        return asked == null ? requests.reloadOf(evolution.former()) : asked;
     }
 
     static Problem outOfTheFile(TableName former, TableName present) {
