@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import millrace.api.connector.Problem;
+import millrace.api.connector.ReplicationException;
 import millrace.api.data.Census;
 import millrace.api.data.Column;
 import millrace.api.data.Row;
@@ -150,10 +151,15 @@ final class JdbcSource implements Source {
         }
     }
 
-    /** Only a change from a log can lack a value. */
+    @Override
+    public boolean canFetch() {
+        return false;
+    }
+
+    /** Only a change from a log can lack a value, and a driver may not find a row by the key that it gave. */
     @Override
     public @Nullable Row fetch(Table table, Row identity) {
-        return null;
+        throw ReplicationException.stop(new Problem(table.name(), "the source gives no single rows", Problem.RELOAD));
     }
 
     @Override

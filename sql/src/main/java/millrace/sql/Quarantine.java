@@ -10,6 +10,8 @@ import java.util.Locale;
 import java.util.UUID;
 import millrace.api.connector.ReplicationException;
 import millrace.api.data.Micros;
+import millrace.api.data.Operation;
+import millrace.api.data.Row;
 import millrace.api.data.RowChange;
 import millrace.api.data.TableName;
 import millrace.api.target.Destination;
@@ -44,7 +46,7 @@ final class Quarantine {
                 change.table().name().name(),
                 HexFormat.of().toHexDigits(Micros.now()) + "-" + UUID.randomUUID(),
                 Micros.now(),
-                change.operation().name().toLowerCase(Locale.ROOT) + " " + RowNames.key(destination, change),
+                inWords(change.operation(), RowNames.key(destination, change)),
                 cause,
                 StoredKeys.of(destination, change));
         return cause;
@@ -56,13 +58,30 @@ final class Quarantine {
         return Sql.first(
                 connection,
                 most,
-                "SELECT id, row_keys FROM " + table + TableRows.ONE_TABLE + " AND id > ? ORDER BY id",
-                row -> new RefusedRows(
-                        row.getString(1), StoredKeys.read(destination, requireNonNullElse(row.getString(2), ""))),
+                "SELECT id, row_keys, row_change FROM " + table + TableRows.ONE_TABLE + " AND id > ? ORDER BY id",
+                row -> refused(
+                        destination,
+                        row.getString(1),
+                        StoredKeys.read(destination, requireNonNullElse(row.getString(2), "")),
+                        row.getString(3)),
                 name,
                 of.schema(),
                 of.name(),
                 afterId);
+    }
+
+    private static String inWords(Operation operation, String oldKey) {
+        return operation.name().toLowerCase(Locale.ROOT) + " " + oldKey;
+    }
+
+    private static RefusedRows refused(Destination destination, String id, List<Row> keys, String change) {
+        Operation vacating = keys.size() == 1 ? Operation.DELETE : Operation.UPDATE;
+        return new RefusedRows(
+                id,
+                keys,
+                keys.stream()
+                        .filter(key -> change.equals(inWords(vacating, RowNames.key(destination, key))))
+                        .toList());
     }
 
     void discard(Connection connection, TableName of, List<String> ids) throws SQLException {

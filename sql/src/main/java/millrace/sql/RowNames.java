@@ -1,5 +1,6 @@
 package millrace.sql;
 
+import millrace.api.data.Row;
 import millrace.api.data.RowChange;
 import millrace.api.target.Destination;
 
@@ -13,6 +14,10 @@ final class RowNames {
     }
 
     static String key(Destination destination, RowChange change) {
-        return destination.table().describe(change.identity(), destination.identifyingColumns());
+        return key(destination, change.identity());
+    }
+
+    static String key(Destination destination, Row row) {
+        return destination.table().describe(row, destination.identifyingColumns());
     }
 }

@@ -38,7 +38,7 @@ public record Problem(
         return new Problem(
                 null,
                 "the copy's position is not from the log of " + kind,
-                "correct the source's address, or " + RELOAD_ALL);
+                "correct the source's address or the `mode`, or " + RELOAD_ALL);
     }
 
     /** The stop for a change that lacks a value which the target needs. */

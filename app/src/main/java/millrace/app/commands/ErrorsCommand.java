@@ -9,6 +9,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import millrace.api.data.TableName;
+import millrace.api.source.Source;
 import millrace.api.target.History;
 import millrace.api.target.Neighbour;
 import millrace.api.target.Progress;
@@ -101,16 +102,25 @@ public final class ErrorsCommand extends ReplicationCommand {
         Set<String> shared = target.neighbours().stream().map(Neighbour::copy).collect(Collectors.toSet());
         // A repair that is refused again would stay asked for, and stop every run.
         boolean stops = spec.settings().onError() == Settings.OnError.STOP;
+        Phase leastWork = leastWork(spec);
         Map<TableName, Phase> phases = new TreeMap<>();
         for (TableName table : progress.quarantined().keySet()) {
             Scripts scripts = spec.settings().scriptsNamed(table);
             boolean hasOtherRows = scripts.keepsRows()
+                    || scripts.aborts()
                     || scripts.overrides(Hook.BEFORE_TRUNCATE)
                     || shared.contains(
                             requireNonNull(progress.tables().get(table)).copy())
                     || progress.historyOf(table).origin() == History.Origin.NOT_LOADED;
-            phases.put(table, hasOtherRows || stops ? Phase.RETRYING : Phase.REPAIRING);
+            phases.put(table, hasOtherRows || stops ? leastWork : Phase.REPAIRING);
         }
         return phases;
+    }
+
+    /** A source that gives only whole tables has them replaced by each run anyway. */
+    private static Phase leastWork(ReplicationSpec spec) {
+        try (Source source = spec.endpoints().source().get()) {
+            return source.hasLog() || source.canFetch() ? Phase.RETRYING : Phase.RELOADING;
+        }
     }
 }

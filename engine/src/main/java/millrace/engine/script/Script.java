@@ -66,6 +66,10 @@ public final class Script {
         return overrides(Hook.AFTER_MAPPING) && made().calls().test("keepRow");
     }
 
+    boolean aborts() {
+        return made().calls().test("abort");
+    }
+
     boolean setsOldValues() {
         return made().calls().test("setBefore");
     }

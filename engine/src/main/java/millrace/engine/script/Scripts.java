@@ -57,12 +57,19 @@ public record Scripts(List<Script> all) {
         return all.stream().anyMatch(script -> script.keepsRows() && !script.overrides(Hook.BEFORE_TRUNCATE));
     }
 
+    /** Whether a copy may have rows whose deletes were aborted. */
+    public boolean aborts() {
+        return all.stream().anyMatch(Script::aborts);
+    }
+
+    /** Whether a change may come to the target as another, or not at all. */
+    public boolean rewritesRows() {
+        return !mapping().isEmpty() || rewritesAsItWrites();
+    }
+
     /** Whether a copy's rows depend on one of them. */
     boolean rewrites() {
-        return !mapping().isEmpty()
-                || rewritesAsItWrites()
-                || overrides(Hook.CONFLICT)
-                || overrides(Hook.LATE_CONFLICT);
+        return rewritesRows() || overrides(Hook.CONFLICT) || overrides(Hook.LATE_CONFLICT);
     }
 
     /** Whether one follows the course of a load, so that no log may be applied beside that. */

@@ -1,9 +1,11 @@
 package millrace.engine.setup;
 
+import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.Deque;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import millrace.api.data.Commit;
 import millrace.api.data.Operation;
@@ -28,7 +30,6 @@ import millrace.engine.script.Journal;
 import millrace.engine.script.ScriptedApplier;
 import millrace.engine.script.Scripting;
 import millrace.engine.script.Scripts;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Writes again the rows of a table's changes in the quarantine, as the source has them now, and touches no other row. They may
@@ -71,32 +72,45 @@ record Retry(Source source, Target target, Ownership ownership, Log log, Scripti
             // The source's rows cannot be found by the keys that were refused.
             return;
         }
-        boolean keepsRows = scripts.keepsRows();
         String last = "";
         // What is refused again comes back with a later id, so this counts.
         for (long left = ownership.progress().quarantined().getOrDefault(table, 0L); left > 0; left -= AT_ONCE) {
             List<String> done = new ArrayList<>();
             for (RefusedRows refused : ownership.refused(destination, last, (int) Math.min(left, AT_ONCE))) {
                 last = refused.id();
-                List<Step.Batch> steps = refused.keys().stream()
-                        .map(key -> step(destination.table(), key, fetched.fetch(destination.table(), key)))
-                        .sorted(Comparator.comparing(batch -> batch.action() == Step.Action.INSERT))
-                        .toList();
-                // A row that the source lacks may be a kept one.
-                if (!steps.isEmpty() && !(keepsRows && steps.get(0).action() == Step.Action.PURGE)) {
+                stepsFor(destination.table(), refused, scripts, fetched).ifPresent(steps -> {
                     steps.forEach(batch -> applier.applyOrExplain(List.of(batch)));
                     done.add(refused.id());
-                }
+                });
             }
             applier.commit(new Commit(applied, 0), new Ledger(Map.of(), Map.of(), fetched.beforeCommit(applied)), true);
             ownership.release(table, done);
         }
     }
 
-    private static Step.Batch step(Table table, Row key, @Nullable Row current) {
-        RowChange change = current == null
-                ? new RowChange(table, Operation.DELETE, key, null, Transaction.NONE)
-                : RowChange.loaded(table, current);
-        return new Step.Batch(table, current == null ? Step.Action.PURGE : Step.Action.INSERT, List.of(change), false);
+    /**
+     * Empty if the change has to stay listed. A row is removed only from a key that the change vacates: under any other, its
+     * later changes have had their say, and it may be another replication's by now.
+     */
+    private static Optional<List<Step.Batch>> stepsFor(
+            Table table, RefusedRows refused, Scripts scripts, FetchedRows fetched) {
+        Deque<Step.Batch> steps = new ArrayDeque<>();
+        for (Row key : refused.keys()) {
+            Row current = fetched.fetch(table, key);
+            if (current != null) {
+                steps.addLast(step(Step.Action.INSERT, RowChange.loaded(table, current)));
+            } else if (refused.vacated().contains(key) && !scripts.keepsRows()) {
+                steps.addFirst(
+                        step(Step.Action.PURGE, new RowChange(table, Operation.DELETE, key, null, Transaction.NONE)));
+            } else if (scripts.rewritesRows()) {
+                // The copy may be meant to have that row all the same.
+                return Optional.empty();
+            }
+        }
+        return refused.keys().isEmpty() ? Optional.empty() : Optional.of(List.copyOf(steps));
+    }
+
+    private static Step.Batch step(Step.Action action, RowChange change) {
+        return new Step.Batch(change.table(), action, List.of(change), false);
     }
 }

@@ -85,8 +85,9 @@ final class TopicAlterer implements Alterer {
         Destination destination = rework.destination();
         if (edit instanceof Edit.AddColumn add) {
             // A consumer may have seen no record without the former column, or never drop one.
-            return !goneNames(rework).contains(destination.mapping().nameOf(add.name()))
-                    && !goneNames(rework).contains(add.name())
+            Set<String> gone = goneNames(rework);
+            return !gone.contains(destination.mapping().nameOf(add.name()))
+                    && !gone.contains(add.name())
                     && (add.fill() == null || defaultOf(add, rework).isPresent());
         } else if (edit instanceof Edit.Retype retype) {
             // A key's schema is part of its bytes.

@@ -119,7 +119,9 @@ public final class AlterScript {
         } else if (edit instanceof Edit.Reorder
                 && created
                 && !grammar.place(null).isEmpty()) {
-            names.forEach(name -> alter(redefinition(name) + place(name)));
+            names.stream()
+                    .filter(name -> columns.containsKey(folded(name)))
+                    .forEach(name -> alter(redefinition(name) + place(name)));
         }
     }
 
