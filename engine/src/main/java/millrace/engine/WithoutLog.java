@@ -56,9 +56,12 @@ final class WithoutLog {
                     "write `mode: refresh`, or " + Problem.RELOAD_ALL));
         }
         Problem.stopAtAny(problems);
+        long loaded = ready.tables().values().stream()
+                .filter(state -> state.phase() != TableProgress.Phase.FOLLOWING)
+                .count();
         run.reporter.info(
                 mirrors
                         ? "The source has no log, so later changes to it are not copied."
-                        : "Refreshed " + Words.count(ready.destinations().size(), "table") + ".");
+                        : "Refreshed " + Words.count(loaded, "table") + ".");
     }
 }
