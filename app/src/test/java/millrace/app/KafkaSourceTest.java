@@ -55,6 +55,21 @@ class KafkaSourceTest extends FromTopics {
     }
 
     @Test
+    void nullInATopicsKeyMatchesNull() {
+        orders.insert("null|'a'").insert("2|'b'");
+        assertThat(fails("run", "r.yaml", "--once")).contains("(id)=(null)", "constraint");
+
+        target.sql("ALTER TABLE orders DROP CONSTRAINT orders_pkey, ALTER id DROP NOT NULL");
+        once();
+        orders.update("null|'c'");
+        once();
+        assertThat(orders()).containsExactly("2|b", "NULL|c");
+        orders.delete("null|'c'");
+        once();
+        assertThat(orders()).containsExactly("2|b");
+    }
+
+    @Test
     void aTombstoneRepeatsNoDeleteOfAnEarlierRun() {
         orders.insert("1|'a'").insert("2|'b'").send("d", "1|null", null);
         once();

@@ -14,6 +14,7 @@ import millrace.api.target.Destination;
  * @param others its own columns, which the source lacks
  * @param keyIsUnique whether a unique index finds a row by its key
  * @param keyIsIndexed whether any index does
+ * @param keyIsPrimary whether its primary key keeps NULL out of the key's columns
  */
 public record Copy(
         Destination destination,
@@ -22,7 +23,8 @@ public record Copy(
         List<Written> columns,
         List<HeldColumn> others,
         boolean keyIsUnique,
-        boolean keyIsIndexed) {
+        boolean keyIsIndexed,
+        boolean keyIsPrimary) {
     public boolean isMultiset() {
         return destination.key().isEmpty();
     }
@@ -67,8 +69,8 @@ public record Copy(
                 .collect(joining());
     }
 
-    /** A source's key and a primary key never are, but a multiset's columns and a key that the user names may be. */
+    /** A multiset's columns may be, and so may a key that a user has named, here or for the topic that is the source. */
     public boolean identityMayBeNull() {
-        return isMultiset() || !destination.mapping().key().isEmpty();
+        return isMultiset() || !destination.mapping().key().isEmpty() || !keyIsPrimary;
     }
 }

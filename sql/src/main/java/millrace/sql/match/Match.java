@@ -115,7 +115,10 @@ public final class Match {
         boolean keyIsUnique = held.indexes().stream()
                 .anyMatch(index -> index.unique() && index.plain() && isWithin(index.columns(), key));
         boolean keyIsIndexed = keyIsUnique || held.indexes().stream().anyMatch(index -> startsWith(index, key));
-        return new Copy(destination, held, naming.quote(held.name()), columns, others, keyIsUnique, keyIsIndexed);
+        boolean keyIsPrimary = held.indexes().stream()
+                .anyMatch(index -> index.primary() && indexesOf(index.columns()).containsAll(key));
+        return new Copy(
+                destination, held, naming.quote(held.name()), columns, others, keyIsUnique, keyIsIndexed, keyIsPrimary);
     }
 
     private List<HeldColumn> others() {
