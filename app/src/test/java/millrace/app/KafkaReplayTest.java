@@ -27,6 +27,24 @@ class KafkaReplayTest extends FromTopics {
     }
 
     @Test
+    void aFilterOnALaterColumnOutlastsARefresh() {
+        orders.insert("1|'a'").alter("id int32", "note string", "n int32").insert("2|'b'|5");
+        once();
+        file("", "tables:\n  orders: {where: n == 5}");
+        must("refresh", "r.yaml", "orders");
+        assertThat(orders()).containsExactly("2|b|5");
+
+        orders.insert("3|'c'|5").insert("4|'d'|6");
+        must("refresh", "r.yaml", "--all");
+        assertThat(orders()).containsExactly("2|b|5", "3|c|5");
+
+        file("", "tables:\n  orders: {rename: {n: m}}");
+        target.sql("ALTER TABLE orders RENAME n TO m");
+        must("refresh", "r.yaml", "orders");
+        assertThat(orders()).containsExactly("1|a|NULL", "2|b|5", "3|c|5", "4|d|6");
+    }
+
+    @Test
     void anExcludedColumnStaysOutWhenItIsRenamedAtATruncation() {
         orders.insert("1|'secret'");
         file("", "tables:\n  '*': {exclude: [note]}");

@@ -29,9 +29,10 @@ public interface Log {
      * Comes before a survey, for a source that has no catalog and knows its tables only from its log.
      *
      * @param pasts of the tables that have copies, other than those that a user has asked to be loaded again
+     * @param kept of the tables that keep their later columns even if they start over, since the file may name those
      * @param applied null if the log is to be opened anew
      */
-    default void recall(List<Past> pasts, @Nullable Position applied) {}
+    default void recall(List<Past> pasts, List<Past> kept, @Nullable Position applied) {}
 
     /** Whether the log of a source that is replayed has lost a table's oldest changes, as the last survey found it. */
     default boolean lacksItsStart(Table table) {
@@ -154,8 +155,12 @@ public interface Log {
         }
 
         @Override
-        default void recall(List<Past> pasts, @Nullable Position applied) {
-            inner().recall(pasts.stream().map(this::inInner).toList(), applied);
+        default void recall(List<Past> pasts, List<Past> kept, @Nullable Position applied) {
+            inner().recall(inInner(pasts), inInner(kept), applied);
+        }
+
+        private List<Past> inInner(List<Past> pasts) {
+            return pasts.stream().map(this::inInner).toList();
         }
 
         @Override

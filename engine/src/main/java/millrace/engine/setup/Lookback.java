@@ -35,38 +35,51 @@ final class Lookback {
     private final @Nullable Progress progress;
 
     /** Each table that the source has, wanted or not, and whether it is in the default schema. */
-    private final Map<TableName, Boolean> atSource;
+    private final Map<TableName, Boolean> atSource = new HashMap<>();
 
     Lookback(Settings settings, Source source, @Nullable Progress progress) {
         this.settings = settings;
         this.source = source;
         this.progress = progress;
         this.stored = progress == null ? Map.of() : progress.tables();
+        Survey first = survey(false);
+        // A refresh begins at a table's first shape, which may lack a column that the file names.
+        this.survey = source.isReplayed() && !stored.isEmpty() && stopsTheRun(first) ? survey(true) : first;
+    }
+
+    private Survey survey(boolean keepsColumns) {
         if (progress != null && source.isReplayed()) {
-            recall(source.log(progress.id()), progress);
+            recall(source.log(progress.id()), progress, keepsColumns);
         }
-        Map<TableName, Boolean> all = new HashMap<>();
-        this.survey = source.survey(
+        return source.survey(
                 (table, inDefaultSchema) -> {
-                    all.put(table, inDefaultSchema);
+                    atSource.put(table, inDefaultSchema);
                     return settings.tables().wants(table, inDefaultSchema);
                 },
                 progress == null ? null : progress.id());
-        this.atSource = all;
     }
 
-    private static void recall(Log log, Progress progress) {
+    private boolean stopsTheRun(Survey found) {
+        List<Problem> ofOptions = new ArrayList<>();
+        found.tables().forEach(table -> Mappings.of(table, settings, source, ofOptions::add));
+        return !ofOptions.isEmpty() || found.captureProblems().stream().anyMatch(problem -> problem.table() == null);
+    }
+
+    private static void recall(Log log, Progress progress, boolean keepsColumns) {
         List<Past> pasts = new ArrayList<>();
+        List<Past> all = new ArrayList<>();
         progress.tables().forEach((name, state) -> {
-            // In its first shape, one that waits for a reload would only come to the cause of that again.
-            if (state.hasCopy()
-                    && state.phase() != Phase.DROPPED
-                    && (progress.requests().reloadOf(name) == null || state.phase() == Phase.RELOADING)) {
-                pasts.add(pastOf(state, hasItsRows(state), log));
+            if (state.hasCopy() && state.phase() != Phase.DROPPED) {
+                Past past = pastOf(state, hasItsRows(state), log);
+                all.add(past);
+                // In its first shape, one that waits for a reload would only come to the cause of that again.
+                if (progress.requests().reloadOf(name) == null || state.phase() == Phase.RELOADING) {
+                    pasts.add(past);
+                }
             }
         });
         Bookmark bookmark = progress.bookmark();
-        log.recall(pasts, bookmark == null ? null : log.position(bookmark.position()));
+        log.recall(pasts, keepsColumns ? all : List.of(), bookmark == null ? null : log.position(bookmark.position()));
     }
 
     private static Past pastOf(TableProgress state, boolean follows, Log log) {

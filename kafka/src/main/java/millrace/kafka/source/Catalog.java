@@ -32,6 +32,9 @@ final class Catalog {
     /** All by topic. */
     private final Map<String, Shape> shapes = new TreeMap<>();
 
+    /** Those in which tables start over, where their oldest rows lack a column. */
+    private final Map<String, Shape> keptShapes = new HashMap<>();
+
     private final Map<String, Shape> expected = new HashMap<>();
     private final Map<String, Place> loadedAt = new HashMap<>();
     private final Map<String, Integer> replays = new HashMap<>();
@@ -44,7 +47,11 @@ final class Catalog {
         this.discovery = new Discovery(scope, brokers);
     }
 
-    synchronized void recall(List<Past> pasts, @Nullable Offsets position) {
+    synchronized void recall(List<Past> pasts, List<Past> kept, @Nullable Offsets position) {
+        keptShapes.clear();
+        kept.stream()
+                .flatMap(past -> Shape.parse(past.shape()).stream())
+                .forEach(shape -> keptShapes.merge(shape.subject().topic(), shape, Shape::orLater));
         shapes.clear();
         loadedAt.clear();
         applied = position == null ? new Offsets(Map.of()) : position;
@@ -68,10 +75,7 @@ final class Catalog {
                         .filter(place -> place.offset(next.era().partition())
                                 >= next.era().offset())
                         .isPresent();
-        shapes.merge(
-                topic,
-                due ? requireNonNull(next) : stored,
-                (one, other) -> one.era().number() >= other.era().number() ? one : other);
+        shapes.merge(topic, due ? requireNonNull(next) : stored, Shape::orLater);
     }
 
     private void count(String topic, Place place) {
@@ -135,11 +139,10 @@ final class Catalog {
             boolean inDefault = finding.table().schema().equals(defaultSchema);
             Envelope row = finding.row();
             if (row != null) {
-                all.put(
-                        topic,
-                        Shape.first(
-                                new Shape.Subject(topic, finding.table(), inDefault, finding.connector()),
-                                row.layout()));
+                Shape first = Shape.first(
+                        new Shape.Subject(topic, finding.table(), inDefault, finding.connector()), row.layout());
+                Shape kept = keptShapes.get(topic);
+                all.put(topic, kept != null && kept.hasGrownFrom(first, finding.nanos()) ? kept : first);
             } else if (wanted.wants(finding.table(), inDefault)) {
                 survey.captureProblems().add(requireNonNull(finding.problem()));
             }

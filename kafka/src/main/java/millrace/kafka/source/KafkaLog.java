@@ -34,8 +34,8 @@ record KafkaLog(Scope scope, Brokers brokers, Catalog catalog, Records.Opener op
     }
 
     @Override
-    public void recall(List<Past> pasts, @Nullable Position applied) {
-        catalog.recall(pasts, (Offsets) applied);
+    public void recall(List<Past> pasts, List<Past> kept, @Nullable Position applied) {
+        catalog.recall(pasts, kept, (Offsets) applied);
     }
 
     @Override

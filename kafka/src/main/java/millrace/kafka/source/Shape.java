@@ -136,6 +136,17 @@ record Shape(
                 .orElse("");
     }
 
+    Shape orLater(Shape other) {
+        return era.number() >= other.era.number() ? this : other;
+    }
+
+    /** Whether it has gained a column since its topic's oldest row. A row that is newer than it may be of another topic of that name. */
+    boolean hasGrownFrom(Shape oldest, long producedNanos) {
+        return subject.equals(oldest.subject)
+                && producedNanos <= era.producedNanos()
+                && !oldest.names().containsAll(names());
+    }
+
     List<String> names() {
         return members.stream().map(Member::name).toList();
     }
