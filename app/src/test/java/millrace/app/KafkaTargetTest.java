@@ -189,6 +189,27 @@ class KafkaTargetTest {
     }
 
     @Test
+    void anotherKeyInTheFileSendsTheTableAgain() {
+        try (Published out = new Published(folder, Engine.POSTGRESQL)) {
+            for (String table : List.of("keyed", "typed", "same")) {
+                out.source.sql(
+                        "CREATE TABLE %1$s (id int PRIMARY KEY, u date); ALTER TABLE %1$s REPLICA IDENTITY FULL; INSERT INTO %1$s VALUES (1, '1970-01-03')"
+                                .formatted(table));
+            }
+            out.once();
+            out.describe(
+                    "", "tables: {keyed: {key: [u]}, typed: {types: {id: text}}, same: {key: [id], types: {u: text}}}");
+            out.once();
+            out.once();
+
+            String first = "r {id=1} null {id=1, u=2}";
+            assertThat(out.story("keyed")).containsExactly(first, "t null null null", "r {u=2} null {id=1, u=2}");
+            assertThat(out.story("typed")).containsExactly(first, "t null null null", first);
+            assertThat(out.story("same")).containsExactly(first);
+        }
+    }
+
+    @Test
     void aFieldThatComesToMeanAnotherColumnSendsTheTableAgain() {
         try (Published out = new Published(folder, Engine.POSTGRESQL)) {
             out.source.sql("""

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -18,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The names that {@code rename} gives a table's columns. They are stored with its state: a copy that has a column under both its former
  * name and its present one would keep its older values under the first, and get newer ones under the second. A CCD also has
- * the names of its key's columns stored.
+ * the names of its key's columns stored, and so has a copy, since a topic's records go by their key.
  */
 record ColumnNames(Table table, TableOptions options) {
     /** No column has this name. */
@@ -34,7 +35,12 @@ record ColumnNames(Table table, TableOptions options) {
         table.base().columnNames().stream()
                 .filter(column -> !options.nameOf(column).equals(column))
                 .forEach(column -> renames.put(column, options.nameOf(column)));
-        return (table.kind() instanceof TableKind.Ccd ? renames.putList(KEY, key()) : renames).toString();
+        if (table.kind() instanceof TableKind.Ccd) {
+            renames.putList(KEY, key());
+        } else if (table.kind().isCopy()) {
+            renames.putList(KEY, keyOfRecords());
+        }
+        return renames.toString();
     }
 
     /** Gives the copy's name for a column, as it was when these were stored. */
@@ -49,11 +55,21 @@ record ColumnNames(Table table, TableOptions options) {
                 .toList();
     }
 
+    /** A column's type is part of a record's key. */
+    private List<String> keyOfRecords() {
+        Map<String, String> types = requireNonNullElse(options.types(), Map.of());
+        return requireNonNullElse(options.key(), table.namesOf(table.key())).stream()
+                .map(column -> types.containsKey(column) ? column + " " + types.get(column) : column)
+                .sorted()
+                .toList();
+    }
+
     /** The stop for a CCD that would get another key, though the columns of its own are still there. */
     Optional<Problem> rekeying(@Nullable String stored, List<Edit> edits) {
         Facts former = Facts.parse(requireNonNullElse(stored, ""));
         List<String> was = former.list(KEY);
-        return former.has(KEY)
+        return table.kind() instanceof TableKind.Ccd
+                        && former.has(KEY)
                         && !was.equals(key())
                         && table.base().columnNames().containsAll(was)
                         && key().stream().noneMatch(column -> isRenamed(options.nameOf(column), edits))
@@ -82,7 +98,18 @@ record ColumnNames(Table table, TableOptions options) {
                 .findFirst()
                 .map(column -> "`rename` now sends " + column + " to " + options.nameOf(column)
                         + ", and its copy has it as " + was.apply(column))
-                .or(() -> missedRename(was, edits, held));
+                .or(() -> missedRename(was, edits, held))
+                .or(() -> otherKey(Facts.parse(stored), held));
+    }
+
+    /** A database finds its rows by any key. A topic, which shows no columns, would keep its records under the former one. */
+    private Optional<String> otherKey(Facts stored, Supplier<List<String>> held) {
+        return table.kind().isCopy()
+                        && stored.has(KEY)
+                        && !stored.list(KEY).equals(keyOfRecords())
+                        && held.get().isEmpty()
+                ? Optional.of("its key is not the one that its records were sent with")
+                : Optional.empty();
     }
 
     /** A history keeps a dropped column, which would pass for one that is renamed to it from a name that the history never used. */
