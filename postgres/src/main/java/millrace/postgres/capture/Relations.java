@@ -143,7 +143,7 @@ final class Relations {
         return relation == null ? null : relation.map;
     }
 
-    /** A drop and an add can leave a description as it was, so the catalog is asked about each that the survey cannot vouch for. */
+    /** A drop and an add can leave a description as it was, so the catalog is asked about each that the survey cannot vouch for. Another name may be another table's. */
     private RelationMap map(Followed relation, long commitOffset, long transaction) {
         Table table = relation.table;
         Description description = relation.description;
@@ -153,7 +153,8 @@ final class Relations {
         Visibility seen = relation.layout.seen();
         if (seen != null
                 && !seen.sees(transaction)
-                && !catalog.stillHolds(relation.layout, relation.leaf, transaction)) {
+                && !(catalog.stillHolds(relation.layout, relation.leaf, transaction)
+                        && relation.isDescribedByOwnName())) {
             throw ReplicationException.changed(table.name());
         }
         Lineage lineage =
