@@ -57,10 +57,8 @@ record StageLog(Link link, String name, String id, boolean inList, AtomicBoolean
             return List.of();
         }
         if (!resume.origin().equals(listing.settings.id())) {
-            return List.of(new Problem(
-                    null,
-                    "this is not the stage that the copy was made from",
-                    "correct its address, or " + Problem.RELOAD_ALL));
+            return List.of(
+                    new Problem(null, "this is not the stage that the copy was made from", Problem.CHANGE_OF_SOURCE));
         }
         Synchpoints applied = Synchpoints.parse(resume.position());
         return listing.heads().groups().entrySet().stream()

@@ -23,6 +23,11 @@ public record Problem(
     /** The remedy for a log that lacks changes. */
     public static final String RELOAD_ALL = "load every table again with `millrace refresh FILE --all`";
 
+    /** The remedy for a file that leads to another log than the copy's, as when its target has joined or left a list. */
+    public static final String CHANGE_OF_SOURCE =
+            "put back the file's source, `mode` or list of targets. If the change is meant,"
+                    + " first run once as before, so that any history gets what waits. Then " + RELOAD_ALL;
+
     /** The stop for a command that reads the copies, at a target that has none. */
     public static final Problem NO_COPIES = new Problem(
             null,
@@ -35,10 +40,7 @@ public record Problem(
 
     /** For a stored position that a source of this kind did not write, as after {@code mode: refresh}. */
     public static Problem ofOtherSource(String kind) {
-        return new Problem(
-                null,
-                "the copy's position is not from the log of " + kind,
-                "correct the source's address or the `mode`, or " + RELOAD_ALL);
+        return new Problem(null, "the copy's position is not from the log of " + kind, CHANGE_OF_SOURCE);
     }
 
     /** The stop for a change that lacks a value which the target needs. */

@@ -224,31 +224,11 @@ final class AgendaDraft {
 
     private void placeNew(Destination destination, Faults faults) {
         Table table = destination.table();
-        LoadMode load = settings.loadOf(table);
-        List<Problem> found = new ArrayList<>(faults.ofFollowing());
         claims.againstSuccessor(destination).ifPresent(agenda.problems()::add);
         if (settings.tables().keepsChanges(table)) {
             newHistories.add(destination);
         }
-        Optional<Problem> taken = claims.againstNewcomer(destination);
-        if (taken.isPresent()) {
-            found.add(taken.get());
-        } else if (load == LoadMode.AUTO && target.holdsRows(destination)) {
-            found.add(new Problem(
-                    table.name(),
-                    "the target's table " + destination.name() + " already holds rows",
-                    (target.pace().everyChange() ? "delete" : "empty")
-                            + " it, or set `load: replace` to have it emptied, or `load: none` to keep its rows"));
-        } else if (load == LoadMode.NONE
-                && !stored.isEmpty()
-                && !destination.exists()
-                && !settings.tables().hasOwnLoad(table)) {
-            found.add(new Problem(
-                    table.name(),
-                    "it is new, its first rows are not in the log, and `load: none` forbids a load",
-                    "give it `load: auto` under `tables`, or its own `load: none` to follow it from now"));
-        }
-        found.addAll(load == LoadMode.NONE ? List.of() : faults.load());
+        List<Problem> found = new NewTable(settings, target, destination, !stored.isEmpty(), claims).obstacles(faults);
         if (!found.isEmpty() && !stored.isEmpty()) {
             agenda.blocked().put(table, found);
             return;

@@ -34,6 +34,6 @@ public final class KindShape {
         return new Problem(
                 mapping,
                 "it is kept as `" + was + "`, and would now be kept as `" + now + "`",
-                "put that back, and add the new mapping at the end of a list. Or run once with `skip: true`, and drop its table at the target");
+                "put that back, and add the new mapping at the end of a list. Or end all of the table's mappings by one run with `skip: true`, and drop their tables at the target");
     }
 }
