@@ -56,12 +56,11 @@ final class WithoutLog {
                     "write `mode: refresh`, or " + Problem.RELOAD_ALL));
         }
         Problem.stopAtAny(problems);
-        long loaded = ready.tables().values().stream()
-                .filter(state -> state.phase() != TableProgress.Phase.FOLLOWING)
-                .count();
-        run.reporter.info(
-                mirrors
-                        ? "The source has no log, so later changes to it are not copied."
-                        : "Refreshed " + Words.count(loaded, "table") + ".");
+        if (mirrors) {
+            run.reporter.info("The source has no log, so later changes to it are not copied.");
+        } else if (run.goal != Goal.SETTLED || run.lasts()) {
+            // Any other run serves a command, which loads only what it has asked for.
+            run.reporter.info("Refreshed " + Words.count(ready.destinations().size(), "table") + ".");
+        }
     }
 }
