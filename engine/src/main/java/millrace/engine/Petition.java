@@ -45,7 +45,7 @@ record Petition(Settings settings, Source source, Target target) {
         return problems.stream()
                         .allMatch(problem -> problem.table() != null
                                 && !requests.tables().containsKey(problem.table())
-                                && problem.remedy().contains("refresh FILE TABLE"))
+                                && Problem.asksForRefresh(problem.remedy()))
                 && Agenda.draw(settings, source, target, progress).problems().containsAll(problems);
     }
 }

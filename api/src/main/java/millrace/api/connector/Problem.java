@@ -60,6 +60,11 @@ public record Problem(
                 RELOAD);
     }
 
+    /** Whether a remedy, or a stored error that has one, is to refresh a table. */
+    public static boolean asksForRefresh(@Nullable String words) {
+        return words != null && words.contains("millrace refresh FILE TABLE");
+    }
+
     /** Stops the run if there are any. */
     public static void stopAtAny(List<Problem> problems) {
         if (!problems.isEmpty()) {

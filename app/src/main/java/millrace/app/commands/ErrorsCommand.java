@@ -86,7 +86,9 @@ public final class ErrorsCommand extends ReplicationCommand {
     private boolean retry(ReplicationSpec spec, Target target) {
         // A backlog would bring back older values after the refused rows, and may rename their tables.
         Map<TableName, Phase> phases = phases(spec, target);
-        if (phases.containsValue(Phase.RETRYING)) {
+        if (phases.containsValue(Phase.RETRYING) && givesOnlyWholeTables(spec)) {
+            phases.replaceAll((table, phase) -> phase == Phase.RETRYING ? Phase.RELOADING : phase);
+        } else if (phases.containsValue(Phase.RETRYING)) {
             if (!Reloading.catchUp(spec, console)) {
                 return false;
             }
@@ -102,7 +104,6 @@ public final class ErrorsCommand extends ReplicationCommand {
         Set<String> shared = target.neighbours().stream().map(Neighbour::copy).collect(Collectors.toSet());
         // A repair that is refused again would stay asked for, and stop every run.
         boolean stops = spec.settings().onError() == Settings.OnError.STOP;
-        Phase leastWork = leastWork(spec);
         Map<TableName, Phase> phases = new TreeMap<>();
         for (TableName table : progress.quarantined().keySet()) {
             Scripts scripts = spec.settings().scriptsNamed(table);
@@ -112,15 +113,15 @@ public final class ErrorsCommand extends ReplicationCommand {
                     || shared.contains(
                             requireNonNull(progress.tables().get(table)).copy())
                     || progress.historyOf(table).origin() == History.Origin.NOT_LOADED;
-            phases.put(table, hasOtherRows || stops ? leastWork : Phase.REPAIRING);
+            phases.put(table, hasOtherRows || stops ? Phase.RETRYING : Phase.REPAIRING);
         }
         return phases;
     }
 
-    /** A source that gives only whole tables has them replaced by each run anyway. */
-    private static Phase leastWork(ReplicationSpec spec) {
+    /** Such a source has its tables replaced by each run anyway. */
+    private static boolean givesOnlyWholeTables(ReplicationSpec spec) {
         try (Source source = spec.endpoints().source().get()) {
-            return source.hasLog() || source.canFetch() ? Phase.RETRYING : Phase.RELOADING;
+            return !source.hasLog() && !source.canFetch();
         }
     }
 }

@@ -48,13 +48,9 @@ final class RefreshScope {
         try (Target stage = capture.endpoints().target().get()) {
             Progress progress = stage.progress();
             return progress != null
-                    && (asksForRefresh(progress)
+                    && (Problem.asksForRefresh(progress.error())
                             || progress.tables().values().stream().anyMatch(state -> state.phase() == Phase.BLOCKED));
         }
-    }
-
-    private static boolean asksForRefresh(Progress progress) {
-        return String.valueOf(progress.error()).contains("refresh FILE TABLE");
     }
 
     static RefreshScope read(ReplicationSpec spec) {
@@ -86,7 +82,7 @@ final class RefreshScope {
     }
 
     List<TableName> find(List<String> names, boolean skipChanges) {
-        boolean onlyBlocked = spec.settings().tables().feedsList() && !asksForRefresh(progress);
+        boolean onlyBlocked = spec.settings().tables().feedsList() && !Problem.asksForRefresh(progress.error());
         List<Table> named = names.stream()
                 .flatMap(this::named)
                 .filter(table -> !onlyBlocked || isBlocked(table.name()))

@@ -116,11 +116,13 @@ final class Claims {
             return Optional.empty();
         }
         String kind = KindShape.kindIn(state.shape());
-        return newHistories.stream()
-                .filter(heir -> KindShape.kindIn(heir.table().shape()).equals(kind)
-                        && lookback.isNow(
-                                former.table(), state, heir.table().base().name()))
-                .findFirst()
+        List<Destination> alike = newHistories.stream()
+                .filter(heir -> KindShape.kindIn(heir.table().shape()).equals(kind))
+                .toList();
+        Optional<TableName> table = alike.isEmpty() ? Optional.empty() : lookback.nameNow(former.table(), state);
+        return table.flatMap(name -> alike.stream()
+                        .filter(heir -> heir.table().base().name().equals(name))
+                        .findFirst())
                 .map(
                         heir -> new Problem(
                                 mapping,

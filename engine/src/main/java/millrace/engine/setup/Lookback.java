@@ -199,15 +199,11 @@ final class Lookback {
         return presentName(former, state, log).filter(name -> !name.equals(former) && isAtSource(name));
     }
 
-    /** Whether the table of this state still has its name, or has taken the other. */
-    boolean isNow(TableName former, TableProgress state, TableName name) {
-        return former.equals(name)
-                || (!isAtSource(former)
-                        && newName(
-                                        former,
-                                        state,
-                                        source.log(requireNonNull(progress).id()))
-                                .equals(Optional.of(name)));
+    /** The name that the table of this state still has, or has taken. */
+    Optional<TableName> nameNow(TableName former, TableProgress state) {
+        return isAtSource(former)
+                ? Optional.of(former)
+                : newName(former, state, source.log(requireNonNull(progress).id()));
     }
 
     /** Whether the table that has this name now is not the one of this state. */
