@@ -26,7 +26,7 @@ public record Problem(
     /** The remedy for a file that leads to another log than the copy's, as when its target has joined or left a list. */
     public static final String CHANGE_OF_SOURCE =
             "put back the file's source, `mode` or list of targets. If the change is meant,"
-                    + " first run once as before, so that any history gets what waits. Then " + RELOAD_ALL;
+                    + " first run once as before if you can, so that any history gets what waits. Then " + RELOAD_ALL;
 
     /** The stop for a command that reads the copies, at a target that has none. */
     public static final Problem NO_COPIES = new Problem(

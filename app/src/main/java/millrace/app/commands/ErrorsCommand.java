@@ -3,11 +3,13 @@ package millrace.app.commands;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import millrace.api.connector.Problem;
 import millrace.api.data.TableName;
 import millrace.api.source.Source;
 import millrace.api.target.History;
@@ -15,6 +17,7 @@ import millrace.api.target.Neighbour;
 import millrace.api.target.Progress;
 import millrace.api.target.Refusal;
 import millrace.api.target.Requests;
+import millrace.api.target.TableProgress;
 import millrace.api.target.TableProgress.Phase;
 import millrace.api.target.Target;
 import millrace.app.console.Console;
@@ -25,6 +28,7 @@ import millrace.app.show.UpkeepJson;
 import millrace.engine.report.Words;
 import millrace.engine.script.Hook;
 import millrace.engine.script.Scripts;
+import millrace.engine.setup.ReloadBan;
 import millrace.engine.setup.Settings;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -87,6 +91,7 @@ public final class ErrorsCommand extends ReplicationCommand {
         // A backlog would bring back older values after the refused rows, and may rename their tables.
         Map<TableName, Phase> phases = phases(spec, target);
         if (phases.containsValue(Phase.RETRYING) && givesOnlyWholeTables(spec)) {
+            refuseIfShared(spec, target, phases.keySet());
             phases.replaceAll((table, phase) -> phase == Phase.RETRYING ? Phase.RELOADING : phase);
         } else if (phases.containsValue(Phase.RETRYING)) {
             if (!Reloading.catchUp(spec, console)) {
@@ -101,7 +106,7 @@ public final class ErrorsCommand extends ReplicationCommand {
     private Map<TableName, Phase> phases(ReplicationSpec spec, Target target) {
         Progress progress = requireNonNull(target.progress());
         spec.settings().conduct().global().recall(progress, console);
-        Set<String> shared = target.neighbours().stream().map(Neighbour::copy).collect(Collectors.toSet());
+        Set<TableName> shared = shared(target);
         // A repair that is refused again would stay asked for, and stop every run.
         boolean stops = spec.settings().onError() == Settings.OnError.STOP;
         Map<TableName, Phase> phases = new TreeMap<>();
@@ -110,15 +115,32 @@ public final class ErrorsCommand extends ReplicationCommand {
             boolean hasOtherRows = scripts.keepsRows()
                     || scripts.aborts()
                     || scripts.overrides(Hook.BEFORE_TRUNCATE)
-                    || shared.contains(
-                            requireNonNull(progress.tables().get(table)).copy())
+                    || shared.contains(table)
                     || progress.historyOf(table).origin() == History.Origin.NOT_LOADED;
             phases.put(table, hasOtherRows || stops ? Phase.RETRYING : Phase.REPAIRING);
         }
         return phases;
     }
 
-    /** Such a source has its tables replaced by each run anyway. */
+    /** The tables whose copies another replication writes to. */
+    private static Set<TableName> shared(Target target) {
+        Set<String> copies = target.neighbours().stream().map(Neighbour::copy).collect(Collectors.toSet());
+        Map<TableName, TableProgress> states =
+                new HashMap<>(requireNonNull(target.progress()).tables());
+        states.values().removeIf(state -> !copies.contains(state.copy()));
+        return states.keySet();
+    }
+
+    /** Under {@code mode: refresh} each run replaces the rows, and has its own guard. */
+    private static void refuseIfShared(ReplicationSpec spec, Target target, Set<TableName> tables) {
+        if (!spec.settings().conduct().refreshes()) {
+            Problem.stopAtAny(tables.stream()
+                    .filter(shared(target)::contains)
+                    .map(table -> ReloadBan.SHARED.stop(table, "its source gives no single rows for a retry"))
+                    .toList());
+        }
+    }
+
     private static boolean givesOnlyWholeTables(ReplicationSpec spec) {
         try (Source source = spec.endpoints().source().get()) {
             return !source.hasLog() && !source.canFetch();

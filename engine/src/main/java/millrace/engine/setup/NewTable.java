@@ -32,7 +32,12 @@ record NewTable(Settings settings, Target target, Destination destination, boole
         if (load != LoadMode.REPLACE && hasTotals && target.holdsRows(destination)) {
             return problem(
                     holdsRows() + ", and totals go on only from a load",
-                    "give it `load: replace` to have that emptied, or name another with `as`");
+                    "name another with `as`, or give it `load: replace` to have those totals deleted");
+        }
+        if (load == LoadMode.NONE && hasTotals) {
+            return problem(
+                    "its totals start from a load, and `load: none` forbids that",
+                    "give it `load: auto` under `tables`");
         }
         if (load == LoadMode.AUTO && !hasTotals && target.holdsRows(destination)) {
             return problem(

@@ -48,7 +48,7 @@ public enum ReloadBan {
     }
 
     /** The stop for a table that needs a reload. */
-    Problem stop(TableName table, String story) {
+    public Problem stop(TableName table, String story) {
         return stop(table, story, Problem.RELOAD + afterRemedy);
     }
 
