@@ -45,13 +45,7 @@ final class Replay {
         int type = Events.type(event);
         if (type == Events.TABLE_MAP) {
             tables.describe(event);
-            TableMaps.Heir heir = tables.heirOf(event);
-            if (heir != null
-                    && heir.until().covers(group.end())
-                    && !heir.table().holds(group.end())) {
-                throw ReplicationException.stale(
-                        heir.table().table.name(), "the log has rows under its former name, which cannot be read");
-            }
+            failIfOwed(tables.heirOf(event), group);
         } else if (Events.operation(type) != null || type == Events.PARTIAL_UPDATE) {
             rows(event, requireNonNull(tables.find(Events.tableId(event))), group, events);
         } else if (type == Events.ANNOTATION) {
@@ -141,6 +135,9 @@ final class Replay {
         if (effect.kind() == Effect.Kind.UNKNOWN && isNeeded(group)) {
             throw loggedAsStatement(query.text(collations).strip().split("\\W", 2)[0], group);
         }
+        if (effect.kind() == Effect.Kind.EMPTIED) {
+            effect.tables().forEach(name -> failIfOwed(tables.heirOf(name), group));
+        }
         for (Followed table : followedIn(effect)) {
             checkKeys(table, effect, group.end());
             if (table.holds(group.end())) {
@@ -153,6 +150,14 @@ final class Replay {
             } else if (table.mayBeChangedBy(effect) && !table.lineage.accountsFor(group.end())) {
                 throw ReplicationException.changed(table.table.name());
             }
+        }
+    }
+
+    /** For rows or a truncation under a name that a table no longer has. */
+    private static void failIfOwed(TableMaps.@Nullable Heir heir, Groups.Group group) {
+        if (heir != null && heir.until().covers(group.end()) && !heir.table().holds(group.end())) {
+            throw ReplicationException.stale(
+                    heir.table().table.name(), "the log has changes under its former name, which cannot be read");
         }
     }
 

@@ -81,7 +81,12 @@ final class TableMaps {
             return null;
         }
         Cursor body = new Cursor(event, FIXED_BYTES);
-        return byFormerName.get(fold(new TableName(name(body), name(body))));
+        return heirOf(new TableName(name(body), name(body)));
+    }
+
+    @Nullable
+    Heir heirOf(TableName formerName) {
+        return byFormerName.get(fold(formerName));
     }
 
     /** Null for a table that is not followed. */
