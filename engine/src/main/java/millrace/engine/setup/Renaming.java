@@ -37,7 +37,8 @@ record Renaming(Settings settings, Destination destination, Evolution evolution,
     }
 
     boolean isPossible() {
-        return keepsName() || ((Lookback.hasItsRows(state) || isHistory()) && !isTaken() && staysInSchema());
+        return keepsName()
+                || ((Lookback.hasItsRows(state) || isHistory() || awaitsRefresh()) && !isTaken() && staysInSchema());
     }
 
     /** {@code formerWanted} is whether the file still covers the former name, which a former shape is read under. */
@@ -73,6 +74,11 @@ record Renaming(Settings settings, Destination destination, Evolution evolution,
         return settings.tables().keepsChanges(destination.table())
                 && state.phase() != Phase.LOADING
                 && state.phase() != Phase.DROPPED;
+    }
+
+    /** Each run of {@code mode: refresh} marks every table before it looks at the source. */
+    private boolean awaitsRefresh() {
+        return settings.conduct().refreshes() && state.phase() == Phase.RELOADING;
     }
 
     private boolean keepsName() {
