@@ -181,7 +181,7 @@ final class PgoutputDecoder {
         for (; count > 0; count--) {
             oids.add(message.getInt());
         }
-        List<Truncation.Emptied> tables = relations.emptied(oids, commitOffset);
+        List<Truncation.Emptied> tables = relations.emptied(oids, commitOffset, open().id());
         return tables.isEmpty() ? null : new Truncation(tables, open());
     }
 

@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import millrace.api.connector.ReplicationException;
 import millrace.api.data.Row;
 import millrace.api.data.Table;
@@ -80,6 +81,16 @@ final class Relations {
             return isRecalled() && leaf.oid() != root && leaf.parent() != root;
         }
 
+        /** The leaves that make up a table with its own. A recalled layout may have those of two, which had one name in turn. */
+        List<Relation> siblings() {
+            if (leaf.parent() == 0) {
+                return List.of(leaf);
+            }
+            return layout.leaves().stream()
+                    .filter(other -> !isRecalled() || other.parent() == leaf.parent())
+                    .toList();
+        }
+
         /** A recalled table takes nothing from before another got its name, nor what is logged under a name that is {@code claimed}. */
         boolean declines(boolean claimed) {
             return isRecalled() && leaf.parent() == 0 && !isDescribedByOwnName() && (claimed || isLater());
@@ -144,19 +155,23 @@ final class Relations {
     }
 
     /** A drop and an add can leave a description as it was, so the catalog is asked about each that the survey cannot vouch for. Another name may be another table's. */
+    private void confirmUnchanged(Followed relation, long transaction) {
+        Visibility seen = relation.layout.seen();
+        if (seen != null
+                && !seen.sees(transaction)
+                && !(catalog.stillHolds(relation.layout, relation.leaf, transaction)
+                        && relation.isDescribedByOwnName())) {
+            throw ReplicationException.changed(relation.table.name());
+        }
+    }
+
     private RelationMap map(Followed relation, long commitOffset, long transaction) {
         Table table = relation.table;
         Description description = relation.description;
         if (description == null) {
             throw PgoutputDecoder.unreadable("a change to " + table + " before its description");
         }
-        Visibility seen = relation.layout.seen();
-        if (seen != null
-                && !seen.sees(transaction)
-                && !(catalog.stillHolds(relation.layout, relation.leaf, transaction)
-                        && relation.isDescribedByOwnName())) {
-            throw ReplicationException.changed(table.name());
-        }
+        confirmUnchanged(relation, transaction);
         Lineage lineage =
                 relation.lineage == null || commitOffset >= relation.lineage.until() ? null : relation.lineage;
         Map<Alignment.Slot, Integer> places = new Alignment(
@@ -172,7 +187,7 @@ final class Relations {
                 new HashMap<>(),
                 new ArrayList<>(),
                 // A table that is recalled from a stored shape has the labels of its own time.
-                seen == null ? List.of() : Labels.of(table));
+                relation.isRecalled() ? List.of() : Labels.of(table));
         Arrays.fill(map.sources(), -1);
         places.forEach((slot, place) -> {
             PostgresType type = (PostgresType) table.columns().get(slot.index()).type();
@@ -211,11 +226,12 @@ final class Relations {
         return ReplicationException.changed(relation.table.name());
     }
 
-    List<Truncation.Emptied> emptied(List<Integer> oids, long commitOffset) {
+    List<Truncation.Emptied> emptied(List<Integer> oids, long commitOffset, long transaction) {
         Map<Table, List<Followed>> byTable = new LinkedHashMap<>();
         for (int oid : oids) {
             Followed relation = wanted(oid, commitOffset);
             if (relation != null) {
+                confirmUnchanged(relation, transaction);
                 byTable.computeIfAbsent(relation.table, unused -> new ArrayList<>())
                         .add(relation);
             }
@@ -223,7 +239,10 @@ final class Relations {
         List<Truncation.Emptied> emptied = new ArrayList<>();
         byTable.forEach((table, leaves) -> emptied.add(new Truncation.Emptied(
                 table,
-                leaves.size() == leaves.get(0).layout.leaves().size()
+                leaves.stream()
+                                .map(each -> each.leaf)
+                                .collect(Collectors.toSet())
+                                .containsAll(leaves.get(0).siblings())
                         ? List.of()
                         : leaves.stream()
                                 .map(each -> catalog.condition(table.name(), each.leaf))
