@@ -294,7 +294,7 @@ final class AgendaDraft {
 
     private boolean canRename(Destination destination, Evolution evolution) {
         Renaming renaming =
-                new Renaming(settings, destination, evolution, requireNonNull(stored.get(evolution.former())));
+                new Renaming(settings, destination, evolution, requireNonNull(stored.get(evolution.former())), claims);
         renaming.loss(lookback.isWanted(evolution.former())).ifPresent(agenda.problems()::add);
         return renaming.isPossible();
     }

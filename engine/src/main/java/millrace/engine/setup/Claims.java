@@ -50,9 +50,12 @@ final class Claims {
 
     /** Whether a reload would remove another replication's rows. Under sync those reach the source, and so come back. */
     boolean isShared(Destination destination) {
-        return destination.table().kind().isReplacedByLoad()
-                && !settings.conduct().syncs()
-                && !of(destination).isEmpty();
+        return isShared(destination.table(), destination.name().dotted());
+    }
+
+    /** The same for a copy that has yet to take its table's new name. */
+    boolean isShared(Table table, String copy) {
+        return table.kind().isReplacedByLoad() && !settings.conduct().syncs() && !of(copy).isEmpty();
     }
 
     /** The stop for a table that has a copy, if each run would reload that unasked. */
@@ -132,10 +135,14 @@ final class Claims {
     }
 
     private List<Neighbour> of(Destination destination) {
+        return of(destination.name().dotted());
+    }
+
+    private List<Neighbour> of(String copy) {
         if (neighbours == null) {
             neighbours = target.neighbours().stream().collect(groupingBy(Neighbour::copy));
         }
-        return neighbours.getOrDefault(destination.name().dotted(), List.of());
+        return neighbours.getOrDefault(copy, List.of());
     }
 
     private boolean followsThisSource(Neighbour other) {

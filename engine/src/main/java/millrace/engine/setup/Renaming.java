@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param state what is stored under the former name
  */
-record Renaming(Settings settings, Destination destination, Evolution evolution, TableProgress state) {
+record Renaming(Settings settings, Destination destination, Evolution evolution, TableProgress state, Claims claims) {
     /** What stands for a copy's incarnation while DDL that commits by itself may or may not have given it this name. */
     static String markOf(Destination destination) {
         return "becoming " + destination.name();
@@ -38,7 +38,10 @@ record Renaming(Settings settings, Destination destination, Evolution evolution,
 
     boolean isPossible() {
         return keepsName()
-                || ((Lookback.hasItsRows(state) || isHistory() || awaitsRefresh()) && !isTaken() && staysInSchema());
+                || ((Lookback.hasItsRows(state) || isHistory() || awaitsRefresh())
+                        && !isTaken()
+                        && staysInSchema()
+                        && !claims.isShared(destination.table(), state.copy()));
     }
 
     /** {@code formerWanted} is whether the file still covers the former name, which a former shape is read under. */
