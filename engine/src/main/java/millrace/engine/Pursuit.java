@@ -194,7 +194,7 @@ final class Pursuit {
             Following following = new Following(
                     stream,
                     writer,
-                    cuttingShort(watch::needsSetUp),
+                    cuttingShort(() -> watch.needsSetUp() || branchHasChanged()),
                     cuttingShort(round::isPausedOrCalledAway),
                     target.pace(),
                     end);
@@ -204,6 +204,12 @@ final class Pursuit {
             }
             return following.run(run.settings.conduct().share().watchers());
         }
+    }
+
+    /** A run that ends leaves that to the next one's first round. */
+    private boolean branchHasChanged() {
+        Sync sync = round.sync();
+        return sync != null && !run.ends() && sync.branchHasChanged();
     }
 
     private BooleanSupplier cuttingShort(BooleanSupplier condition) {

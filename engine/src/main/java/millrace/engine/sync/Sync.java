@@ -284,6 +284,12 @@ public final class Sync implements AutoCloseable {
         return other == null || one.covers(other) ? one : other;
     }
 
+    /** Whether another round has to look at the branch's copies. Any thread may ask while a stream is open. */
+    public boolean branchHasChanged() {
+        Uplink link = uplink;
+        return link != null && reversing(link::hasDrifted);
+    }
+
     /** Whether a stream that was to end has left both sides equal, once the branch has taken it up to here. */
     public boolean isLevel(Position durable) {
         Position results = descent == null ? null : descent.results();

@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -52,6 +53,7 @@ final class Uplink implements AutoCloseable {
     private @Nullable Ownership ownership;
     private @Nullable Position position;
     private final Map<Table, Interest> interests = new HashMap<>();
+    private volatile BooleanSupplier drifted = () -> false;
 
     /** The id is that of the replication from the hub to the branch. */
     Uplink(Reverse reverse, String id, Log hubLog) {
@@ -176,6 +178,9 @@ final class Uplink implements AutoCloseable {
         position = log.position(bookmark.position());
         // Opening the log is part of a table's shape.
         tables = branch().survey(wanted, progress.id()).tables();
+        Map<TableName, String> captured = tables.stream().collect(Collectors.toMap(Table::name, Table::shape));
+        drifted = () ->
+                haveDrifted(captured, branch().survey(wanted, progress.id()).tables());
         Shapes.Tracking tracking = shapes.track(
                 tables,
                 branch().marksFor(tables),
@@ -185,6 +190,19 @@ final class Uplink implements AutoCloseable {
                 requireNonNullElse(before, position));
         tracking.readings().forEach(reading -> interests.put(reading.logged(), reading.interest()));
         return tracking;
+    }
+
+    /** Whether a copy has changed since the latest {@link #capture}. PostgreSQL's log has nothing of a table that has taken a copy's place. */
+    boolean hasDrifted() {
+        return drifted.getAsBoolean();
+    }
+
+    private boolean haveDrifted(Map<TableName, String> captured, List<Table> tables) {
+        return tables.size() != captured.size()
+                || tables.stream().anyMatch(table -> {
+                    String shape = captured.get(table.name());
+                    return shape == null || (!shape.equals(table.shape()) && branch().hasDrifted(table, shape));
+                });
     }
 
     /** Stores these states, and forgets all others. */
