@@ -70,10 +70,11 @@ final class SqlLoader implements Loader {
                     .filter(table -> table.kind().isReplacedByLoad())
                     .toList());
             for (Destination destination : destinations) {
+                boolean listed = control.lists(destination.table());
                 if (!destination.table().kind().isReplacedByLoad()) {
-                    Histories.startOver(link.connection, link.dialect, destination.table());
+                    Histories.startOver(link.connection, link.dialect, destination.table(), listed);
                 }
-                if (control.lists(destination.table())) {
+                if (listed) {
                     registrar.withdraw(destination);
                 }
             }

@@ -40,6 +40,9 @@ public final class Ibmsnap {
      */
     public static final String CASCADE = "C";
 
+    /** The operation of a row that ends all before it, in a CCD that has no key and is in no register. */
+    public static final String TRUNCATION = "T";
+
     public static final String BEFORE_IMAGE = "x";
 
     public static final List<Column> UOW = List.of(

@@ -47,17 +47,19 @@ public final class Histories {
     }
 
     /** Readies a table whose rows stay for another load. A complete history has its live rows deleted, for the load to insert. */
-    public static void startOver(Connection connection, Dialect dialect, Table table) throws SQLException {
+    public static void startOver(Connection connection, Dialect dialect, Table table, boolean listed)
+            throws SQLException {
         if (table.kind() instanceof TableKind.Ccd kind && kind.complete()) {
             HistorySql history = HistorySql.of(dialect, table);
             Sequence newest = history.newest(connection);
             Sequence next = new Sequence(newest.high(), newest.low() + 1);
-            if (!history.key().isEmpty()) {
-                history.deleteAll(
+            if (newest.isAfter(Sequence.ZERO)) {
+                history.endAll(
                         connection,
                         next,
                         next,
-                        LocalDateTime.now(ZoneOffset.UTC).truncatedTo(ChronoUnit.MICROS));
+                        LocalDateTime.now(ZoneOffset.UTC).truncatedTo(ChronoUnit.MICROS),
+                        listed);
             }
         }
     }
@@ -90,14 +92,13 @@ public final class Histories {
 
     private void deleteAll(Table table, Truncation truncation) throws SQLException {
         Transaction transaction = truncation.transaction();
-        HistorySql history = HistorySql.of(dialect, table);
-        if (!history.key().isEmpty()) {
-            history.deleteAll(
-                    connection,
-                    new Sequence(transaction.id(), 0),
-                    new Sequence(transaction.id(), truncation.intent()),
-                    Portable.time(transaction.commitEpochMicros()));
-        }
+        HistorySql.of(dialect, table)
+                .endAll(
+                        connection,
+                        new Sequence(transaction.id(), 0),
+                        new Sequence(transaction.id(), truncation.intent()),
+                        Portable.time(transaction.commitEpochMicros()),
+                        feeds.containsKey(table));
     }
 
     private static boolean appendsToCcd(Table table) {

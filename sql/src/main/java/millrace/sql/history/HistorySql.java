@@ -57,14 +57,15 @@ public record HistorySql(Dialect.Control control, Copy copy, List<Integer> key) 
         return new Sequences(control, copy.name(), column(SEQUENCE));
     }
 
-    /** A condition for each key's newest row up to a sequence, unless that is a D. */
+    /** A condition for each key's newest row up to a sequence, unless that ends it. */
     public String live(boolean condensed, Sequence until) {
         return live(condensed, table -> table + "." + bare(SEQUENCE) + " <= " + control.literal(until.bytes()));
     }
 
     /** {@code counts} gives the condition for the rows that count, by their table's name in the query. */
     private String live(boolean condensed, UnaryOperator<String> counts) {
-        String live = column(OPERATION) + " <> 'D' AND " + counts.apply(copy.name());
+        String live =
+                column(OPERATION) + " NOT IN ('D', '" + Ibmsnap.TRUNCATION + "') AND " + counts.apply(copy.name());
         if (condensed) {
             return live;
         }
@@ -128,13 +129,33 @@ public record HistorySql(Dialect.Control control, Copy copy, List<Integer> key) 
         }
     }
 
-    /** Gives each of a CCD's live rows a D. */
-    void deleteAll(Connection connection, Sequence commit, Sequence intent, LocalDateTime time) throws SQLException {
+    /** Ends a CCD's live rows. With no key, SQL cannot tell which those are, so unless that is {@code listed} elsewhere one row says so. */
+    void endAll(Connection connection, Sequence commit, Sequence intent, LocalDateTime time, boolean listed)
+            throws SQLException {
+        if (!key.isEmpty()) {
+            deleteAll(connection, head(commit, intent, "D", time));
+        } else if (!listed) {
+            Sql.execute(
+                    connection,
+                    "INSERT INTO " + copy.name() + " ("
+                            + String.join(", ", bare(SEQUENCE), bare(INTENT), bare(OPERATION), bare(LOGMARKER))
+                            + ") VALUES ("
+                            + String.join(", ", head(commit, intent, Ibmsnap.TRUNCATION, time)) + ")");
+        }
+    }
+
+    /** Not every engine takes parameters among a query's columns. */
+    private List<String> head(Sequence commit, Sequence intent, String operation, LocalDateTime time) {
+        return List.of(
+                control.literal(commit.bytes()),
+                control.literal(intent.bytes()),
+                "'" + operation + "'",
+                "'" + Texts.print(time) + "'");
+    }
+
+    private void deleteAll(Connection connection, List<String> head) throws SQLException {
         TableKind.Ccd kind = (TableKind.Ccd) copy.destination().table().kind();
         int width = copy.destination().table().base().columns().size();
-        // Not every engine takes parameters among a query's columns.
-        List<String> head = List.of(
-                control.literal(commit.bytes()), control.literal(intent.bytes()), "'D'", "'" + Texts.print(time) + "'");
         Map<String, String> values = new LinkedHashMap<>();
 
         for (Written column : copy.columns()) {
