@@ -102,7 +102,7 @@ public final class RefreshCommand extends ReplicationCommand {
                     return 1;
                 }
             } catch (ReplicationException e) {
-                console.warn("The changes that wait could not be applied first: " + e.getMessage());
+                console.warn("The run before the refresh has stopped: " + e.getMessage());
                 // Only a stop that sent the user to this command is a reason to give those up.
                 logGoesOn = !e.names(Problem.RELOAD_ALL);
             }

@@ -239,15 +239,19 @@ final class Relations {
         List<Truncation.Emptied> emptied = new ArrayList<>();
         byTable.forEach((table, leaves) -> emptied.add(new Truncation.Emptied(
                 table,
-                leaves.stream()
-                                .map(each -> each.leaf)
-                                .collect(Collectors.toSet())
-                                .containsAll(leaves.get(0).siblings())
+                areWholeTable(leaves)
                         ? List.of()
                         : leaves.stream()
                                 .map(each -> catalog.condition(table.name(), each.leaf))
                                 .toList())));
         return emptied;
+    }
+
+    private static boolean areWholeTable(List<Followed> leaves) {
+        return leaves.stream()
+                .map(each -> each.leaf)
+                .collect(Collectors.toSet())
+                .containsAll(leaves.get(0).siblings());
     }
 
     private @Nullable Followed wanted(int oid, long commitOffset) {

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /** A value that the target's column cannot hold exactly. */
 public final class UnfitValueException extends SQLException {
     public static final String REMEDY =
-            "give the column a type at the target that holds it, or in a one-way replication set `unfit-values: set-null`, and run again. Nothing is lost."
+            "give the column a type at the target that holds it, or, except under sync or in a base aggregate, set `unfit-values: set-null`, and run again. Nothing is lost."
                     + " If that setting has stored NULL in the column before, `refresh` the table too";
 
     private final transient @Nullable RowChange change;
