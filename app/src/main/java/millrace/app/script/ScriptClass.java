@@ -1,6 +1,7 @@
 package millrace.app.script;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -19,9 +20,9 @@ import millrace.api.ReplicationScript;
 /**
  * A script's class.
  *
- * @param calls whether any class of its file or jar names this method
+ * @param names whether any class of its file, or of those in its jar that use the API, names this method or holds this text
  */
-record ScriptClass(Class<?> type, Predicate<String> calls) {
+record ScriptClass(Class<?> type, Predicate<String> names) {
     /** A script's jar may include the interface itself. */
     private static final String API = Change.class.getPackageName().replace('.', '/') + "/";
 
@@ -32,21 +33,23 @@ record ScriptClass(Class<?> type, Predicate<String> calls) {
         Class<?> type = loader.loadClass(name);
         JarFile file = new JarFile(jar.toFile());
         Map<String, Boolean> answers = new ConcurrentHashMap<>();
-        return new ScriptClass(type, method -> answers.computeIfAbsent(method, unused -> calls(file, method)));
+        return new ScriptClass(type, word -> answers.computeIfAbsent(word, unused -> names(file, word)));
     }
 
     /** An entry of a constant pool is the tag of a text, its length in two bytes, and the text. */
-    static boolean calls(byte[] classFile, String method) {
-        return new String(classFile, ISO_8859_1).contains("\1\0" + (char) method.length() + method);
+    static boolean names(byte[] classFile, String word) {
+        String encoded = new String(word.getBytes(UTF_8), ISO_8859_1);
+        return new String(classFile, ISO_8859_1).contains("\1\0" + (char) encoded.length() + encoded);
     }
 
-    private static boolean calls(JarFile jar, String method) {
+    private static boolean names(JarFile jar, String word) {
         try {
             for (JarEntry entry : Collections.list(jar.entries())) {
-                if (entry.getName().endsWith(".class")
-                        && !entry.getName().startsWith(API)
-                        && calls(jar.getInputStream(entry).readAllBytes(), method)) {
-                    return true;
+                if (entry.getName().endsWith(".class") && !entry.getName().startsWith(API)) {
+                    byte[] classFile = jar.getInputStream(entry).readAllBytes();
+                    if (new String(classFile, ISO_8859_1).contains(API) && names(classFile, word)) {
+                        return true;
+                    }
                 }
             }
             return false;

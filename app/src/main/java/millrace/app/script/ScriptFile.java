@@ -62,7 +62,7 @@ public record ScriptFile(Path path, @Nullable String jarredClass) {
             }
             Constructor<?> constructor = type.getDeclaredConstructor();
             constructor.setAccessible(true);
-            return new Script.Made((ReplicationScript) constructor.newInstance(), found.calls());
+            return new Script.Made((ReplicationScript) constructor.newInstance(), found.names());
         } catch (ClassNotFoundException e) {
             throw wrong(
                     path + " has no class " + e.getMessage(),

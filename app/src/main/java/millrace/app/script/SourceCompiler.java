@@ -66,7 +66,7 @@ final class SourceCompiler {
                         .orElse(simple));
         return new ScriptClass(
                 named,
-                method -> classes.values().stream().anyMatch(bytes -> ScriptClass.calls(bytes.toByteArray(), method)));
+                word -> classes.values().stream().anyMatch(bytes -> ScriptClass.names(bytes.toByteArray(), word)));
     }
 
     private static JavaFileManager inMemory(StandardJavaFileManager files, Map<String, ByteArrayOutputStream> classes) {

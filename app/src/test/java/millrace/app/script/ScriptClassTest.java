@@ -50,6 +50,6 @@ class ScriptClassTest {
                 }
             }
         }
-        return ScriptClass.inJar(file, Hooks.class.getName()).calls().test("keepRow");
+        return ScriptClass.inJar(file, Hooks.class.getName()).names().test("keepRow");
     }
 }

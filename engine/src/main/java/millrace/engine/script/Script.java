@@ -2,6 +2,7 @@ package millrace.engine.script;
 
 import java.lang.reflect.Method;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -30,10 +31,10 @@ public final class Script {
     private final Object writerSide = new Object();
     private volatile @Nullable Made made;
 
-    /** The instance, and what its classes show. {@code calls} tells whether they name a method. */
-    public record Made(ReplicationScript instance, Set<Hook> overridden, Predicate<String> calls) {
-        public Made(ReplicationScript instance, Predicate<String> calls) {
-            this(instance, overriddenBy(instance.getClass()), calls);
+    /** The instance, and what its classes show. {@code names} tells whether they name a method, or hold a text. */
+    public record Made(ReplicationScript instance, Set<Hook> overridden, Predicate<String> names) {
+        public Made(ReplicationScript instance, Predicate<String> names) {
+            this(instance, overriddenBy(instance.getClass()), names);
         }
     }
 
@@ -63,15 +64,34 @@ public final class Script {
     }
 
     boolean keepsRows() {
-        return overrides(Hook.AFTER_MAPPING) && made().calls().test("keepRow");
+        return overrides(Hook.AFTER_MAPPING) && names("keepRow");
     }
 
     boolean aborts() {
-        return made().calls().test("abort");
+        return names("abort");
+    }
+
+    /** One that never asks for the operation aborts a row's insert along with its delete. */
+    boolean mayAbortDeletesAlone() {
+        return aborts() && names("operation");
+    }
+
+    /** Whether it may do anything about a column with one of these names. {@code filled} is whether that holds more than NULL. */
+    boolean mayActOn(List<String> spellings, boolean filled) {
+        return (names("setAfter") || aborts())
+                && (spellings.stream().anyMatch(this::names) || (filled && walksColumns()));
+    }
+
+    private boolean walksColumns() {
+        return names("columns") && Stream.of("iterator", "forEach", "stream").anyMatch(this::names);
+    }
+
+    private boolean names(String word) {
+        return made().names().test(word);
     }
 
     boolean setsOldValues() {
-        return made().calls().test("setBefore");
+        return names("setBefore");
     }
 
     /** A failure names the {@code subject}, which prints as the row that the event is about. */

@@ -52,9 +52,16 @@ public record Scripts(List<Script> all) {
         return all.stream().anyMatch(Script::setsOldValues);
     }
 
-    /** Whether a reload would remove kept rows with no script's consent. */
+    /** Whether a reload would remove rows that are kept, or whose deletes were aborted, with no script's consent. */
     public boolean wouldLoseKeptRows() {
-        return all.stream().anyMatch(script -> script.keepsRows() && !script.overrides(Hook.BEFORE_TRUNCATE));
+        return all.stream()
+                .anyMatch(script -> (script.keepsRows() || script.mayAbortDeletesAlone())
+                        && !script.overrides(Hook.BEFORE_TRUNCATE));
+    }
+
+    /** Whether a mapping event may change a row for a column with one of these names, which holds only NULL unless it is {@code filled}. */
+    public boolean mayActOn(List<String> spellings, boolean filled) {
+        return mapping().all.stream().anyMatch(script -> script.mayActOn(spellings, filled));
     }
 
     /** Whether a copy may have rows whose deletes were aborted. */

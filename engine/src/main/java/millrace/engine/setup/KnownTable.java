@@ -3,6 +3,7 @@ package millrace.engine.setup;
 import java.util.List;
 import java.util.Optional;
 import millrace.api.connector.Problem;
+import millrace.api.data.Table;
 import millrace.api.data.TableKind;
 import millrace.api.data.TableName;
 import millrace.api.source.Evolution;
@@ -10,6 +11,7 @@ import millrace.api.target.Destination;
 import millrace.api.target.TableProgress;
 import millrace.api.target.TableProgress.Phase;
 import millrace.api.target.Target;
+import millrace.engine.script.Hook;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,7 +42,8 @@ record KnownTable(
             agenda.problems().add(clash.get());
             return;
         }
-        Evolution evolution = withLoss(misplaced.map(found::losing).orElse(found), stale);
+        Evolution evolution =
+                withUnseenColumns(withLoss(misplaced.map(found::losing).orElse(found), stale), faults);
         boolean forbidsLoads = settings.loadOf(destination.table()) == Settings.LoadMode.NONE;
         boolean reshaped = evolution.isRenamed()
                 || (destination.exists() && !evolution.edits().isEmpty());
@@ -130,6 +133,20 @@ record KnownTable(
             return evolution.losing(destination.name() + " was deleted and created again");
         }
         return stale == null ? evolution : evolution.losing(stale);
+    }
+
+    /** Only where a reload can neither stop the run nor lose anything. Elsewhere {@link Reviser} warns. */
+    private Evolution withUnseenColumns(Evolution evolution, Faults faults) {
+        Table table = destination.table();
+        return UnseenColumns.in(evolution, settings)
+                .filter(story -> table.kind() == TableKind.Plain.COPY
+                        && !replayed
+                        && !target.pace().everyChange()
+                        && !destination.linked()
+                        && !settings.scriptsOf(table).overrides(Hook.BEFORE_TRUNCATE)
+                        && ban(evolution, faults.load().isEmpty()) == null)
+                .map(evolution::losing)
+                .orElse(evolution);
     }
 
     /** A copy that is yet to take its table's new name is looked at once it has. */

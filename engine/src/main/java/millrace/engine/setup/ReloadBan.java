@@ -12,8 +12,9 @@ import org.jspecify.annotations.Nullable;
 public enum ReloadBan {
     LOAD_NONE("`load: none` forbids that", ", or run once with `load: auto`"),
     KEPT_ROWS(
-            "that would remove any rows which its script has kept by `keepRow`",
-            ", once you have saved those. To keep them there, first have the script cancel `onBeforeTruncate`"),
+            "that would remove any rows which its script has kept, by `keepRow` or by aborting their deletes",
+            ", once you have saved those. To keep them there, first have the script cancel `onBeforeTruncate`."
+                    + " If it keeps none, give it an empty one"),
     SHARED(
             "that would remove the rows which another replication has written to its copy",
             ", once you have saved those. If the other is no longer used, `millrace drop` it instead"),

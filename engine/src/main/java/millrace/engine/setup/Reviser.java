@@ -7,12 +7,14 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import millrace.api.connector.Problem;
 import millrace.api.data.Table;
 import millrace.api.source.Definition;
 import millrace.api.source.Evolution;
 import millrace.api.source.Source;
 import millrace.api.target.Ownership;
 import millrace.api.target.Progress;
+import millrace.api.target.TableProgress.Phase;
 import millrace.api.target.Target;
 import millrace.engine.report.Reporter;
 
@@ -27,6 +29,11 @@ record Reviser(Settings settings, Agenda agenda, Source source, Target target, O
             Table table = evolution.table();
             if (!evolution.isNone()) {
                 reporter.info(table + " has changed: " + evolution.story() + ".");
+            }
+            if (revision.phase() == Phase.FOLLOWING && !evolution.isRenamed()) {
+                UnseenColumns.in(evolution, settings)
+                        .ifPresent(story ->
+                                reporter.warn(table + ": " + story + ". To have it see them, " + Problem.RELOAD + "."));
             }
             if (evolution.isRenamed()) {
                 renames.add(revision);
