@@ -75,7 +75,7 @@ final class Cases {
                 List<String> listed = List.of((routes.find() ? routes.group(1) : BETWEEN_POSTGRESQL).split(" "));
                 for (String route : listed) {
                     if (chosen.test(name, route)
-                            && (Breadth.ALL_ROUTES || isUsual(name, route, listed.indexOf(route)))
+                            && (Breadth.ALL_ROUTES || isUsual(name, route, listed))
                             && picked.matcher(name + " " + route).find()) {
                         tests.add(DynamicTest.dynamicTest(name + " " + route, () -> player.play(name, route)));
                     }
@@ -85,11 +85,13 @@ final class Cases {
         return tests;
     }
 
-    /** A case about engines takes all its routes. Any other takes its first, and its second if that has a quick target. */
-    private static boolean isUsual(String name, String route, int place) {
+    /** A case about engines takes all its routes. Any other takes its first, and its second if that has another source and a quick target. */
+    private static boolean isUsual(String name, String route, List<String> listed) {
+        int place = listed.indexOf(route);
+        String[] ends = route.split(":");
         return place == 0
                 || ABOUT_ENGINES.matcher(name).lookingAt()
-                || (place == 1 && QUICK.contains(Engine.named(route.split(":")[1])));
+                || (place == 1 && !listed.get(0).startsWith(ends[0] + ":") && QUICK.contains(Engine.named(ends[1])));
     }
 
     private static void play(Path scratch, String name, TestDatabase source, TestDatabase target) throws IOException {
