@@ -154,7 +154,7 @@ class MysqlServersTest {
                 Product.Running running;
                 try (TestDatabase.Script user = source.session()) {
                     user.run("BEGIN; SELECT * FROM used");
-                    CompletableFuture<?> unused =
+                    CompletableFuture<?> rename =
                             CompletableFuture.runAsync(() -> source.sql("RENAME TABLE ticks TO x, used TO y"));
                     String waiting =
                             "FROM information_schema.processlist WHERE db = database() AND state LIKE '%metadata lock' AND info LIKE 'RENAME%'";
@@ -163,6 +163,8 @@ class MysqlServersTest {
                     running.awaitOutput("ticks is locked for DDL");
                     source.sql(
                             "KILL QUERY " + source.sql("SELECT id " + waiting).get(0));
+                    // KILL only sets a flag, so the RENAME could still get the lock that the session gives up.
+                    assertThat(rename).failsWithin(Eventually.LIMIT);
                 }
                 assertThat(running.awaitExit(0))
                         .doesNotContainPattern(mode.equals("mirror") ? "dropped|anew" : "dropped");
