@@ -8,7 +8,9 @@ import java.io.UncheckedIOException;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
@@ -32,27 +34,32 @@ record ScriptClass(Class<?> type, Predicate<String> names) {
                 jar.toString(), new URL[] {jar.toUri().toURL()}, ReplicationScript.class.getClassLoader());
         Class<?> type = loader.loadClass(name);
         JarFile file = new JarFile(jar.toFile());
-        Map<String, Boolean> answers = new ConcurrentHashMap<>();
-        return new ScriptClass(type, word -> answers.computeIfAbsent(word, unused -> names(file, word)));
+        Map<JarFile, List<byte[]>> read = new ConcurrentHashMap<>();
+        return new ScriptClass(type, word -> names(read.computeIfAbsent(file, ScriptClass::usersOfApi), word));
     }
 
     /** An entry of a constant pool is the tag of a text, its length in two bytes, and the text. */
-    static boolean names(byte[] classFile, String word) {
+    static boolean names(List<byte[]> classFiles, String word) {
         String encoded = new String(word.getBytes(UTF_8), ISO_8859_1);
-        return new String(classFile, ISO_8859_1).contains("\1\0" + (char) encoded.length() + encoded);
+        return classFiles.stream().anyMatch(classFile -> holds(classFile, "\1\0" + (char) encoded.length() + encoded));
     }
 
-    private static boolean names(JarFile jar, String word) {
+    private static boolean holds(byte[] classFile, String bytes) {
+        return new String(classFile, ISO_8859_1).contains(bytes);
+    }
+
+    private static List<byte[]> usersOfApi(JarFile jar) {
         try {
+            List<byte[]> users = new ArrayList<>();
             for (JarEntry entry : Collections.list(jar.entries())) {
                 if (entry.getName().endsWith(".class") && !entry.getName().startsWith(API)) {
                     byte[] classFile = jar.getInputStream(entry).readAllBytes();
-                    if (new String(classFile, ISO_8859_1).contains(API) && names(classFile, word)) {
-                        return true;
+                    if (holds(classFile, API)) {
+                        users.add(classFile);
                     }
                 }
             }
-            return false;
+            return users;
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -64,9 +64,10 @@ final class SourceCompiler {
                         .filter(name -> name.endsWith("." + simple))
                         .findAny()
                         .orElse(simple));
-        return new ScriptClass(
-                named,
-                word -> classes.values().stream().anyMatch(bytes -> ScriptClass.names(bytes.toByteArray(), word)));
+        List<byte[]> classFiles = classes.values().stream()
+                .map(ByteArrayOutputStream::toByteArray)
+                .toList();
+        return new ScriptClass(named, word -> ScriptClass.names(classFiles, word));
     }
 
     private static JavaFileManager inMemory(StandardJavaFileManager files, Map<String, ByteArrayOutputStream> classes) {

@@ -33,10 +33,15 @@ class ScriptClassTest {
         }
     }
 
+    static final class Library {
+        void keepRow() {}
+    }
+
     @Test
     void aJarKeepsRowsIfAnyOfItsOwnClassesMay() throws Exception {
         assertThat(keepsRows(Hooks.class, Helper.class)).isTrue();
         assertThat(keepsRows(Hooks.class, Change.class)).isFalse();
+        assertThat(keepsRows(Hooks.class, Library.class)).isFalse();
     }
 
     private boolean keepsRows(Class<?>... classes) throws Exception {
