@@ -64,10 +64,10 @@ final class SourceCompiler {
                         .filter(name -> name.endsWith("." + simple))
                         .findAny()
                         .orElse(simple));
-        List<byte[]> classFiles = classes.values().stream()
-                .map(ByteArrayOutputStream::toByteArray)
+        List<String> classFiles = classes.values().stream()
+                .map(bytes -> ConstantPools.asText(bytes.toByteArray()))
                 .toList();
-        return new ScriptClass(named, word -> ScriptClass.names(classFiles, word));
+        return new ScriptClass(named, new ConstantPools(() -> classFiles)::hold);
     }
 
     private static JavaFileManager inMemory(StandardJavaFileManager files, Map<String, ByteArrayOutputStream> classes) {

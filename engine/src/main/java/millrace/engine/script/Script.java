@@ -71,7 +71,7 @@ public final class Script {
         return names("abort");
     }
 
-    /** One that never asks for the operation aborts a row's insert along with its delete. */
+    /** A guess from its names: one that never asks for the operation is taken to treat a row's insert and its delete alike. */
     boolean mayAbortDeletesAlone() {
         return aborts() && names("operation");
     }
