@@ -3,6 +3,7 @@ package millrace.engine;
 import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -19,6 +20,7 @@ import millrace.api.source.ChangeStream;
 import millrace.api.source.Log;
 import millrace.api.source.Snapshot;
 import millrace.api.source.Source;
+import millrace.api.source.Survey;
 import millrace.api.target.Applier;
 import millrace.api.target.Destination;
 import millrace.api.target.Loader;
@@ -99,8 +101,8 @@ final class Sideline {
     private Map<TableName, TableProgress> work(Source source, Target target) {
         closers.addAll(List.of(source::close, target::close));
         try {
-            List<Table> surveyed = survey(source);
-            return cancelled || hasDrifted(source, surveyed) ? Map.of() : reload(source, target, surveyed);
+            Survey survey = survey(source);
+            return cancelled || hasDrifted(source, survey) ? Map.of() : reload(source, target, survey.tables());
         } catch (ReplicationException e) {
             if (e.isOfAlteredTable() || hasDrifted(source, survey(source))) {
                 return Map.of();
@@ -189,16 +191,14 @@ final class Sideline {
         return reached;
     }
 
-    private List<Table> survey(Source source) {
-        return source.survey((table, inDefaultSchema) -> tables.containsKey(table), term.id())
-                .tables();
+    private Survey survey(Source source) {
+        return source.survey((table, inDefaultSchema) -> tables.containsKey(table), term.id());
     }
 
-    private boolean hasDrifted(Source source, List<Table> surveyed) {
-        return surveyed.size() != tables.size()
-                || surveyed.stream()
-                        .anyMatch(
-                                table -> source.hasDrifted(table, stateOf(table).shape()));
+    private boolean hasDrifted(Source source, Survey survey) {
+        Map<TableName, String> shapes = new HashMap<>();
+        tables.forEach((table, state) -> shapes.put(table, state.shape()));
+        return survey.hasDriftedFrom(shapes, source);
     }
 
     private TableProgress stateOf(Table table) {

@@ -179,8 +179,7 @@ final class Uplink implements AutoCloseable {
         // Opening the log is part of a table's shape.
         tables = branch().survey(wanted, progress.id()).tables();
         Map<TableName, String> captured = tables.stream().collect(Collectors.toMap(Table::name, Table::shape));
-        drifted = () ->
-                haveDrifted(captured, branch().survey(wanted, progress.id()).tables());
+        drifted = () -> branch().survey(wanted, progress.id()).hasDriftedFrom(captured, branch());
         Shapes.Tracking tracking = shapes.track(
                 tables,
                 branch().marksFor(tables),
@@ -195,14 +194,6 @@ final class Uplink implements AutoCloseable {
     /** Whether a copy has changed since the latest {@link #capture}. PostgreSQL's log has nothing of a table that has taken a copy's place. */
     boolean hasDrifted() {
         return drifted.getAsBoolean();
-    }
-
-    private boolean haveDrifted(Map<TableName, String> captured, List<Table> tables) {
-        return tables.size() != captured.size()
-                || tables.stream().anyMatch(table -> {
-                    String shape = captured.get(table.name());
-                    return shape == null || (!shape.equals(table.shape()) && branch().hasDrifted(table, shape));
-                });
     }
 
     /** Stores these states, and forgets all others. */
