@@ -34,6 +34,7 @@ public final class KindShape {
         return new Problem(
                 mapping,
                 "it is kept as `" + was + "`, and would now be kept as `" + now + "`",
-                "put that back, and add the new mapping at the end of a list. Or end all of the table's mappings by one run with `skip: true`, and drop their tables at the target");
+                "put that back: a list keeps its first mapping, and takes new ones at its end. Nothing is lost."
+                        + " Or end all of the table's mappings, by one run as before and one with `skip: true`, and rename or drop their tables at the target");
     }
 }

@@ -68,12 +68,7 @@ record KnownTable(
                 && !emptied) {
             agenda.problems().add(changeStops(name, evolution.story()));
         } else if (needsLoad && !wished && isOnlyFollowed()) {
-            agenda.problems()
-                    .add(new Problem(
-                            name,
-                            "the log cannot say how it has changed (" + evolution.story()
-                                    + "), and no load can make up for that in " + destination.name(),
-                            "go on with the changes that the log has, by `millrace refresh FILE TABLE`"));
+            agenda.problems().add(noLoadMends(evolution.story(), stale != null));
         } else if (needsLoad && ban != null) {
             agenda.problems().add(ban.stop(name, evolution.story()));
         } else if (emptied && forbidsLoads && (!isUnfinished() || target.holdsRows(destination))) {
@@ -201,6 +196,19 @@ record KnownTable(
 
     private boolean isUnfinished() {
         return state.phase() == Phase.LOADING || state.incarnation().isEmpty();
+    }
+
+    private Problem noLoadMends(String story, boolean stale) {
+        boolean mayNameAnother = !stale && destination.table().kind() instanceof TableKind.Aggregate;
+        return new Problem(
+                destination.table().name(),
+                "the log cannot say how it has changed (" + story + "), and no load can make up for that in "
+                        + destination.name(),
+                (mayNameAnother
+                                ? "if a column that it names was renamed, write the new name in the file. Otherwise "
+                                : "")
+                        + "go on with the changes that the log has, by `millrace refresh FILE TABLE`"
+                        + (stale ? ". If that stops too, add `--skip-changes`" : ""));
     }
 
     private Problem changeStops(TableName table, String story) {
