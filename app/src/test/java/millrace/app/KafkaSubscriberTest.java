@@ -74,6 +74,26 @@ class KafkaSubscriberTest {
     }
 
     @Test
+    void aFilterWithNoOldRowsIsNoCauseForCompensation() {
+        subscribe("compensate: []");
+        out.once();
+        assertEqualOnceApplied();
+        out.describe("", "tables: {t: {where: \"body != 'a'\"}}");
+        out.once();
+        out.must("run", "s.yaml", "--once");
+        out.source.sql("UPDATE t SET data = 'x'; UPDATE t SET body = 'c' WHERE id = 1");
+        out.once();
+        assertEqualOnceApplied();
+
+        out.source.sql("ALTER TABLE t REPLICA IDENTITY FULL");
+        out.once();
+        target.sql("DELETE FROM t WHERE id = 2");
+        out.source.sql("UPDATE t SET data = 'y' WHERE id = 2");
+        out.once();
+        assertThat(out.fails("run", "s.yaml", "--once")).contains("compensate");
+    }
+
+    @Test
     void aTopicThatRetentionHasEmptiedIsNotTakenForAnEmptyTable() {
         out.once();
         assertEqualOnceApplied();

@@ -23,6 +23,9 @@ public final class Marks {
     /** A field's parameter for its column's declaration in its own engine. */
     public static final String STANDARD = "millrace.standard";
 
+    /** A row's parameter for a table whose changes do not say whether a copy has their rows. */
+    public static final String NET = "millrace.net";
+
     /** Debezium's infinite timestamps, which it has from pgjdbc. */
     public static final long LATEST = 9_223_372_036_825_200_000L;
 

@@ -11,6 +11,7 @@ import millrace.api.data.Edit;
 import millrace.api.data.Table;
 import millrace.api.target.Destination;
 import millrace.api.target.Mapping;
+import millrace.kafka.Marks;
 
 /** All that is the same in a table's records: their topic, their fields, and their schemas as bytes. */
 public final class Layout {
@@ -73,7 +74,8 @@ public final class Layout {
                             ? schema.with("default", Json.read(defaults.get(column)))
                             : schema);
         }
-        return Schema.struct(schemas).optional();
+        Schema row = Schema.struct(schemas).optional();
+        return table.hasNetChanges() ? row.parameter(Marks.NET, true) : row;
     }
 
     private static Schema envelope(Schema row, Provenance provenance) {

@@ -55,12 +55,14 @@ record Reshaping(Scope scope, Shape former, Layout layout, Spot spot, Place befo
         }
         return Set.copyOf(members).equals(Set.copyOf(former.members()))
                         && Set.copyOf(layout.key()).equals(Set.copyOf(former.key()))
+                        && layout.net() == former.net()
                 ? Optional.empty()
                 : Optional.of(new Shape(
                         former.subject(),
                         era,
                         members,
                         layout.key(),
+                        layout.net(),
                         namesGivenUp(members, era),
                         isEmpty() ? before : former.emptyAt()));
     }

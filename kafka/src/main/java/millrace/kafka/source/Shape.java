@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A topic's table over a stretch of its records.
  *
+ * @param net see {@link Layout#net}
  * @param emptyAt the last place at which it changed while it had no rows. A load needs no older record, and may find no room for one.
  */
 record Shape(
@@ -30,6 +31,7 @@ record Shape(
         Era era,
         List<Member> members,
         List<String> key,
+        boolean net,
         FormerNames formerNames,
         @Nullable Place emptyAt) {
     /**
@@ -84,6 +86,7 @@ record Shape(
                         .map(field -> Member.added(Era.FIRST, field, null))
                         .toList(),
                 layout.key(),
+                layout.net(),
                 FormerNames.NONE,
                 null);
     }
@@ -103,6 +106,7 @@ record Shape(
                 Era.in(facts),
                 facts.numbered("column").values().stream().map(Shape::member).toList(),
                 facts.list("key"),
+                facts.has("net"),
                 formerNamesIn(facts),
                 facts.has("empty") ? Place.parse(facts.get("empty")) : null));
     }
@@ -160,7 +164,7 @@ record Shape(
      * a new one leads to a new stream.
      */
     Table table(int partitions) {
-        return new Table(
+        Table table = new Table(
                 subject.table(),
                 subject.inDefaultSchema(),
                 members.stream()
@@ -170,6 +174,7 @@ record Shape(
                 key.isEmpty(),
                 facts().put("partitions", partitions).toString(),
                 List.of());
+        return net ? table.withNetChanges() : table;
     }
 
     /** What has become of the table since it had a former shape. Others may have made the same edits to a copy that is {@code shared}. */
@@ -211,6 +216,9 @@ record Shape(
                 .put("default", subject.inDefaultSchema())
                 .put("connector", subject.connector())
                 .putList("key", key);
+        if (net) {
+            facts.put("net", true);
+        }
         if (emptyAt != null) {
             facts.put("empty", emptyAt);
         }

@@ -16,7 +16,7 @@ public final class EnvelopeReader {
     private static final Pattern OF_NO_TABLE = Pattern.compile(
             "io\\.debezium\\.connector\\..*\\.(Heartbeat|TransactionMetadataValue|SchemaChangeValue|MessageValue|Notification)");
     private static final Pattern CONNECTOR = Pattern.compile("io\\.debezium\\.connector\\.(\\w+)\\.Source");
-    private static final Layout NO_FIELDS = new Layout(List.of(), List.of());
+    private static final Layout NO_FIELDS = new Layout(List.of(), List.of(), false);
 
     private final Framing<RowReader> values = new Framing<>(EnvelopeReader::rowsOf);
     private final Framing<Schema> keys = new Framing<>(schema -> schema);
@@ -124,7 +124,8 @@ public final class EnvelopeReader {
                             : newKey.fields.stream()
                                     .map(field -> field.field)
                                     .distinct()
-                                    .toList());
+                                    .toList(),
+                    newRows.net);
             if (!made.names().containsAll(made.key())
                     || (newKey != null && made.key().isEmpty())) {
                 throw Unreadable.malformed("its key is not made of the row's columns");
@@ -143,7 +144,8 @@ public final class EnvelopeReader {
             buriedSchema = keys.schema();
             buriedLayout = new Layout(
                     reader.fields,
-                    reader.fields.stream().map(Layout.Field::name).toList());
+                    reader.fields.stream().map(Layout.Field::name).toList(),
+                    false);
         }
         try (JsonParser json = Json.at(key, at)) {
             return new Envelope(Kind.TOMBSTONE, buriedLayout, reader.read(json, false), null, null, 0);

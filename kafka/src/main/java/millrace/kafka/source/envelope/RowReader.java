@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
+import millrace.kafka.Marks;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the rows of one struct's schema. */
@@ -27,6 +28,7 @@ final class RowReader {
             new UUID(0, 0));
 
     final List<Layout.Field> fields = new ArrayList<>();
+    final boolean net;
     private final String[] names;
     private final FieldType.Reader[] readers;
 
@@ -34,6 +36,7 @@ final class RowReader {
     private final boolean[] own;
 
     RowReader(Schema struct, FieldTypes types) {
+        net = Boolean.parseBoolean(struct.parameter(Marks.NET));
         names = new String[struct.fields.size()];
         readers = new FieldType.Reader[names.length];
         own = new boolean[names.length];
