@@ -84,13 +84,19 @@ class KafkaSubscriberTest {
         out.source.sql("UPDATE t SET data = 'x'; UPDATE t SET body = 'c' WHERE id = 1");
         out.once();
         assertEqualOnceApplied();
+    }
 
-        out.source.sql("ALTER TABLE t REPLICA IDENTITY FULL");
+    @Test
+    void anInsertBehindTheProducersFilterIsNoDelete() {
+        out.describe("", "tables: {t: {where: \"body != 'x'\"}}");
+        subscribe("tables: {t: {where: \"body == 'a'\"}}");
         out.once();
-        target.sql("DELETE FROM t WHERE id = 2");
-        out.source.sql("UPDATE t SET data = 'y' WHERE id = 2");
+        out.must("run", "s.yaml", "--once");
+        target.sql("INSERT INTO t VALUES (3, 'own')");
+        out.source.sql("INSERT INTO t VALUES (3, 'c')");
         out.once();
-        assertThat(out.fails("run", "s.yaml", "--once")).contains("compensate");
+        out.must("run", "s.yaml", "--once");
+        assertThat(target.sql("SELECT id, body FROM t ORDER BY id")).containsExactly("1|a", "3|own");
     }
 
     @Test

@@ -23,7 +23,7 @@ public final class Marks {
     /** A field's parameter for its column's declaration in its own engine. */
     public static final String STANDARD = "millrace.standard";
 
-    /** A row's parameter for a table whose changes do not say whether a copy has their rows. */
+    /** A row's parameter for its table's {@link millrace.api.data.Netting}, if it has any. */
     public static final String NET = "millrace.net";
 
     /** Debezium's infinite timestamps, which it has from pgjdbc. */

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import millrace.api.connector.Problem;
+import millrace.api.data.Netting;
 import millrace.api.data.Reference;
 import millrace.api.data.Table;
 import millrace.api.data.TableName;
@@ -60,7 +61,7 @@ final class FeedTables {
                 oldRows,
                 shape.toString(),
                 references);
-        return feed.condensed() || description.shortfall().net() ? table.withNetChanges() : table;
+        return feed.condensed() || description.shortfall().net() ? table.withNetChanges(Netting.ALL) : table;
     }
 
     /** A cascade that comes through a parent is worked out from the copy of that one. */

@@ -24,7 +24,7 @@ public final class Table {
     private final @Nullable Derivation derivation;
     private final @Nullable Lens lens;
     private final TableKind kind;
-    private final boolean netChanges;
+    private final Netting netting;
 
     public Table(
             TableName name,
@@ -34,7 +34,7 @@ public final class Table {
             boolean fullBeforeImages,
             String shape,
             List<Reference> references) {
-        this(name, inDefaultSchema, columns, key, fullBeforeImages, shape, references, null, null, false);
+        this(name, inDefaultSchema, columns, key, fullBeforeImages, shape, references, null, null, Netting.NONE);
     }
 
     private Table(
@@ -47,11 +47,11 @@ public final class Table {
             List<Reference> references,
             @Nullable Derivation derivation,
             @Nullable Lens lens,
-            boolean netChanges) {
+            Netting netting) {
         this.lens = lens;
         this.derivation = derivation;
         this.kind = derivation == null ? TableKind.Plain.COPY : derivation.kind();
-        this.netChanges = netChanges || kind.isCondensed();
+        this.netting = kind.isCondensed() ? Netting.ALL : netting;
         this.name = name;
         this.inDefaultSchema = inDefaultSchema;
         this.columns = List.copyOf(columns);
@@ -76,11 +76,11 @@ public final class Table {
                 references,
                 how,
                 null,
-                base != null && base.netChanges);
+                base == null ? Netting.NONE : base.netting);
     }
 
     /** The same, as one of which the log gives {@linkplain #hasNetChanges net changes}. */
-    public Table withNetChanges() {
+    public Table withNetChanges(Netting more) {
         return new Table(
                 name,
                 inDefaultSchema,
@@ -91,38 +91,20 @@ public final class Table {
                 references,
                 derivation,
                 lens,
-                true);
+                netting.or(more));
     }
 
     /** The same, with these foreign keys. */
     public Table withReferences(List<Reference> others) {
         return new Table(
-                name,
-                inDefaultSchema,
-                columns,
-                keyInOrder,
-                fullBeforeImages,
-                shape,
-                others,
-                derivation,
-                lens,
-                netChanges);
+                name, inDefaultSchema, columns, keyInOrder, fullBeforeImages, shape, others, derivation, lens, netting);
     }
 
     /** The same table as a lens shows it. */
     public Table through(
             Lens how, List<Column> seen, List<Integer> seenKey, String seenShape, List<Reference> seenReferences) {
         return new Table(
-                name,
-                inDefaultSchema,
-                seen,
-                seenKey,
-                fullBeforeImages,
-                seenShape,
-                seenReferences,
-                null,
-                how,
-                netChanges);
+                name, inDefaultSchema, seen, seenKey, fullBeforeImages, seenShape, seenReferences, null, how, netting);
     }
 
     /** Null unless a mapping filters it, changes its columns, or has a script for its rows. */
@@ -155,9 +137,13 @@ public final class Table {
         return kind;
     }
 
-    /** Whether a change gives only a key's last state, and says nothing of whether a copy has its row. */
+    /** Whether it has any {@link Netting}. */
     public boolean hasNetChanges() {
-        return netChanges;
+        return netting != Netting.NONE;
+    }
+
+    public Netting netting() {
+        return netting;
     }
 
     /** How many of its first columns a change's old row has. That is all but the logmarker of a point-in-time table. */

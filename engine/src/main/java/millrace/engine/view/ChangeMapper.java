@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import millrace.api.connector.Problem;
 import millrace.api.connector.ReplicationException;
+import millrace.api.data.Netting;
 import millrace.api.data.Operation;
 import millrace.api.data.Row;
 import millrace.api.data.RowChange;
@@ -79,7 +80,7 @@ final class ChangeMapper {
         Row before = change.before();
         // A net insert may stand for a delete too.
         if (change.operation() == Operation.INSERT
-                && (endsInside || !rules.origin().hasNetChanges())) {
+                && (endsInside || rules.origin().netting() != Netting.ALL)) {
             return null;
         }
         if (before == null) {

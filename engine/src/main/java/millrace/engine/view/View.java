@@ -11,6 +11,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import millrace.api.connector.ReplicationException;
 import millrace.api.data.Lens;
+import millrace.api.data.Netting;
 import millrace.api.data.Reference;
 import millrace.api.data.Row;
 import millrace.api.data.RowChange;
@@ -74,7 +75,9 @@ final class View implements Lens {
                         && kind.isCopy()
                         && !origin.key().isEmpty()
                         && options.key() == null);
-        this.table = rules.filtersByMoreThanKey() && !trustsOldRows ? seen.withNetChanges() : seen;
+        this.table = rules.filtersByMoreThanKey() && !trustsOldRows
+                ? seen.withNetChanges(Netting.UPDATES_AND_DELETES)
+                : seen;
         this.mapper = new ChangeMapper(rules, table, kind, trustsOldRows, gaps);
         this.sourceLayout = Rules.layoutOf(origin, rules.excluded());
         this.targetLayout = new Layout(

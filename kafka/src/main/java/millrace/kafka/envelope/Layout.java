@@ -75,7 +75,7 @@ public final class Layout {
                             : schema);
         }
         Schema row = Schema.struct(schemas).optional();
-        return table.hasNetChanges() ? row.parameter(Marks.NET, true) : row;
+        return table.hasNetChanges() ? row.parameter(Marks.NET, table.netting()) : row;
     }
 
     private static Schema envelope(Schema row, Provenance provenance) {

@@ -5,6 +5,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import millrace.api.data.Netting;
 import millrace.api.data.ValueType;
 import millrace.api.data.ValueType.Kind;
 import millrace.kafka.source.Shape.Member;
@@ -53,16 +54,17 @@ record Reshaping(Scope scope, Shape former, Layout layout, Spot spot, Place befo
             // Other partitions may still have values for them.
             members.addAll(gone);
         }
+        Netting netting = former.netting().or(layout.netting());
         return Set.copyOf(members).equals(Set.copyOf(former.members()))
                         && Set.copyOf(layout.key()).equals(Set.copyOf(former.key()))
-                        && layout.net() == former.net()
+                        && netting == former.netting()
                 ? Optional.empty()
                 : Optional.of(new Shape(
                         former.subject(),
                         era,
                         members,
                         layout.key(),
-                        layout.net(),
+                        netting,
                         namesGivenUp(members, era),
                         isEmpty() ? before : former.emptyAt()));
     }

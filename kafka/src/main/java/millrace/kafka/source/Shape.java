@@ -10,6 +10,7 @@ import java.util.stream.Stream;
 import millrace.api.data.Column;
 import millrace.api.data.Edit;
 import millrace.api.data.Facts;
+import millrace.api.data.Netting;
 import millrace.api.data.Portable;
 import millrace.api.data.Table;
 import millrace.api.data.TableName;
@@ -23,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A topic's table over a stretch of its records.
  *
- * @param net see {@link Layout#net}
+ * @param netting the most that any record has had so far, since a replay reads older ones in this shape
  * @param emptyAt the last place at which it changed while it had no rows. A load needs no older record, and may find no room for one.
  */
 record Shape(
@@ -31,7 +32,7 @@ record Shape(
         Era era,
         List<Member> members,
         List<String> key,
-        boolean net,
+        Netting netting,
         FormerNames formerNames,
         @Nullable Place emptyAt) {
     /**
@@ -86,7 +87,7 @@ record Shape(
                         .map(field -> Member.added(Era.FIRST, field, null))
                         .toList(),
                 layout.key(),
-                layout.net(),
+                layout.netting(),
                 FormerNames.NONE,
                 null);
     }
@@ -106,7 +107,7 @@ record Shape(
                 Era.in(facts),
                 facts.numbered("column").values().stream().map(Shape::member).toList(),
                 facts.list("key"),
-                facts.has("net"),
+                facts.has("net") ? Netting.valueOf(facts.get("net")) : Netting.NONE,
                 formerNamesIn(facts),
                 facts.has("empty") ? Place.parse(facts.get("empty")) : null));
     }
@@ -164,17 +165,18 @@ record Shape(
      * a new one leads to a new stream.
      */
     Table table(int partitions) {
-        Table table = new Table(
-                subject.table(),
-                subject.inDefaultSchema(),
-                members.stream()
-                        .map(member -> new Column(member.name(), member.type(), !key.contains(member.name()), false))
-                        .toList(),
-                key.stream().map(names()::indexOf).toList(),
-                key.isEmpty(),
-                facts().put("partitions", partitions).toString(),
-                List.of());
-        return net ? table.withNetChanges() : table;
+        return new Table(
+                        subject.table(),
+                        subject.inDefaultSchema(),
+                        members.stream()
+                                .map(member ->
+                                        new Column(member.name(), member.type(), !key.contains(member.name()), false))
+                                .toList(),
+                        key.stream().map(names()::indexOf).toList(),
+                        key.isEmpty(),
+                        facts().put("partitions", partitions).toString(),
+                        List.of())
+                .withNetChanges(netting);
     }
 
     /** What has become of the table since it had a former shape. Others may have made the same edits to a copy that is {@code shared}. */
@@ -216,8 +218,8 @@ record Shape(
                 .put("default", subject.inDefaultSchema())
                 .put("connector", subject.connector())
                 .putList("key", key);
-        if (net) {
-            facts.put("net", true);
+        if (netting != Netting.NONE) {
+            facts.put("net", netting);
         }
         if (emptyAt != null) {
             facts.put("empty", emptyAt);

@@ -7,6 +7,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
+import millrace.api.data.Netting;
 import millrace.kafka.source.envelope.Envelope.Kind;
 import millrace.kafka.source.envelope.Envelope.Origin;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +17,7 @@ public final class EnvelopeReader {
     private static final Pattern OF_NO_TABLE = Pattern.compile(
             "io\\.debezium\\.connector\\..*\\.(Heartbeat|TransactionMetadataValue|SchemaChangeValue|MessageValue|Notification)");
     private static final Pattern CONNECTOR = Pattern.compile("io\\.debezium\\.connector\\.(\\w+)\\.Source");
-    private static final Layout NO_FIELDS = new Layout(List.of(), List.of(), false);
+    private static final Layout NO_FIELDS = new Layout(List.of(), List.of(), Netting.NONE);
 
     private final Framing<RowReader> values = new Framing<>(EnvelopeReader::rowsOf);
     private final Framing<Schema> keys = new Framing<>(schema -> schema);
@@ -125,7 +126,7 @@ public final class EnvelopeReader {
                                     .map(field -> field.field)
                                     .distinct()
                                     .toList(),
-                    newRows.net);
+                    newRows.netting);
             if (!made.names().containsAll(made.key())
                     || (newKey != null && made.key().isEmpty())) {
                 throw Unreadable.malformed("its key is not made of the row's columns");
@@ -145,7 +146,7 @@ public final class EnvelopeReader {
             buriedLayout = new Layout(
                     reader.fields,
                     reader.fields.stream().map(Layout.Field::name).toList(),
-                    false);
+                    Netting.NONE);
         }
         try (JsonParser json = Json.at(key, at)) {
             return new Envelope(Kind.TOMBSTONE, buriedLayout, reader.read(json, false), null, null, 0);

@@ -1,6 +1,7 @@
 package millrace.kafka.source.envelope;
 
 import java.util.List;
+import millrace.api.data.Netting;
 import millrace.api.data.Portable;
 import org.jspecify.annotations.Nullable;
 
@@ -8,9 +9,8 @@ import org.jspecify.annotations.Nullable;
  * A row's fields, as a record's two schemas give them. A reader gives the same instance for as long as they stay the same.
  *
  * @param key the names of its fields, or none
- * @param net whether its producer has only {@linkplain millrace.api.data.Table#hasNetChanges net changes} to give
  */
-public record Layout(List<Field> fields, List<String> key, boolean net) {
+public record Layout(List<Field> fields, List<String> key, Netting netting) {
     /**
      * One column.
      *

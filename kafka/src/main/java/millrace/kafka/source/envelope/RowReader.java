@@ -14,6 +14,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
+import java.util.stream.Stream;
+import millrace.api.data.Netting;
 import millrace.kafka.Marks;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +30,7 @@ final class RowReader {
             new UUID(0, 0));
 
     final List<Layout.Field> fields = new ArrayList<>();
-    final boolean net;
+    final Netting netting;
     private final String[] names;
     private final FieldType.Reader[] readers;
 
@@ -36,7 +38,10 @@ final class RowReader {
     private final boolean[] own;
 
     RowReader(Schema struct, FieldTypes types) {
-        net = Boolean.parseBoolean(struct.parameter(Marks.NET));
+        netting = Stream.of(Netting.values())
+                .filter(each -> each.name().equals(struct.parameter(Marks.NET)))
+                .findAny()
+                .orElse(Netting.NONE);
         names = new String[struct.fields.size()];
         readers = new FieldType.Reader[names.length];
         own = new boolean[names.length];
