@@ -7,6 +7,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 import millrace.sandbox.MysqlServer;
 import millrace.testkit.Breadth;
 import millrace.testkit.Engine;
@@ -57,6 +59,35 @@ class MysqlServersTest {
                     product.must("run", "r.yaml", "--once");
                 }
                 assertThat(target.sql("SELECT n FROM ticks ORDER BY n")).containsExactly("1", "2", "3", "4", "5");
+            }
+        }
+    }
+
+    /** The prepared transaction has reading begin at a place that the replica does have. */
+    @ParameterizedTest
+    @EnumSource(names = {"MARIADB", "MYSQL"})
+    @Breadth.OnlyWithAll
+    void aLaggingReplicaIsNoticedBehindAPreparedTransaction(Engine engine) {
+        try (MysqlServer server = engine.start(Map.of())) {
+            TestDatabase source = Engine.database(server);
+            source.sql(TICKS);
+            try (Product product =
+                    new Product(folder, source.address(), Engine.SQLITE.target().address())) {
+                product.must("run", "r.yaml", "--once");
+                AtomicInteger turns = new AtomicInteger();
+                server.failOver(() -> {
+                    if (turns.incrementAndGet() == 1) {
+                        server.execute(
+                                source.name(),
+                                "XA START 'x'; INSERT INTO ticks VALUES (2); XA END 'x'; XA PREPARE 'x'");
+                    }
+                    source.sql("INSERT INTO ticks VALUES (3)");
+                    product.must("run", "r.yaml", "--once");
+                });
+                IntStream.range(0, 5).forEach(turn -> source.sql("INSERT INTO ticks VALUES (4)"));
+
+                assertThat(product.start("run", "r.yaml", "--once").awaitExit(1))
+                        .contains("refresh FILE --all");
             }
         }
     }

@@ -5,6 +5,8 @@ import java.util.Deque;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import millrace.api.connector.Problem;
+import millrace.api.connector.ReplicationException;
 import millrace.api.data.Commit;
 import millrace.api.data.Event;
 import millrace.api.data.Table;
@@ -37,9 +39,22 @@ final class Decoder implements AutoCloseable {
             return;
         }
         if (from.covers(group.end())) {
+            confirmSameHistory(group.end().gtids());
             Optional.ofNullable(group.events()).ifPresent(events -> recall(events, group));
         } else {
             replaying = group;
+        }
+    }
+
+    /** The server has checked only the place where reading began. */
+    private void confirmSameHistory(@Nullable Gtids passed) {
+        Gtids applied = from.gtids();
+        if (applied != null && passed != null && applied.contradicts(passed)) {
+            throw ReplicationException.stop(new Problem(
+                    null,
+                    "the source's log up to " + applied
+                            + " holds other transactions than the copy has: it is a replica that was promoted without them",
+                    Problem.RELOAD_ALL));
         }
     }
 

@@ -76,6 +76,15 @@ public record Gtids(List<Gtid> last) {
                                 && Long.compareUnsigned(ours.number(), theirs.number()) >= 0));
     }
 
+    /** Whether two servers have each given one number of a domain to a transaction of their own. */
+    boolean contradicts(Gtids other) {
+        return other.last.stream()
+                .anyMatch(theirs -> last.stream()
+                        .anyMatch(ours -> ours.stream().equals(theirs.stream())
+                                && ours.number() == theirs.number()
+                                && ours.server() != theirs.server()));
+    }
+
     @Override
     public String toString() {
         return last.stream().map(Gtid::toString).collect(joining(","));

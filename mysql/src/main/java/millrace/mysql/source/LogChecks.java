@@ -152,11 +152,11 @@ final class LogChecks {
         if (!needed.isInFileOf(requireNonNull(end.file()).server())) {
             // The server itself checks that it has the last transaction, and has purged none after it.
             boolean named = needed.gtids() != null && !needed.gtids().last().isEmpty();
-            return named && end.covers(needed)
+            return named && end.covers(stored)
                     ? Optional.empty()
                     : gap(
                             "the source is not the server that this copy followed, nor a replica that has the transactions up to "
-                                    + needed);
+                                    + stored.rereading(null));
         }
         LogFile file = requireNonNull(needed.file());
         Long size = files().get(file.name());
