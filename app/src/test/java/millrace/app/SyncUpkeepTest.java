@@ -6,6 +6,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import millrace.sandbox.DatabaseServer;
 import millrace.testkit.Breadth;
 import millrace.testkit.Engine;
 import millrace.testkit.Eventually;
@@ -85,6 +89,55 @@ class SyncUpkeepTest {
             insert(branch.database(), 2, 1, 1);
             product.must("run", "r.yaml", "--once");
             awaitBoth(hub, branch, ROWS, "2|0", "3|0");
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "POSTGRESQL, POSTGRESQL, 10",
+        "POSTGRESQL, MARIADB, 10",
+        "MARIADB, POSTGRESQL, 10",
+        "MARIADB, MARIADB, 10",
+        "POSTGRESQL, MARIADB, 0",
+        "MARIADB, MARIADB, 0"
+    })
+    void aSideThatLosesItsLatestWritesStopsItUntilAllIsLoadedAgain(Engine from, Engine to, int laterWrites) {
+        try (Site hub = Site.of(from);
+                Site branch = Site.of(to);
+                Product product = setUp(hub, branch, "")) {
+            AtomicInteger turns = new AtomicInteger();
+            Runnable write = () -> {
+                for (Site side : List.of(hub, branch)) {
+                    int turn = turns.incrementAndGet();
+                    insert(side.database(), turn * 100, 100, 1);
+                    side.database().sql("UPDATE t SET v = " + turn + " WHERE id % 100 IN (0, " + (1 + turn % 2) + ")");
+                }
+            };
+            Runnable exchange = () -> {
+                write.run();
+                product.must("run", "r.yaml", "--once");
+                assertThat(branch.database().sql(ROWS)).isEqualTo(hub.database().sql(ROWS));
+            };
+            Consumer<DatabaseServer> restore = server -> {
+                Path backup = server.backUp();
+                IntStream.range(0, 3).forEach(turn -> exchange.run());
+                server.restore(backup);
+            };
+            for (Consumer<DatabaseServer> fault : List.of(restore, server -> server.failOver(exchange))) {
+                for (Site victim : List.of(hub, branch)) {
+                    exchange.run();
+                    fault.accept(victim.server());
+                    // With enough, its log reaches past the position again.
+                    IntStream.range(0, laterWrites).forEach(turn -> write.run());
+                    List<String> atHub = hub.database().sql("SELECT id FROM t");
+                    assertThat(product.start("run", "r.yaml", "--once").awaitExit(1))
+                            .contains("refresh FILE --all");
+
+                    product.must("refresh", "r.yaml", "--all");
+                    exchange.run();
+                    assertThat(hub.database().sql("SELECT id FROM t")).containsAll(atHub);
+                }
+            }
         }
     }
 

@@ -49,6 +49,7 @@ final class Ascent implements AutoCloseable {
     private final Reader reader;
     private final ExecutorService threads = Executors.newCachedThreadPool(Daemons.named("sync"));
     private final Position backlogEnd;
+    private final @Nullable Position blindUntil;
     private final Future<?> reading;
     private final Future<?> gathering;
     private Future<?> settling = CompletableFuture.completedFuture(null);
@@ -69,6 +70,7 @@ final class Ascent implements AutoCloseable {
         this.stream = stream;
         this.hub = hub;
         this.backlogEnd = backlogEnd;
+        this.blindUntil = uplink.blindUntil();
         this.settler = new Settler(hub, judge, uplink, ends ? backlogEnd : null);
         this.seen = settler.seen();
         this.window = hub.newWindow();
@@ -146,7 +148,11 @@ final class Ascent implements AutoCloseable {
         if (mark.own() && mark.note() instanceof Note.Resend evicted) {
             window.evicted.addAll(evicted.rows());
         }
-        if (mark.own() && !mark.seen().isEmpty()) {
+        if (mark.own()
+                && !mark.seen().isEmpty()
+                && (blindUntil == null
+                        || !blindUntil.covers(
+                                requireNonNull(mark.change().transaction().end())))) {
             seen = uplink.hubPosition(mark.seen());
         }
     }

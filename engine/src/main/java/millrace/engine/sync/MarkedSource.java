@@ -16,6 +16,8 @@ import millrace.api.connector.Problem;
 import millrace.api.connector.ReplicationException;
 import millrace.api.data.Bookmark;
 import millrace.api.data.Census;
+import millrace.api.data.Commit;
+import millrace.api.data.Event;
 import millrace.api.data.Position;
 import millrace.api.data.Reference;
 import millrace.api.data.Row;
@@ -157,6 +159,17 @@ public final class MarkedSource extends Source.Filter {
                 return opened;
             }
         };
+    }
+
+    /** Fails if the log has another history up to a position. Some sources tell that only to a stream that starts there. */
+    void confirmHistory(String id, Position position) {
+        boolean endsThere = position.covers(peer.flushedEnd());
+        try (MarkedStream stream = follow(id, id, position, Map.of())) {
+            Event event;
+            do {
+                event = stream.next();
+            } while (!endsThere && !(event instanceof Commit));
+        }
     }
 
     /** A stream of whole rows, and of the marks. */

@@ -113,6 +113,7 @@ public final class Sync implements AutoCloseable {
     private final Evictions evictions = new Evictions();
     private volatile @Nullable Respellings respellings;
     private boolean warned;
+    private boolean historyIsConfirmed;
 
     /** The source is a {@link MarkedSource}. */
     public Sync(
@@ -162,6 +163,7 @@ public final class Sync implements AutoCloseable {
         if (reversing(() -> uplink().progress(true)).bookmark() == null) {
             capture();
         }
+        runReversed(uplink()::forgetSeen);
     }
 
     /** Comes once all on an agenda is done. */
@@ -223,6 +225,11 @@ public final class Sync implements AutoCloseable {
         readable.replaceAll((table, interest) ->
                 new Interest(later(interest.since(), unreadable.get(table.name())), interest.lineage(), true));
         Position from = start(readable.values(), seen, ready.position());
+        if (!historyIsConfirmed && !from.covers(ready.position())) {
+            // The stream proves no more than the history up to its own start.
+            source.confirmHistory(id, ready.position());
+        }
+        historyIsConfirmed = true;
         Map<Pair, Position> knownSince = new HashMap<>();
         pairs.forEach((table, pair) ->
                 knownSince.put(pair, requireNonNull(readable.get(table)).since()));

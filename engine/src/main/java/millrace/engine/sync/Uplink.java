@@ -42,6 +42,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class Uplink implements AutoCloseable {
     private static final String REVERSED = "on the way back, where source and target swap names: ";
+
+    /** Stands for a position seen, with the place in the branch's log up to which its marks say nothing. */
+    private static final String BLIND = "nothing until ";
+
     private static final int CLAIMS = 100;
     private static final Duration CLAIM_EVERY = Duration.ofMillis(50);
 
@@ -52,6 +56,7 @@ final class Uplink implements AutoCloseable {
     private volatile @Nullable MarkedSource branch;
     private @Nullable Ownership ownership;
     private @Nullable Position position;
+    private boolean wasReadThrough;
     private final Map<Table, Interest> interests = new HashMap<>();
     private volatile BooleanSupplier drifted = () -> false;
 
@@ -151,13 +156,31 @@ final class Uplink implements AutoCloseable {
     Progress progress(boolean startsOver) {
         Progress progress = claim().progress();
         List<Problem> gaps = branch().log(progress.id()).check(progress.bookmark());
-        if (!gaps.isEmpty() && startsOver && progress.bookmark() != null) {
+        if (startsOver && progress.bookmark() != null && (!gaps.isEmpty() || hasGapWithin(progress))) {
             claim().forget(progress.tables().keySet());
             claim().startOver();
             return progress(false);
         }
         stopAtAny(gaps);
         return progress;
+    }
+
+    /** Only reading the log shows that it is of another history, or has an event that cannot be read. Any other stop comes again later. */
+    private boolean hasGapWithin(Progress progress) {
+        if (wasReadThrough) {
+            return false;
+        }
+        try {
+            new Unsettled(branch(), id, progress, null)
+                    .count(Shapes.look(branch(), progress, List.of()).readings());
+        } catch (ReplicationException e) {
+            if (e.kind() == ReplicationException.Kind.TRANSIENT) {
+                throw e;
+            }
+            return e.names(Problem.RELOAD_ALL);
+        }
+        wasReadThrough = true;
+        return false;
     }
 
     /**
@@ -255,7 +278,21 @@ final class Uplink implements AutoCloseable {
     @Nullable
     Position seen() {
         String stored = hub.sync().seen(id);
-        return stored == null || stored.isEmpty() ? null : hubPosition(stored);
+        return stored == null || stored.isEmpty() || stored.startsWith(BLIND) ? null : hubPosition(stored);
+    }
+
+    /** For when the hub's log is opened anew. A restored hub has lost the positions that the branch has seen, and gives them to new changes. */
+    void forgetSeen() {
+        hub.sync().see(BLIND + branch().peer().flushedEnd());
+    }
+
+    /** The end of the branch's log at that time, unless it is settled past there. */
+    @Nullable
+    Position blindUntil() {
+        String stored = hub.sync().seen(id);
+        return stored != null && stored.startsWith(BLIND)
+                ? branch().log(claim().term().id()).position(stored.substring(BLIND.length()))
+                : null;
     }
 
     Position hubPosition(String stored) {
