@@ -85,11 +85,7 @@ final class Campaign {
     }
 
     private boolean isPossible(Fault fault) {
-        return switch (fault) {
-            case FULL_DISK -> rig.disk != null && rig.disk.canFill();
-            case RESTORE, PROMOTE -> rig.survivesRestores;
-            case KILL, SECOND_PROCESS, CRASH, CUT, FREEZE, HALF_OPEN -> true;
-        };
+        return fault != Fault.FULL_DISK || (rig.disk != null && rig.disk.canFill());
     }
 
     private void inflict(Fault fault) {

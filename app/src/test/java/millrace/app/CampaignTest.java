@@ -63,6 +63,8 @@ class CampaignTest {
                 }
             }
             logging.forEach(branch -> all.add(new Scenario(branch + " sync", from, 2_000, rig -> rig.sync(branch))));
+            all.add(new Scenario("interval", from, 2_000, rig -> rig.inCycles(false)));
+            all.add(new Scenario("refresh", from, 2_000, rig -> rig.inCycles(true)));
             all.add(new Scenario("fan-out", from, 2_000, Rig::fanOut));
             all.add(new Scenario("tiers", from, 2_000, Rig::tiers));
             all.add(new Scenario("kafka", from, 2_000, Rig::throughKafka));

@@ -25,9 +25,6 @@ final class Rig implements AutoCloseable {
     Bank bank;
     SmallDisk disk;
 
-    /** Whether a side may lose its latest transactions, and be mended by a refresh. */
-    boolean survivesRestores = true;
-
     /** @param whole whether its readers are promised whole transactions */
     record Copy(TestDatabase database, boolean whole) {}
 
@@ -50,6 +47,16 @@ final class Rig implements AutoCloseable {
                 source.address(),
                 copy(to, !strategy.isParallel()),
                 "apply: {strategy: " + strategy + threshold + "}");
+        openBank("");
+    }
+
+    /** With no connection between its cycles. A refresh replaces the tables one by one. */
+    void inCycles(boolean refreshes) {
+        file(
+                "r.yaml",
+                source.address(),
+                copy(Engine.POSTGRESQL, !refreshes),
+                refreshes ? "mode: refresh\nschedule: '*/2 * * * * *'" : "interval: 1s");
         openBank("");
     }
 
@@ -76,7 +83,6 @@ final class Rig implements AutoCloseable {
     }
 
     void sync(Engine branch) {
-        survivesRestores = false;
         file("r.yaml", source.address(), copy(branch, true), "mode: sync\ntables: [accounts, ledger]");
         openBank(KEYED_LEDGER
                 + (source.database().engine() == Engine.POSTGRESQL
