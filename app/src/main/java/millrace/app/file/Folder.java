@@ -49,8 +49,7 @@ final class Folder {
             if (meant.equals(atHand)) {
                 return given;
             }
-            // Such a path used to start at the working directory, and a new, empty copy must not take that one's place
-            // unseen.
+            // The working directory's file may be meant, and a new, empty copy must not take its place unseen.
             if (Files.isRegularFile(atHand)) {
                 throw entry.wrong("a relative path starts at this file's folder, so " + given + " is " + meant
                         + ". There is also " + atHand + ", which an earlier Millrace would have used."

@@ -63,7 +63,7 @@ public record ApplySettings(
                 unitBytes);
     }
 
-    /** Within what the target allows. */
+    /** Within what the target allows. One that takes every change has no hot rows, so it keeps the threshold. */
     public ApplySettings at(Pace pace) {
         return new ApplySettings(
                 pace.everyChange() ? Strategy.SERIAL : strategy,
