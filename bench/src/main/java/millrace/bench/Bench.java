@@ -26,6 +26,7 @@ import millrace.bench.race.LatencyRace;
 import millrace.bench.race.LoadRace;
 import millrace.bench.race.PublishRace;
 import millrace.bench.race.Race;
+import millrace.bench.race.RepairRace;
 import millrace.bench.race.RouteRace;
 import millrace.bench.race.ScaleRace;
 import millrace.bench.race.StageRace;
@@ -113,11 +114,12 @@ public final class Bench implements Callable<Integer> {
                 new KindRace(engines(), scale),
                 new VerifyRace(engines(), scale),
                 new UpkeepRace(scale),
+                new RepairRace(scale),
                 new StageRace(VariantRace.USUAL_WORKLOADS, scale),
                 ofScripts(VariantRace.SCRIPTED_WORKLOADS),
                 new SyncRace(SyncRace.USUAL_WORKLOADS, scale),
                 VariantRace.ofConsole(VariantRace.USUAL_WORKLOADS, scale),
-                new PublishRace(VariantRace.USUAL_WORKLOADS, scale),
+                new PublishRace(new MillraceSink(checkout), VariantRace.USUAL_WORKLOADS, scale),
                 new ConsumeRace(new MillraceSink(checkout), VariantRace.USUAL_WORKLOADS, scale),
                 new CrowdRace(scale),
                 new LatencyRace(scale),
@@ -179,6 +181,11 @@ public final class Bench implements Callable<Integer> {
         return run(new UpkeepRace(scale));
     }
 
+    @Command(name = "repair", description = "Seconds to set changes aside, to retry them, and to repair a copy.")
+    int repair() throws IOException, SQLException, InterruptedException {
+        return run(new RepairRace(scale));
+    }
+
     @Command(
             name = "stages",
             description = "Seconds to capture a backlog into a stage and to apply it, and how a stage ages.")
@@ -214,9 +221,12 @@ public final class Bench implements Callable<Integer> {
         return run(new ConsumeRace(new MillraceSink(checkout), chosen(workloads, VariantRace.USUAL_WORKLOADS), scale));
     }
 
-    @Command(name = "to-kafka", description = "Seconds to publish a backlog to Kafka, beside Debezium's connector.")
+    @Command(
+            name = "to-kafka",
+            description =
+                    "Seconds to publish a backlog to Kafka, by the command and by the source connector, beside Debezium's connector.")
     int toKafka(@Mixin Workloads workloads) throws IOException, SQLException, InterruptedException {
-        return run(new PublishRace(chosen(workloads, VariantRace.USUAL_WORKLOADS), scale));
+        return run(new PublishRace(new MillraceSink(checkout), chosen(workloads, VariantRace.USUAL_WORKLOADS), scale));
     }
 
     private Race ofScripts(List<String> workloads) {

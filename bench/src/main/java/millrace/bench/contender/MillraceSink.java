@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Millrace's sink connector as it is packaged, with only the settings that it requires and {@code load: none}. */
 public final class MillraceSink implements Sink {
-    private static final String BYTES = "org.apache.kafka.connect.converters.ByteArrayConverter";
+    static final String BYTES = "org.apache.kafka.connect.converters.ByteArrayConverter";
     private static final Duration BUILD_LIMIT = Duration.ofHours(1);
 
     private final Path checkout;

@@ -6,11 +6,11 @@ import java.util.List;
 import millrace.bench.contender.Contender;
 import millrace.bench.contender.ContenderFailure;
 import millrace.bench.contender.Deadline;
-import millrace.bench.contender.DebeziumPublisher;
 import millrace.bench.contender.DebeziumSink;
 import millrace.bench.contender.FinishLine;
 import millrace.bench.contender.Millrace;
 import millrace.bench.contender.MillraceSink;
+import millrace.bench.contender.Publisher;
 import millrace.bench.contender.Sink;
 import millrace.bench.contender.SinkWorker;
 import millrace.bench.database.Database;
@@ -54,7 +54,7 @@ public record ConsumeRace(MillraceSink connector, List<String> workloads, double
                 lanes.add(inWorker(new DebeziumSink(contender.name()), workload, servers, broker));
             }
         }
-        try (DebeziumPublisher publisher = new DebeziumPublisher(source, broker, PREFIX)) {
+        try (Publisher publisher = Publisher.ofDebezium(source, broker, PREFIX)) {
             Course.writeBacklog(source, workload);
             publishAll(publisher, source);
         }
@@ -70,7 +70,7 @@ public record ConsumeRace(MillraceSink connector, List<String> workloads, double
     }
 
     /** The connector confirms a place in the log once Kafka has all before it, and only when a later change comes. */
-    private void publishAll(DebeziumPublisher publisher, Database source) throws InterruptedException {
+    private void publishAll(Publisher publisher, Database source) throws InterruptedException {
         String behind = "SELECT 1 FROM pg_replication_slots WHERE confirmed_flush_lsn < '"
                 + source.query("SELECT pg_current_wal_lsn()").get(0) + "'";
         Deadline deadline = new Deadline(Course.timeLimit(scale), "Debezium's connector");

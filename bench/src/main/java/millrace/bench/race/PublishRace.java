@@ -13,9 +13,10 @@ import java.util.stream.StreamSupport;
 import millrace.bench.contender.Contender;
 import millrace.bench.contender.ContenderFailure;
 import millrace.bench.contender.Deadline;
-import millrace.bench.contender.DebeziumPublisher;
 import millrace.bench.contender.FinishLine;
 import millrace.bench.contender.Millrace;
+import millrace.bench.contender.MillraceSink;
+import millrace.bench.contender.Publisher;
 import millrace.bench.contender.Replication;
 import millrace.bench.database.Database;
 import millrace.bench.database.Servers;
@@ -30,8 +31,8 @@ import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 
-/** Times a backlog from PostgreSQL into the topics of one broker. A figure counts only if they then hold a record for each change. */
-public record PublishRace(List<String> workloads, double scale) implements KafkaRace {
+/** Times a backlog from PostgreSQL into the topics of one broker. A figure counts only if they then hold a record for each change. Millrace runs twice: by its command, and by its source connector. */
+public record PublishRace(MillraceSink plugin, List<String> workloads, double scale) implements KafkaRace {
     private static final String CHANGES =
             "SELECT sum(n_tup_ins + n_tup_upd + n_tup_del) FROM pg_stat_user_tables WHERE relname <> '"
                     + FinishLine.TABLE + "'";
@@ -46,42 +47,51 @@ public record PublishRace(List<String> workloads, double scale) implements Kafka
     public void run(Workload workload, Servers servers, KafkaBroker broker, List<Contender> contenders, Results results)
             throws IOException, InterruptedException {
         Database source = servers.source();
-        Map<Contender, Replication> attached = new LinkedHashMap<>();
+        Map<String, Replication> attached = new LinkedHashMap<>();
         for (Contender contender : contenders) {
-            attached.put(contender, attach(contender, source, broker));
+            attached.put(contender.name(), attach(contender, source, broker));
+            if (contender instanceof Millrace) {
+                attached.put(
+                        plugin.name(), Publisher.ofMillrace(plugin.plugins(), source, broker, prefixOf(plugin.name())));
+            }
         }
         long before = Long.parseLong(source.query(CHANGES).get(0));
         FinishLine finish = Course.writeBacklog(source, workload);
         servers.settle();
         long changes = Long.parseLong(source.query(CHANGES).get(0)) - before;
         Course.progress("%s: %,d changes".formatted(workload.name(), changes));
-        for (Map.Entry<Contender, Replication> lane : attached.entrySet()) {
+        for (Map.Entry<String, Replication> lane : attached.entrySet()) {
             results.add(
                     workload.name(),
-                    lane.getKey().name(),
+                    lane.getKey(),
                     time(workload, lane.getKey(), lane.getValue(), broker, finish, changes));
         }
+    }
+
+    @Override
+    public boolean hasMillraceFailed(Results results) {
+        return results.hasFailed(Millrace.NAME) || results.hasFailed(plugin.name());
     }
 
     private Replication attach(Contender contender, Database source, KafkaBroker broker)
             throws IOException, InterruptedException {
         if (contender instanceof Millrace millrace) {
-            String topics = broker.address(prefixOf(contender));
+            String topics = broker.address(prefixOf(contender.name()));
             millrace.runOnce(source.address(), topics, FROM_NOW, Course.timeLimit(scale));
             return millrace.follow(source.address(), topics, FROM_NOW);
         }
-        return new DebeziumPublisher(source, broker, prefixOf(contender));
+        return Publisher.ofDebezium(source, broker, prefixOf(contender.name()));
     }
 
     private Outcome time(
             Workload workload,
-            Contender contender,
+            String runner,
             Replication replication,
             KafkaBroker broker,
             FinishLine finish,
             long changes)
             throws IOException, InterruptedException {
-        String tables = prefixOf(contender) + ".public.";
+        String tables = prefixOf(runner) + ".public.";
         try (replication;
                 Consumer<byte[], byte[]> consumer = new KafkaConsumer<>(
                         Map.of(
@@ -111,9 +121,9 @@ public record PublishRace(List<String> workloads, double scale) implements Kafka
             if (records != changes) {
                 throw new ContenderFailure("unequal", records + " records for " + changes + " changes");
             }
-            return Course.finished(workload, contender, took, peak);
+            return Course.finished(workload.name(), runner, took, peak);
         } catch (ContenderFailure failure) {
-            return Course.failed(workload, contender, failure);
+            return Course.failed(workload.name(), runner, failure);
         }
     }
 
@@ -134,7 +144,7 @@ public record PublishRace(List<String> workloads, double scale) implements Kafka
         return records;
     }
 
-    private static String prefixOf(Contender contender) {
-        return contender.name().toLowerCase(Locale.ROOT);
+    private static String prefixOf(String runner) {
+        return runner.toLowerCase(Locale.ROOT).replaceAll("\\W", "");
     }
 }
