@@ -12,6 +12,7 @@ import millrace.api.source.Source;
 import millrace.api.target.Progress;
 import millrace.api.target.Target;
 import millrace.engine.setup.Agenda;
+import millrace.engine.setup.Continuity;
 import millrace.engine.setup.Settings;
 import org.jspecify.annotations.Nullable;
 
@@ -32,7 +33,7 @@ public record Checkup(List<Table> tables, List<Problem> problems, List<String> w
         Log log = source.log(progress == null ? NO_ID : progress.id());
         List<Problem> problems =
                 new ArrayList<>(sameDatabase(source, target).stream().toList());
-        List<Problem> ofLog = log.check(progress == null ? null : progress.bookmark());
+        List<Problem> ofLog = Continuity.problems(log, progress);
         problems.addAll(ofLog);
         if (!ofLog.isEmpty() && progress != null && progress.bookmark() != null) {
             // Nothing can be said of the tables across a gap.

@@ -42,6 +42,11 @@ public interface Log {
     /** What {@link #open} would fail on, beyond the survey's problems. Changes nothing. */
     List<Problem> check(@Nullable Bookmark resume);
 
+    /** The same for a table's snapshot that lies beyond the stored position, and that a restored source may so have lost unnoticed. */
+    default List<Problem> checkSnapshot(Bookmark snapshot) {
+        return List.of();
+    }
+
     /** Whether a bookmark is known to lie in this very log. It fails on one of another kind of source. */
     default boolean holds(Bookmark bookmark) {
         return check(bookmark).isEmpty();
@@ -161,6 +166,11 @@ public interface Log {
 
         private List<Past> inInner(List<Past> pasts) {
             return pasts.stream().map(this::inInner).toList();
+        }
+
+        @Override
+        default List<Problem> checkSnapshot(Bookmark snapshot) {
+            return inner().checkSnapshot(snapshot);
         }
 
         @Override

@@ -234,7 +234,7 @@ public final class Preparation {
     }
 
     private Agenda soundAgenda(Log log, Progress progress, Hints hints) {
-        List<Problem> problems = new ArrayList<>(log.check(progress.bookmark()));
+        List<Problem> problems = new ArrayList<>(Continuity.problems(log, progress));
         // A gap changes every table's shape too, and is the one thing worth saying.
         if (!problems.isEmpty() && progress.bookmark() != null) {
             throw ReplicationException.stop(problems);

@@ -1,9 +1,13 @@
 package millrace.mysql.binlog;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import millrace.api.connector.Problem;
 import millrace.api.connector.ReplicationException;
@@ -21,12 +25,19 @@ final class Decoder implements AutoCloseable {
     private final Replay replay;
     private final Deque<Event> ready = new ArrayDeque<>();
     private final Consumer<Event> sink = ready::add;
+
+    /** The places in another server's log up to which the copy has transactions, and that reading has yet to pass. */
+    private final Set<BinlogPosition> unproven = new HashSet<>();
+
     private Groups.@Nullable Group replaying;
     private BinlogPosition delivered;
 
     Decoder(BinlogPosition from, Map<Table, Interest> wanted, BinlogStream.Context context) {
         this.from = from;
         this.delivered = from;
+        unproven.add(from);
+        wanted.values().forEach(interest -> unproven.add((BinlogPosition) interest.since()));
+        unproven.removeIf(place -> place.gtids() == null || place.isInSameLogAs(context.end()));
         TableMaps tables = new TableMaps(Followed.all(wanted), context.ignoresCase());
         this.groups = new Groups(from.firstNeeded(), context.end(), tables);
         this.replay = new Replay(tables, context.unlogged(), context.collations());
@@ -38,8 +49,10 @@ final class Decoder implements AutoCloseable {
         if (group == null) {
             return;
         }
+        if (!unproven.isEmpty()) {
+            confirmSameHistory(group.end());
+        }
         if (from.covers(group.end())) {
-            confirmSameHistory(group.end().gtids());
             Optional.ofNullable(group.events()).ifPresent(events -> recall(events, group));
         } else {
             replaying = group;
@@ -47,15 +60,18 @@ final class Decoder implements AutoCloseable {
     }
 
     /** The server has checked only the place where reading began. */
-    private void confirmSameHistory(@Nullable Gtids passed) {
-        Gtids applied = from.gtids();
-        if (applied != null && passed != null && applied.contradicts(passed)) {
-            throw ReplicationException.stop(new Problem(
-                    null,
-                    "the source's log up to " + applied
-                            + " holds other transactions than the copy has: it is a replica that was promoted without them",
-                    Problem.RELOAD_ALL));
+    private void confirmSameHistory(BinlogPosition passed) {
+        Gtids gtids = passed.gtids();
+        for (BinlogPosition place : unproven) {
+            if (gtids != null && requireNonNull(place.gtids()).contradicts(gtids)) {
+                throw ReplicationException.stop(new Problem(
+                        null,
+                        "the source's log up to " + place.gtids()
+                                + " holds other transactions than the copy has: it is a replica that was promoted without them",
+                        Problem.RELOAD_ALL));
+            }
         }
+        unproven.removeIf(passed::covers);
     }
 
     /** Reading began earlier than {@code from}, as that position asked. */

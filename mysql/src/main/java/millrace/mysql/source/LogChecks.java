@@ -166,7 +166,7 @@ final class LogChecks {
                     "the source has purged its log file " + file.name() + ", and with it changes that the copy lacks",
                     Problem.RELOAD_ALL));
         }
-        if (Dump.begun(server, file) != file.begun()) {
+        if (file.begun() != 0 && Dump.begun(server, file) != file.begun()) {
             return Optional.of(BinlogStream.replaced(file));
         }
         return size < needed.offset() || !end.covers(stored)

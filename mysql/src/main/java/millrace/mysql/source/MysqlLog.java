@@ -10,7 +10,6 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import millrace.api.connector.Problem;
-import millrace.api.connector.ReplicationException;
 import millrace.api.data.Bookmark;
 import millrace.api.data.Position;
 import millrace.api.data.Table;
@@ -73,6 +72,11 @@ final class MysqlLog implements Log {
         return catalog.get("check the log", connection -> new LogChecks(server, connection).problems(resume));
     }
 
+    @Override
+    public List<Problem> checkSnapshot(Bookmark snapshot) {
+        return check(snapshot);
+    }
+
     /** {@link #check} takes another server for a replica, and so it does a shard whose transactions have higher numbers. */
     @Override
     public boolean holds(Bookmark bookmark) {
@@ -84,12 +88,16 @@ final class MysqlLog implements Log {
     public Bookmark open(List<Table> tables, @Nullable Bookmark resume) {
         requireFree(table -> resume == null);
         Problem.stopAtAny(check(resume));
-        BinlogPosition position = catalog.get(
-                "find the end of the log",
-                connection -> resume == null
-                        ? start(connection)
-                        : new LogChecks(server, connection).pastPurged(BinlogPosition.parse(resume.position())));
+        BinlogPosition position = resume == null
+                ? catalog.get("find the end of the log", this::start)
+                : pastPurged(position(resume.position()));
         return new Bookmark(server.login().database(), position.toString());
+    }
+
+    /** Some read the log from a stored position without opening it. */
+    private BinlogPosition pastPurged(Position position) {
+        return catalog.get(
+                "check the log", connection -> new LogChecks(server, connection).pastPurged((BinlogPosition) position));
     }
 
     /** The rows of an XA transaction that is prepared now lie further back, so following begins once it has ended. One that stays prepared stops the run if it ever commits. */
@@ -104,7 +112,7 @@ final class MysqlLog implements Log {
             List<Table> tables, Map<TableName, Past> pasts, @Nullable Position applied, boolean doubt) {
         // Any other may be in the making, by a CREATE TABLE … SELECT that takes hours.
         requireFree(pasts::containsKey);
-        return evolver().evolve(tables, pasts, (BinlogPosition) applied, doubt);
+        return evolver().evolve(tables, pasts, applied == null ? null : pastPurged(applied), doubt);
     }
 
     @Override
@@ -155,17 +163,7 @@ final class MysqlLog implements Log {
 
     @Override
     public ChangeStream follow(Position from, Map<Table, Interest> tables) {
-        BinlogStream.Context context = context();
-        tables.forEach((table, interest) -> {
-            Position snapshot = interest.since();
-            if (!from.covers(snapshot) && !context.end().covers(snapshot)) {
-                throw ReplicationException.stop(new Problem(
-                        table.name(),
-                        "the source's log ends before its load did: the source lost transactions in a crash, or is a replica that is behind",
-                        Problem.RELOAD));
-            }
-        });
-        ChangeStream stream = new BinlogStream(server, (BinlogPosition) from, tables, context);
+        ChangeStream stream = new BinlogStream(server, pastPurged(from), tables, context());
         opened.accept(stream);
         return stream;
     }

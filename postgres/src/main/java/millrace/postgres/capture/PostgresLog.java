@@ -78,6 +78,11 @@ public final class PostgresLog implements Log {
     }
 
     @Override
+    public List<Problem> checkSnapshot(Bookmark snapshot) {
+        return check(snapshot);
+    }
+
+    @Override
     public Bookmark open(List<Table> tables, @Nullable Bookmark resume) {
         if (resume == null) {
             // A run that was killed during set-up may have left a slot whose position was never stored.
