@@ -85,10 +85,11 @@ final class Session {
                 // A load's other connections end only with the session.
                 throw ReplicationException.retry(e.table() + " was altered or rewritten while it was read");
             }
+            ReplicationException told = reverse == null ? e : Sync.withCaution(e);
             if (e.kind() != ReplicationException.Kind.TRANSIENT) {
-                recordError(ownership, e);
+                recordError(ownership, told);
             }
-            throw e;
+            throw told;
         }
     }
 

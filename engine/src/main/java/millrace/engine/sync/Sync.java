@@ -128,6 +128,16 @@ public final class Sync implements AutoCloseable {
         this.log = source.log(id);
     }
 
+    /** A stop as its user has to hear it. The branch may have the only copy of what a gap has cost the hub. */
+    public static ReplicationException withCaution(ReplicationException stop) {
+        return stop.kind() == ReplicationException.Kind.FATAL && stop.names(Problem.RELOAD_ALL)
+                ? new ReplicationException(
+                        stop.kind(),
+                        stop.getMessage() + ". That can overwrite rows which only the target has, so save those first",
+                        stop)
+                : stop;
+    }
+
     /** Comes before the hub's log is opened. */
     public void begin() {
         Progress progress = ownership.progress();

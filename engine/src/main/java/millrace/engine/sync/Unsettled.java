@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
@@ -61,7 +62,7 @@ record Unsettled(
                         .position(requireNonNull(progress.bookmark()).position());
     }
 
-    /** Hands over the applications' changes and truncations up to the present, and the rows that Millrace has evicted. */
+    /** Hands over the applications' changes and truncations up to the present, the commits, and the rows that Millrace has evicted. */
     void read(Map<Table, Interest> interests, Consumer<Event> changes, Consumer<Note.Named> evictions) {
         Position end = branch.peer().flushedEnd();
         if (from().covers(end)) {
@@ -78,7 +79,7 @@ record Unsettled(
                     if (mark.own() && mark.note() instanceof Note.Resend evicted) {
                         evicted.rows().forEach(evictions);
                     }
-                } else if (event instanceof RowChange || event instanceof Truncation) {
+                } else if (event != null) {
                     changes.accept(event);
                 }
             }
@@ -93,6 +94,19 @@ record Unsettled(
         return count(readings, change -> {});
     }
 
+    /** Reads it as far as it can be read, and tells {@code found} of each whole transaction that the hub has yet to get. */
+    void findTransactions(List<Shapes.Reading> readings, Runnable found) {
+        AtomicBoolean changed = new AtomicBoolean();
+        read(
+                interestsOf(readings),
+                event -> {
+                    if (changed.getAndSet(!(event instanceof Commit)) && event instanceof Commit) {
+                        found.run();
+                    }
+                },
+                evicted -> {});
+    }
+
     /** The copies for which changes wait, which it also hands over. Those in a shape that a copy no longer has could be any one's. */
     Set<TableName> withChanges(List<Shapes.Reading> readings, Consumer<RowChange> changes) {
         return readings.isEmpty()
@@ -105,8 +119,7 @@ record Unsettled(
     }
 
     private Optional<Map<TableName, Long>> count(List<Shapes.Reading> readings, Consumer<RowChange> changes) {
-        Map<Table, Interest> interests = new HashMap<>();
-        readings.forEach(reading -> interests.put(reading.logged(), reading.interest()));
+        Map<Table, Interest> interests = interestsOf(readings);
         Map<TableName, Long> counts = new TreeMap<>();
         Consumer<Table> counter = table -> counts.merge(table.name(), 1L, Long::sum);
         try {
@@ -128,6 +141,12 @@ record Unsettled(
             return Optional.empty();
         }
         return Optional.of(counts);
+    }
+
+    private static Map<Table, Interest> interestsOf(List<Shapes.Reading> readings) {
+        Map<Table, Interest> interests = new HashMap<>();
+        readings.forEach(reading -> interests.put(reading.logged(), reading.interest()));
+        return interests;
     }
 
     @Override

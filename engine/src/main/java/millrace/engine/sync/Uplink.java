@@ -56,7 +56,10 @@ final class Uplink implements AutoCloseable {
     private volatile @Nullable MarkedSource branch;
     private @Nullable Ownership ownership;
     private @Nullable Position position;
-    private boolean wasReadThrough;
+
+    /** Whether the branch's log has proved not to {@linkplain #beginsWithGap begin with a gap}. */
+    private boolean goesOn;
+
     private final Map<Table, Interest> interests = new HashMap<>();
     private volatile BooleanSupplier drifted = () -> false;
 
@@ -156,7 +159,7 @@ final class Uplink implements AutoCloseable {
     Progress progress(boolean startsOver) {
         Progress progress = claim().progress();
         List<Problem> gaps = branch().log(progress.id()).check(progress.bookmark());
-        if (startsOver && progress.bookmark() != null && (!gaps.isEmpty() || hasGapWithin(progress))) {
+        if (startsOver && progress.bookmark() != null && (!gaps.isEmpty() || beginsWithGap(progress))) {
             claim().forget(progress.tables().keySet());
             claim().startOver();
             return progress(false);
@@ -165,21 +168,26 @@ final class Uplink implements AutoCloseable {
         return progress;
     }
 
-    /** Only reading the log shows that it is of another history, or has an event that cannot be read. Any other stop comes again later. */
-    private boolean hasGapWithin(Progress progress) {
-        if (wasReadThrough) {
-            return false;
-        }
+    /**
+     * Only reading the log shows that it is of another history, or has an event that cannot be read. Where changes wait before that, they
+     * arrive first, and the run stops there again. So it does at any other failure.
+     */
+    private boolean beginsWithGap(Progress progress) {
         try {
-            new Unsettled(branch(), id, progress, null)
-                    .count(Shapes.look(branch(), progress, List.of()).readings());
+            if (!goesOn) {
+                new Unsettled(branch(), id, progress, null)
+                        .findTransactions(
+                                Shapes.look(branch(), progress, List.of()).readings(), () -> goesOn = true);
+            }
         } catch (ReplicationException e) {
             if (e.kind() == ReplicationException.Kind.TRANSIENT) {
                 throw e;
             }
-            return e.names(Problem.RELOAD_ALL);
+            if (!goesOn && e.names(Problem.RELOAD_ALL)) {
+                return true;
+            }
         }
-        wasReadThrough = true;
+        goesOn = true;
         return false;
     }
 
