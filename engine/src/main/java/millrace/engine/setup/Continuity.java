@@ -1,8 +1,7 @@
 package millrace.engine.setup;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.List;
+import java.util.stream.Stream;
 import millrace.api.connector.Problem;
 import millrace.api.data.Bookmark;
 import millrace.api.data.Position;
@@ -24,7 +23,7 @@ public final class Continuity {
         Position applied = log.position(bookmark.position());
         return progress.tables().values().stream()
                 .filter(Lookback::hasItsRows)
-                .map(state -> requireNonNull(state.since()))
+                .flatMap(state -> Stream.ofNullable(state.since()))
                 .distinct()
                 .map(log::position)
                 .filter(snapshot -> !applied.covers(snapshot))
