@@ -84,10 +84,13 @@ import org.jspecify.annotations.Nullable;
  * evict one another. No write is lost unrecorded: the hub drops one of the branch's only in step 4, and overwrites one that the branch had
  * not seen only there or in step 5.
  *
- * <h2>Kills</h2>
+ * <h2>Kills and restores</h2>
  *
  * Each direction commits its position with its rows. The journal is not stored: the hub keeps its log from the position seen by the last
  * settled change, and the next round reads it from there again.
+ *
+ * <p>A restored hub gives the positions that it has lost to other changes. So whenever its log is opened anew, the branch's older marks count as
+ * having seen nothing, and their changes meet the load as any others do that are older than it.
  *
  * <p>Comparing each change's old row with the present one would need no journal. But it cannot see a value that changed back, cannot date the
  * rival, and has to compare two engines' values. Letting each side decide for itself swaps values for ever.
