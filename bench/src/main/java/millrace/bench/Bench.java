@@ -14,7 +14,7 @@ import millrace.bench.contender.BuiltIn;
 import millrace.bench.contender.Contender;
 import millrace.bench.contender.Debezium;
 import millrace.bench.contender.Millrace;
-import millrace.bench.contender.MillraceSink;
+import millrace.bench.contender.MillracePlugin;
 import millrace.bench.database.Engine;
 import millrace.bench.database.Servers;
 import millrace.bench.race.CatchUpRace;
@@ -119,8 +119,8 @@ public final class Bench implements Callable<Integer> {
                 ofScripts(VariantRace.SCRIPTED_WORKLOADS),
                 new SyncRace(SyncRace.USUAL_WORKLOADS, scale),
                 VariantRace.ofConsole(VariantRace.USUAL_WORKLOADS, scale),
-                new PublishRace(new MillraceSink(checkout), VariantRace.USUAL_WORKLOADS, scale),
-                new ConsumeRace(new MillraceSink(checkout), VariantRace.USUAL_WORKLOADS, scale),
+                new PublishRace(new MillracePlugin(checkout), VariantRace.USUAL_WORKLOADS, scale),
+                new ConsumeRace(new MillracePlugin(checkout), VariantRace.USUAL_WORKLOADS, scale),
                 new CrowdRace(scale),
                 new LatencyRace(scale),
                 CatchUpRace.throughOneLargeTransaction(scale));
@@ -218,7 +218,7 @@ public final class Bench implements Callable<Integer> {
             description =
                     "Seconds to apply a backlog from Kafka, by the command and by the sink connector, beside Debezium's JDBC sink.")
     int fromKafka(@Mixin Workloads workloads) throws IOException, SQLException, InterruptedException {
-        return run(new ConsumeRace(new MillraceSink(checkout), chosen(workloads, VariantRace.USUAL_WORKLOADS), scale));
+        return run(new ConsumeRace(new MillracePlugin(checkout), chosen(workloads, VariantRace.USUAL_WORKLOADS), scale));
     }
 
     @Command(
@@ -226,7 +226,7 @@ public final class Bench implements Callable<Integer> {
             description =
                     "Seconds to publish a backlog to Kafka, by the command and by the source connector, beside Debezium's connector.")
     int toKafka(@Mixin Workloads workloads) throws IOException, SQLException, InterruptedException {
-        return run(new PublishRace(new MillraceSink(checkout), chosen(workloads, VariantRace.USUAL_WORKLOADS), scale));
+        return run(new PublishRace(new MillracePlugin(checkout), chosen(workloads, VariantRace.USUAL_WORKLOADS), scale));
     }
 
     private Race ofScripts(List<String> workloads) {

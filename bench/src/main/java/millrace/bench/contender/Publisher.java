@@ -58,9 +58,9 @@ public final class Publisher implements Replication {
                 "transaction.boundary",
                 "connector",
                 "key.converter",
-                MillraceSink.BYTES,
+                MillracePlugin.BYTES,
                 "value.converter",
-                MillraceSink.BYTES);
+                MillracePlugin.BYTES);
         return new Publisher(
                 source,
                 new ConnectCluster(broker, plugins, Map.of("exactly.once.source.support", "enabled"), JAVA_OPTIONS),

@@ -9,7 +9,7 @@ import millrace.bench.contender.Deadline;
 import millrace.bench.contender.DebeziumSink;
 import millrace.bench.contender.FinishLine;
 import millrace.bench.contender.Millrace;
-import millrace.bench.contender.MillraceSink;
+import millrace.bench.contender.MillracePlugin;
 import millrace.bench.contender.Publisher;
 import millrace.bench.contender.Sink;
 import millrace.bench.contender.SinkWorker;
@@ -26,7 +26,7 @@ import millrace.sandbox.KafkaBroker;
  * Times a backlog from Kafka into PostgreSQL. Debezium's connector writes the topics, and each contender reads those very ones. Millrace
  * does so twice: by its command, and by its sink connector.
  */
-public record ConsumeRace(MillraceSink connector, List<String> workloads, double scale) implements KafkaRace {
+public record ConsumeRace(MillracePlugin connector, List<String> workloads, double scale) implements KafkaRace {
     private static final String PREFIX = "debezium";
 
     /** A runner whose target is ready. */

@@ -15,7 +15,7 @@ import millrace.bench.contender.ContenderFailure;
 import millrace.bench.contender.Deadline;
 import millrace.bench.contender.FinishLine;
 import millrace.bench.contender.Millrace;
-import millrace.bench.contender.MillraceSink;
+import millrace.bench.contender.MillracePlugin;
 import millrace.bench.contender.Publisher;
 import millrace.bench.contender.Replication;
 import millrace.bench.database.Database;
@@ -32,7 +32,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 
 /** Times a backlog from PostgreSQL into the topics of one broker. A figure counts only if they then hold a record for each change. Millrace runs twice: by its command, and by its source connector. */
-public record PublishRace(MillraceSink plugin, List<String> workloads, double scale) implements KafkaRace {
+public record PublishRace(MillracePlugin plugin, List<String> workloads, double scale) implements KafkaRace {
     private static final String CHANGES =
             "SELECT sum(n_tup_ins + n_tup_upd + n_tup_del) FROM pg_stat_user_tables WHERE relname <> '"
                     + FinishLine.TABLE + "'";

@@ -14,15 +14,15 @@ import millrace.bench.database.Database;
 import millrace.sandbox.Scratch;
 import org.jspecify.annotations.Nullable;
 
-/** Millrace's sink connector as it is packaged, with only the settings that it requires and {@code load: none}. */
-public final class MillraceSink implements Sink {
+/** Millrace's plugin for Connect as it is packaged. Its sink has the settings that the manual shows, and {@code load: none}. */
+public final class MillracePlugin implements Sink {
     static final String BYTES = "org.apache.kafka.connect.converters.ByteArrayConverter";
     private static final Duration BUILD_LIMIT = Duration.ofHours(1);
 
     private final Path checkout;
     private @Nullable Path plugins;
 
-    public MillraceSink(Path checkout) {
+    public MillracePlugin(Path checkout) {
         this.checkout = checkout;
     }
 
@@ -55,6 +55,8 @@ public final class MillraceSink implements Sink {
                 "key.converter",
                 BYTES,
                 "value.converter",
+                BYTES,
+                "header.converter",
                 BYTES,
                 "consumer.override.isolation.level",
                 "read_committed");
