@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -138,6 +139,72 @@ class SyncUpkeepTest {
                     assertThat(hub.database().sql("SELECT id FROM t")).containsAll(atHub);
                 }
             }
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"POSTGRESQL, MARIADB", "MARIADB, POSTGRESQL"})
+    void allBranchesEndEqualAfterAnySideIsRestored(Engine usual, Engine odd) {
+        try (Site hub = Site.of(usual);
+                Site first = Site.of(usual);
+                Site second = Site.of(odd);
+                Product product = setUp(hub, first, "")) {
+            product.write("s.yaml", "source: ${SOURCE}\ntarget: " + second.address() + "\nmode: sync\n");
+            List<Site> sides = List.of(hub, first, second);
+            AtomicInteger turns = new AtomicInteger();
+            Runnable write = () -> sides.forEach(side -> {
+                int turn = turns.incrementAndGet();
+                insert(side.database(), turn * 100, 100, 1);
+                side.database().sql("UPDATE t SET v = " + turn + " WHERE id % 100 = 0");
+            });
+            Runnable exchange = () -> {
+                write.run();
+                product.must("run", "r.yaml", "s.yaml", "--once");
+                List<String> rows = hub.database().sql(ROWS);
+                assertThat(sides)
+                        .allSatisfy(
+                                side -> assertThat(side.database().sql(ROWS)).isEqualTo(rows));
+            };
+            product.must("run", "s.yaml", "--once");
+            for (Site victim : sides) {
+                exchange.run();
+                Path backup = victim.server().backUp();
+                exchange.run();
+                victim.server().restore(backup);
+                IntStream.range(0, 3).forEach(turn -> write.run());
+                List<String> atHub = hub.database().sql("SELECT id FROM t");
+
+                Map.of("r.yaml", first, "s.yaml", second).forEach((file, branch) -> {
+                    if (victim.equals(hub) || victim.equals(branch)) {
+                        assertThat(product.start("run", file, "--once").awaitExit(1))
+                                .contains("refresh FILE --all");
+                        product.must("refresh", file, "--all");
+                    }
+                });
+
+                exchange.run();
+                assertThat(hub.database().sql("SELECT id FROM t")).containsAll(atHub);
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"POSTGRESQL, MARIADB"})
+    void aRefreshPastAGapThatNoRunHasMetSaysWhatItGivesUp(Engine from, Engine to) {
+        try (Site hub = Site.of(from);
+                Site branch = Site.of(to);
+                Product product = setUp(hub, branch, "")) {
+            String warning = "the target's log has a gap";
+            insert(branch.database(), 0, 1, 1);
+            assertThat(product.must("refresh", "r.yaml", "--all") + product.must("run", "r.yaml", "--once"))
+                    .doesNotContain(warning);
+            insert(branch.database(), 1, 1, 1);
+            branch.database().discardLog();
+
+            assertThat(product.must("refresh", "r.yaml", "--all") + product.must("run", "r.yaml", "--once"))
+                    .containsOnlyOnce(warning);
+
+            awaitBoth(hub, branch, ROWS, "1|0");
         }
     }
 

@@ -154,7 +154,7 @@ public final class Sync implements AutoCloseable {
     private Uplink uplink() {
         Uplink known = uplink;
         if (known == null) {
-            known = new Uplink(reverse, id, log);
+            known = new Uplink(reverse, id, log, reporter);
             uplink = known;
         }
         return known;

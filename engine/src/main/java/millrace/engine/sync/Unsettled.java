@@ -64,6 +64,14 @@ record Unsettled(
 
     /** Hands over the applications' changes and truncations up to the present, the commits, and the rows that Millrace has evicted. */
     void read(Map<Table, Interest> interests, Consumer<Event> changes, Consumer<Note.Named> evictions) {
+        readUntil(() -> false, interests, changes, evictions);
+    }
+
+    private void readUntil(
+            BooleanSupplier enough,
+            Map<Table, Interest> interests,
+            Consumer<Event> changes,
+            Consumer<Note.Named> evictions) {
         Position end = branch.peer().flushedEnd();
         if (from().covers(end)) {
             return;
@@ -72,7 +80,7 @@ record Unsettled(
                 ? branch.follow(progress.id(), id, from(), interests)
                 : branch.branch(progress.id(), id, snapshot, interests)) {
             for (Event event = null;
-                    !(event instanceof Commit commit && commit.position().covers(end)); ) {
+                    !(event instanceof Commit commit && (commit.position().covers(end) || enough.getAsBoolean())); ) {
                 event = stream.next();
                 if (event instanceof RowChange change && stream.isMark(change)) {
                     MarkedStream.Mark mark = stream.read(change);
@@ -94,16 +102,13 @@ record Unsettled(
         return count(readings, change -> {});
     }
 
-    /** Reads it as far as it can be read, and tells {@code found} of each whole transaction that the hub has yet to get. */
-    void findTransactions(List<Shapes.Reading> readings, Runnable found) {
+    /** Reads it to the end of the first transaction that the hub has yet to get, and fails if it cannot. */
+    void readFirstTransaction(List<Shapes.Reading> readings) {
         AtomicBoolean changed = new AtomicBoolean();
-        read(
+        readUntil(
+                changed::get,
                 interestsOf(readings),
-                event -> {
-                    if (changed.getAndSet(!(event instanceof Commit)) && event instanceof Commit) {
-                        found.run();
-                    }
-                },
+                event -> changed.compareAndSet(false, !(event instanceof Commit)),
                 evicted -> {});
     }
 

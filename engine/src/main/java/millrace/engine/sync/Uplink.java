@@ -34,6 +34,7 @@ import millrace.api.target.Progress;
 import millrace.api.target.TableProgress;
 import millrace.api.target.Target;
 import millrace.engine.connect.Reverse;
+import millrace.engine.report.Reporter;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,6 +54,7 @@ final class Uplink implements AutoCloseable {
     private final Reverse reverse;
     private final String id;
     private final Log hubLog;
+    private final Reporter reporter;
     private volatile @Nullable MarkedSource branch;
     private @Nullable Ownership ownership;
     private @Nullable Position position;
@@ -64,10 +66,11 @@ final class Uplink implements AutoCloseable {
     private volatile BooleanSupplier drifted = () -> false;
 
     /** The id is that of the replication from the hub to the branch. */
-    Uplink(Reverse reverse, String id, Log hubLog) {
+    Uplink(Reverse reverse, String id, Log hubLog, Reporter reporter) {
         this.reverse = reverse;
         this.id = id;
         this.hubLog = hubLog;
+        this.reporter = reporter;
         this.hub = open(reverse, id);
     }
 
@@ -160,6 +163,8 @@ final class Uplink implements AutoCloseable {
         Progress progress = claim().progress();
         List<Problem> gaps = branch().log(progress.id()).check(progress.bookmark());
         if (startsOver && progress.bookmark() != null && (!gaps.isEmpty() || beginsWithGap(progress))) {
+            reporter.warn("the target's log has a gap, so its own changes since "
+                    + progress.bookmark().position() + " cannot arrive, and the load replaces them");
             claim().forget(progress.tables().keySet());
             claim().startOver();
             return progress(false);
@@ -176,14 +181,14 @@ final class Uplink implements AutoCloseable {
         try {
             if (!goesOn) {
                 new Unsettled(branch(), id, progress, null)
-                        .findTransactions(
-                                Shapes.look(branch(), progress, List.of()).readings(), () -> goesOn = true);
+                        .readFirstTransaction(
+                                Shapes.look(branch(), progress, List.of()).readings());
             }
         } catch (ReplicationException e) {
             if (e.kind() == ReplicationException.Kind.TRANSIENT) {
                 throw e;
             }
-            if (!goesOn && e.names(Problem.RELOAD_ALL)) {
+            if (e.names(Problem.RELOAD_ALL)) {
                 return true;
             }
         }
