@@ -3,6 +3,7 @@ package millrace.app;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
+import java.util.List;
 import millrace.sandbox.KafkaBroker;
 import millrace.testkit.Breadth;
 import millrace.testkit.Engine;
@@ -97,6 +98,29 @@ class KafkaSubscriberTest {
         out.once();
         out.must("run", "s.yaml", "--once");
         assertThat(target.sql("SELECT id, body FROM t ORDER BY id")).containsExactly("1|a", "3|own");
+    }
+
+    @Test
+    void anInsertThroughACondensedCcdMayStandForADelete() {
+        try (TestDatabase stage = Engine.POSTGRESQL.target()) {
+            out.product.write(
+                    "c.yaml",
+                    "source: " + out.source.address() + "\ntarget: stage:" + stage.address()
+                            + "\ntables: {t: {kind: ccd, complete: true, condensed: true}}");
+            out.product.write(
+                    "r.yaml",
+                    "source: stage:" + stage.address() + "\ntarget: "
+                            + KafkaBroker.shared().address(out.prefix));
+            subscribe("compensate: []\ntables: {t: {where: \"body == 'a'\"}}");
+            List<String> route = List.of("c.yaml", "r.yaml", "s.yaml");
+            route.forEach(file -> out.must("run", file, "--once"));
+            assertThat(target.sql("SELECT id FROM t")).containsExactly("1");
+
+            out.source.sql("DELETE FROM t; INSERT INTO t VALUES (1, 'b'), (2, 'a')");
+            route.forEach(file -> out.must("run", file, "--once"));
+
+            assertThat(target.sql("SELECT id FROM t")).containsExactly("2");
+        }
     }
 
     @Test

@@ -32,6 +32,9 @@ public final class Shell {
         if (!given.getOrDefault("transforms", "").isBlank()) {
             faults.put("transforms", "take out transforms, since every record has to arrive as it is");
         }
+        if (!given.getOrDefault("errors.tolerance", "none").equals("none")) {
+            faults.put("errors.tolerance", "take out errors.tolerance, which would lose records");
+        }
         return faults;
     }
 

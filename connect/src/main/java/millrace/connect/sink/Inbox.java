@@ -1,5 +1,6 @@
 package millrace.connect.sink;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import java.time.Duration;
@@ -9,14 +10,18 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import millrace.api.connector.ReplicationException;
+import millrace.kafka.Marks;
 import millrace.kafka.source.Relay;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.apache.kafka.common.record.TimestampType;
+import org.apache.kafka.connect.data.Values;
+import org.apache.kafka.connect.header.Header;
 import org.apache.kafka.connect.sink.SinkRecord;
 import org.apache.kafka.connect.sink.SinkTaskContext;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One partition's records on their way from the task's thread to its replication. Each stream starts at the offset that the target has
@@ -46,9 +51,8 @@ final class Inbox implements Relay {
         byte[] value = (byte[]) record.value();
         int keyBytes = key == null ? 0 : key.length;
         int valueBytes = value == null ? 0 : value.length;
-        // Only their names matter.
         Headers headers = new RecordHeaders();
-        record.headers().forEach(header -> headers.add(header.key(), null));
+        record.headers().forEach(header -> headers.add(header.key(), valueOf(header)));
         waiting.add(new ConsumerRecord<>(
                 record.topic(),
                 partition.partition(),
@@ -62,6 +66,13 @@ final class Inbox implements Relay {
                 headers,
                 Optional.empty()));
         bytes += Long.SIZE + keyBytes + valueBytes;
+    }
+
+    /** Of the others, only the names matter. */
+    private static byte @Nullable [] valueOf(Header header) {
+        return header.key().equals(Marks.RUN) && header.value() != null
+                ? Values.convertToString(header.schema(), header.value()).getBytes(UTF_8)
+                : null;
     }
 
     /** After each batch, on the task's thread. Returns whether it holds the consumer back for want of room. */

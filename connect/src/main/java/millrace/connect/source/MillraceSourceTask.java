@@ -34,6 +34,8 @@ public final class MillraceSourceTask extends SourceTask {
     private final Conveyor conveyor = new Conveyor();
     private CompletableFuture<Boolean> run = new CompletableFuture<>();
     private @Nullable Replication replication;
+    private @Nullable Watermarks watermarks;
+    private @Nullable Passing committed;
 
     @Override
     public String version() {
@@ -47,13 +49,15 @@ public final class MillraceSourceTask extends SourceTask {
         }
         SourceSettings asked = SourceSettings.of(given);
         Offsets offsets = new Offsets(context.offsetStorageReader(), asked);
+        Watermarks marks = new Watermarks(offsets);
+        watermarks = marks;
         // The target only has to be another engine than the source.
         ReplicationSpec spec = ReplicationSpec.between(
                         asked.source(), Place.parse("kafka://worker/" + asked.topicPrefix(), "target"))
                 .with(asked.settings());
         Endpoints usual = spec.endpoints();
         Supplier<Target> target = () -> new KafkaTarget(
-                new WorkerOutlet(conveyor, offsets, asked.timeOut()),
+                new WorkerOutlet(conveyor, offsets, marks, asked.timeOut()),
                 asked.name(),
                 Provenance.of(asked.topicPrefix(), asked.source().address()));
         Replication own = new Replication(
@@ -77,7 +81,20 @@ public final class MillraceSourceTask extends SourceTask {
 
     @Override
     public void commitRecord(SourceRecord record, @Nullable RecordMetadata metadata) {
-        conveyor.confirm(record);
+        Passing passing = (Passing) record;
+        if (passing.role == Passing.Role.COMMIT) {
+            committed = passing;
+        } else if (passing.role == Passing.Role.ROW && metadata != null && metadata.hasOffset()) {
+            requireNonNull(watermarks).pass(metadata);
+        }
+    }
+
+    /** Follows the last {@link #commitRecord} of a transaction. */
+    @Override
+    public void commit() {
+        if (committed != null) {
+            conveyor.confirm(committed);
+        }
     }
 
     /** The worker undoes what was not committed. */

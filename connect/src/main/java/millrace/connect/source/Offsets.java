@@ -52,7 +52,7 @@ final class Offsets {
     }
 
     Passing row(ProducerRecord<byte[], byte[]> record) {
-        return new Passing(Passing.Role.PART, OF_ROWS, OF_ROWS, record);
+        return new Passing(Passing.Role.ROW, OF_ROWS, OF_ROWS, record);
     }
 
     Passing end(Passing.Role role) {
@@ -64,12 +64,12 @@ final class Offsets {
         List<Passing> records = new ArrayList<>();
         Map<String, String> index = new HashMap<>();
         changes.forEach((key, value) -> records.add(
-                carrier(Passing.Role.PART, Map.of(ENTRY, key), value == null ? null : Map.of(VALUE, value))));
+                carrier(Passing.Role.ENTRY, Map.of(ENTRY, key), value == null ? null : Map.of(VALUE, value))));
         if (changes.entrySet().stream()
                 .anyMatch(change -> entries().containsKey(change.getKey()) == (change.getValue() == null))) {
             entries().keySet().forEach(key -> index.put(key, ""));
             changes.forEach((key, value) -> index.compute(key, (same, former) -> value == null ? null : ""));
-            records.add(carrier(Passing.Role.PART, Map.of(ENTRY, INDEX), index));
+            records.add(carrier(Passing.Role.ENTRY, Map.of(ENTRY, INDEX), index));
         }
         return records;
     }

@@ -19,7 +19,8 @@ final class Passing extends SourceRecord {
 
     /** What it means to its transaction. */
     enum Role {
-        PART,
+        ROW,
+        ENTRY,
         COMMIT,
         ABORT
     }

@@ -61,9 +61,6 @@ record SourceSettings(String name, Place source, String topicPrefix, Settings se
     /** By key, what is wrong beyond what {@link #KEYS} finds. */
     static Map<String, String> faults(Map<String, String> given) {
         Map<String, String> faults = Shell.faults(given, REQUIRED);
-        if (!given.getOrDefault("errors.tolerance", "none").equals("none")) {
-            faults.put("errors.tolerance", "take out errors.tolerance, which would lose records");
-        }
         if (!Cluster.isTopicPrefix(given.getOrDefault(PREFIX, ""))) {
             faults.put(PREFIX, "topic.prefix has letters, digits, dots, dashes and underscores");
         }

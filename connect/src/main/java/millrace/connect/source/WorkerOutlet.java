@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import millrace.api.connector.Problem;
 import millrace.api.connector.ReplicationException;
@@ -16,25 +17,26 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A worker as the outlet of one session. Connect runs one task and fences off the former, so a claim always succeeds. Topics are the
- * worker's to create, and all that is known of one is whether this connector has committed a record to it.
+ * worker's to create, and all that is known of one is where this connector's records went in it.
  */
 final class WorkerOutlet implements Outlet, Outlet.Sender {
-    private static final String SENT_TO = "sent to ";
-
     /** The worker keeps about 300 bytes for each record of a transaction, which may take a third of its memory. */
     private static final long MOST_RECORDS = Runtime.getRuntime().maxMemory() / 900;
 
     private final Conveyor conveyor;
     private final Offsets offsets;
+    private final Watermarks watermarks;
     private final Duration timeOut;
+    private final Map<String, String> inspected = new ConcurrentHashMap<>();
     private final Set<String> topics = new HashSet<>();
     private long records;
     private long beganNanos;
     private boolean closed;
 
-    WorkerOutlet(Conveyor conveyor, Offsets offsets, Duration timeOut) {
+    WorkerOutlet(Conveyor conveyor, Offsets offsets, Watermarks watermarks, Duration timeOut) {
         this.conveyor = conveyor;
         this.offsets = offsets;
+        this.watermarks = watermarks;
         this.timeOut = timeOut;
     }
 
@@ -75,7 +77,9 @@ final class WorkerOutlet implements Outlet, Outlet.Sender {
 
     @Override
     public Map<String, String> incarnations(Set<String> names) {
-        return names.stream().collect(Collectors.toMap(name -> name, name -> name));
+        Map<String, String> found = names.stream().collect(Collectors.toMap(name -> name, watermarks::incarnationOf));
+        inspected.putAll(found);
+        return found;
     }
 
     @Override
@@ -83,7 +87,7 @@ final class WorkerOutlet implements Outlet, Outlet.Sender {
 
     @Override
     public boolean holdsRecords(String topic) {
-        return offsets.entries().containsKey(SENT_TO + topic);
+        return offsets.entries().containsKey(Watermarks.entryOf(topic));
     }
 
     /** Another connector may have filled it, as when this one has taken over from Debezium. */
@@ -113,14 +117,35 @@ final class WorkerOutlet implements Outlet, Outlet.Sender {
     public synchronized void commit(Map<String, @Nullable String> changes) {
         confirmOpen();
         Map<String, @Nullable String> all = new HashMap<>(changes);
-        topics.stream().filter(topic -> !holdsRecords(topic)).forEach(topic -> all.put(SENT_TO + topic, ""));
+        topics.stream().filter(topic -> !holdsRecords(topic)).forEach(topic -> all.put(Watermarks.entryOf(topic), ""));
         if (records > 0 || !all.isEmpty()) {
-            offsets.carriers(all).forEach(conveyor::put);
-            conveyor.commitWith(offsets.end(Passing.Role.COMMIT));
-            Outlet.apply(all, offsets.entries());
+            store(all);
         }
         records = 0;
         topics.clear();
+        confirmSameTopics();
+    }
+
+    /** The worker tells where records went only after their commit, so that takes another. */
+    private void confirmSameTopics() {
+        Map<String, String> marks = watermarks.takeUnstored();
+        if (marks.isEmpty()) {
+            return;
+        }
+        Map<String, @Nullable String> entries = new HashMap<>();
+        marks.forEach((topic, mark) -> entries.put(Watermarks.entryOf(topic), mark));
+        store(entries);
+        for (String topic : marks.keySet()) {
+            if (inspected.containsKey(topic) && !watermarks.incarnationOf(topic).equals(inspected.get(topic))) {
+                throw Outlet.createdAgain(topic);
+            }
+        }
+    }
+
+    private void store(Map<String, @Nullable String> changes) {
+        offsets.carriers(changes).forEach(conveyor::put);
+        conveyor.commitWith(offsets.end(Passing.Role.COMMIT));
+        Outlet.apply(changes, offsets.entries());
     }
 
     @Override

@@ -1,5 +1,6 @@
 package millrace.connect.sink;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -9,6 +10,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
@@ -23,12 +25,20 @@ import millrace.testkit.Engine;
 import millrace.testkit.Eventually;
 import millrace.testkit.Signals;
 import millrace.testkit.TestDatabase;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.serialization.StringSerializer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The packaged sink, in real workers. */
 class SinkIT {
     private static final String BYTES = "org.apache.kafka.connect.converters.ByteArrayConverter";
+
+    private static final String WITH_DEFAULT = ",{'field':'a','type':'int32','optional':true,'default':5}";
 
     @TempDir
     Path folder;
@@ -63,6 +73,10 @@ class SinkIT {
             Map<String, String> careless = new HashMap<>(sink);
             careless.remove("consumer.override.isolation.level");
             assertThatThrownBy(() -> connect.configure("bank", careless)).hasMessageContaining("to read_committed");
+            careless.putAll(sink);
+            careless.put("errors.tolerance", "all");
+            assertThatThrownBy(() -> connect.configure("bank", careless))
+                    .hasMessageContaining("take out errors.tolerance");
             connect.configure("bank", sink);
 
             AtomicBoolean writing = new AtomicBoolean(true);
@@ -123,6 +137,103 @@ class SinkIT {
             target.sql(addColumn);
             connect.request("POST", "/connectors/shop/restart?includeTasks=true&onlyFailed=true", "");
             Eventually.gives(target, "SELECT * FROM rates ORDER BY id", "1|1.5", "2|3");
+        }
+    }
+
+    @Test
+    @Breadth.OnlyWithAll
+    void aDroppedColumnGetsNullAndFailsTheTaskIfItComesBack() throws Exception {
+        KafkaBroker broker = KafkaBroker.shared();
+        try (TestDatabase target = Engine.POSTGRESQL.target();
+                ConnectCluster connect = new ConnectCluster(broker, Plugin.unpackInto(folder))) {
+            String prefix = target.name();
+            String later = ",{'field':'b','type':'int32','optional':true}";
+            UUID run = UUID.randomUUID();
+            insert(prefix, run, 101, 1, "", "'n':1");
+            insert(prefix, run, 102, 2, WITH_DEFAULT, "'n':2,'a':6");
+            insert(prefix, run, 103, 3, "", "'n':3");
+            insert(prefix, run, 104, 4, later, "'n':4,'b':7");
+            insert(prefix, run, 105, 5, later + WITH_DEFAULT, "'n':5,'b':8,'a':9");
+            Map<String, String> sink = new HashMap<>(sink(prefix, target));
+            connect.addWorker();
+            connect.configure(prefix, sink);
+
+            String remedy = "accept=" + prefix + ".public.log:0:4";
+            Eventually.holds(
+                    () -> assertThat(connect.status(prefix)).contains("FAILED", "the dropped column a again", remedy));
+            assertThat(target.sql("SELECT n, a, b FROM log ORDER BY n"))
+                    .containsExactly("1|5|NULL", "2|6|NULL", "3|NULL|NULL", "4|NULL|7");
+
+            sink.put("source", broker.address(prefix) + "?" + remedy);
+            connect.configure(prefix, sink);
+            Eventually.gives(target, "SELECT a, b FROM log WHERE n = 5", "9|8");
+        }
+    }
+
+    @Test
+    @Breadth.OnlyWithAll
+    void recordsThatAreRepeatedAcrossANewColumnDropNothing() throws Exception {
+        try (TestDatabase target = Engine.POSTGRESQL.target();
+                ConnectCluster connect = new ConnectCluster(KafkaBroker.shared(), Plugin.unpackInto(folder))) {
+            String prefix = target.name();
+            for (UUID run : List.of(UUID.randomUUID(), UUID.randomUUID())) {
+                insert(prefix, run, 101, 1, "", "'n':1");
+                insert(prefix, run, 102, 2, WITH_DEFAULT, "'n':2,'a':6");
+            }
+            insert(prefix, UUID.randomUUID(), 103, 3, WITH_DEFAULT, "'n':3,'a':7");
+            connect.addWorker();
+            connect.configure(prefix, sink(prefix, target));
+
+            Eventually.holds(() -> assertThat(target.tables()).contains("log"));
+            Eventually.gives(target, "SELECT * FROM log ORDER BY n", "1|5", "2|6", "3|7");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"org.apache.kafka.connect.storage.SimpleHeaderConverter", BYTES})
+    @Breadth.OnlyWithAll
+    void anInsertThatARestartedProducerRepeatsFailsTheTask(String headerConverter) throws Exception {
+        try (TestDatabase target = Engine.POSTGRESQL.target();
+                ConnectCluster connect = new ConnectCluster(KafkaBroker.shared(), Plugin.unpackInto(folder))) {
+            String prefix = target.name();
+            UUID first = UUID.randomUUID();
+            for (UUID run : List.of(first, first, UUID.randomUUID())) {
+                insert(prefix, run, 100, null, "", "'n':1");
+            }
+            Map<String, String> sink = new HashMap<>(sink(prefix, target));
+            sink.put("header.converter", headerConverter);
+            connect.addWorker();
+            connect.configure(prefix, sink);
+
+            Eventually.holds(() ->
+                    assertThat(connect.status(prefix)).contains("FAILED", "repeat=" + prefix + ".public.log:0:2"));
+            assertThat(target.sql("SELECT n FROM log")).containsExactly("1", "1");
+        }
+    }
+
+    /** Sends what Debezium would for a table whose first column is {@code n}, and is its key unless that is null. */
+    private static void insert(String prefix, UUID run, long lsn, Integer key, String moreFields, String values)
+            throws Exception {
+        String row = "'type':'struct','optional':true,'fields':[{'field':'n','type':'int32'}" + moreFields + "]";
+        String envelope = """
+                {'schema':{'type':'struct','fields':[{%s,'field':'before'},{%s,'field':'after'},{'type':'string','field':'op'},
+                  {'type':'struct','name':'io.debezium.connector.postgresql.Source','field':'source'}]},
+                 'payload':{'after':{%s},'op':'c',
+                  'source':{'db':'shop','schema':'public','table':'log','ts_ms':1,'txId':7,'sequence':'[\\'90\\',\\'%d\\']','lsn':%d}}}""".formatted(row, row, values, lsn, lsn);
+        ProducerRecord<String, String> record = new ProducerRecord<>(
+                prefix + ".public.log",
+                key == null
+                        ? null
+                        : ("{'schema':{'type':'struct','fields':[{'field':'n','type':'int32'}]},'payload':{'n':" + key
+                                        + "}}")
+                                .replace('\'', '"'),
+                envelope.replace('\'', '"'));
+        record.headers().add("__debezium.context.runId", run.toString().getBytes(UTF_8));
+        try (Producer<String, String> producer = new KafkaProducer<>(
+                Map.of("bootstrap.servers", KafkaBroker.shared().servers()),
+                new StringSerializer(),
+                new StringSerializer())) {
+            producer.send(record).get();
         }
     }
 

@@ -16,6 +16,7 @@ import millrace.testkit.Breadth;
 import millrace.testkit.Engine;
 import millrace.testkit.Eventually;
 import millrace.testkit.TestDatabase;
+import org.apache.kafka.clients.admin.Admin;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -33,40 +34,20 @@ class SourceIT {
         KafkaBroker broker = KafkaBroker.shared();
         try (TestDatabase source = Engine.POSTGRESQL.source();
                 TestDatabase target = Engine.POSTGRESQL.target();
-                ConnectCluster connect = new ConnectCluster(
-                        broker,
-                        Plugin.unpackInto(folder),
-                        Map.of("exactly.once.source.support", "enabled"),
-                        List.of("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-Xmx400m"))) {
+                ConnectCluster connect = cluster(broker)) {
             source.sql("""
                     CREATE TABLE entries (n int, price numeric(5, 2)); ALTER TABLE entries REPLICA IDENTITY FULL;
                     INSERT INTO entries SELECT generate_series(1, 1000);
                     CREATE TABLE accounts (id int PRIMARY KEY); INSERT INTO accounts VALUES (1); CREATE TABLE unwanted (id int)""");
-            Map<String, String> settings = new HashMap<>(Map.of(
-                    "connector.class",
-                    MillraceSourceConnector.class.getName(),
-                    "source",
-                    source.address(),
-                    "topic.prefix",
-                    "shop",
-                    "settings",
-                    "tables: [entries, accounts]",
-                    "key.converter",
-                    BYTES,
-                    "value.converter",
-                    BYTES,
-                    "producer.override.compression.type",
-                    "lz4",
-                    "producer.override.batch.size",
-                    "524288",
-                    "exactly.once.support",
-                    "required"));
+            Map<String, String> settings = settings(source, "shop");
+            settings.put("settings", "tables: [entries, accounts]");
+            settings.remove("transaction.boundary");
             Worker first = connect.addWorker();
             assertThatThrownBy(() -> connect.configure("shop", settings))
                     .hasMessageContaining("set transaction.boundary to connector");
             settings.put("transaction.boundary", "connector");
             connect.configure("shop", settings);
-            Eventually.holds(() -> assertThat(offsets(connect)).contains("FOLLOWING"));
+            Eventually.holds(() -> assertThat(offsets(connect, "shop")).contains("FOLLOWING"));
 
             // As bytes, these records would not fit into the worker.
             source.sql("INSERT INTO entries SELECT generate_series(1, 200000)");
@@ -80,7 +61,7 @@ class SourceIT {
             settings.put("settings", "{tables: [entries, accounts], unfit-values: set-null}");
             connect.configure("shop", settings);
             source.sql("DELETE FROM entries WHERE price = 1");
-            Eventually.holds(() -> assertThat(offsets(connect)).contains("\\\"deletes\\\":\\\"1\\\""));
+            Eventually.holds(() -> assertThat(offsets(connect, "shop")).contains("\\\"deletes\\\":\\\"1\\\""));
 
             Millrace.between(broker.address("shop"), target.address()).runOnce();
             assertThat(target.tables()).hasSize(2);
@@ -90,7 +71,70 @@ class SourceIT {
         }
     }
 
-    private static String offsets(ConnectCluster connect) {
-        return connect.request("GET", "/connectors/shop/offsets", "");
+    @Test
+    void aTopicThatIsDeletedGetsAllItsRowsAgain() throws Exception {
+        KafkaBroker broker = KafkaBroker.shared();
+        try (TestDatabase source = Engine.POSTGRESQL.source();
+                Admin admin = Admin.create(Map.of("bootstrap.servers", broker.servers()));
+                ConnectCluster connect = cluster(broker)) {
+            source.sql(
+                    "CREATE TABLE t (n int); ALTER TABLE t REPLICA IDENTITY FULL; INSERT INTO t SELECT generate_series(1, 100)");
+            connect.addWorker();
+            connect.configure("lost", settings(source, "lost"));
+            Eventually.holds(() -> assertThat(offsets(connect, "lost")).contains("FOLLOWING"));
+
+            for (boolean stopped : List.of(false, true)) {
+                if (stopped) {
+                    connect.request("PUT", "/connectors/lost/stop", "");
+                    Eventually.holds(() -> assertThat(connect.status("lost")).contains("STOPPED"));
+                }
+                admin.deleteTopics(List.of("lost.public.t")).all().get();
+                connect.request("PUT", "/connectors/lost/resume", "");
+                source.sql("INSERT INTO t VALUES (7)");
+
+                Eventually.holds(() -> assertThat(offsets(connect, "lost"))
+                        .contains("lost.public.t#" + (stopped ? 2 : 1), "FOLLOWING")
+                        .doesNotContain("LOADING"));
+                try (TestDatabase target = Engine.POSTGRESQL.target()) {
+                    Millrace.between(broker.address("lost"), target.address()).runOnce();
+                    String rows = "SELECT count(*), sum(n) FROM t";
+                    assertThat(target.sql(rows)).isEqualTo(source.sql(rows));
+                }
+            }
+        }
+    }
+
+    private ConnectCluster cluster(KafkaBroker broker) throws Exception {
+        return new ConnectCluster(
+                broker,
+                Plugin.unpackInto(folder),
+                Map.of("exactly.once.source.support", "enabled"),
+                List.of("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-Xmx400m"));
+    }
+
+    private static Map<String, String> settings(TestDatabase source, String prefix) {
+        return new HashMap<>(Map.of(
+                "connector.class",
+                MillraceSourceConnector.class.getName(),
+                "source",
+                source.address(),
+                "topic.prefix",
+                prefix,
+                "transaction.boundary",
+                "connector",
+                "key.converter",
+                BYTES,
+                "value.converter",
+                BYTES,
+                "producer.override.compression.type",
+                "lz4",
+                "producer.override.batch.size",
+                "524288",
+                "exactly.once.support",
+                "required"));
+    }
+
+    private static String offsets(ConnectCluster connect, String name) {
+        return connect.request("GET", "/connectors/" + name + "/offsets", "");
     }
 }

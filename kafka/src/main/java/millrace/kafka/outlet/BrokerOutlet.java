@@ -7,7 +7,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import millrace.api.connector.ReplicationException;
 import millrace.kafka.Cluster;
 import millrace.kafka.Topics;
 import org.apache.kafka.clients.admin.TopicDescription;
@@ -94,7 +93,7 @@ public final class BrokerOutlet implements Outlet {
         identifiedNanos = System.nanoTime();
         ownTopics.ids(Set.copyOf(inspected.keySet())).forEach((topic, id) -> {
             if (!id.equals(inspected.get(topic))) {
-                throw ReplicationException.retry("the topic " + topic + " was deleted and created again");
+                throw Outlet.createdAgain(topic);
             }
         });
     }

@@ -22,11 +22,12 @@ record Reshaping(Scope scope, Shape former, Layout layout, Spot spot, Place befo
     private static final int LONG_DIGITS = 19;
 
     /** Empty if the record fits the table as it is. */
-    Optional<Shape> at(long producedNanos) {
-        Shape.Era era = new Shape.Era(former.era().number() + 1, spot.partition(), spot.offset(), producedNanos);
-        List<Member> gone = former.members().stream()
+    Optional<Shape> at(Moment moment) {
+        Shape.Era era = new Shape.Era(former.era().number() + 1, spot.partition(), spot.offset(), moment);
+        List<Member> absent = former.members().stream()
                 .filter(member -> !layout.names().contains(member.name()))
                 .toList();
+        List<Member> gone = absent.stream().filter(member -> !member.dropped()).toList();
         List<String> added = layout.names().stream()
                 .filter(name -> former.member(name).isEmpty())
                 .toList();
@@ -50,9 +51,12 @@ record Reshaping(Scope scope, Shape former, Layout layout, Spot spot, Place befo
         if (!renames && !Set.copyOf(layout.key()).equals(Set.copyOf(former.key()))) {
             doubt("its key is no longer (" + String.join(", ", former.key()) + ")", "");
         }
-        if (scope.isShared() && !renames) {
+        if (scope.isShared()) {
             // Other partitions may still have values for them.
-            members.addAll(gone);
+            absent.stream()
+                    .filter(member -> member.dropped() || !renames)
+                    .map(Member::asDropped)
+                    .forEach(members::add);
         }
         Netting netting = former.netting().or(layout.netting());
         return Set.copyOf(members).equals(Set.copyOf(former.members()))
@@ -92,10 +96,14 @@ record Reshaping(Scope scope, Shape former, Layout layout, Spot spot, Place befo
     }
 
     private Member keep(Member was, Layout.Field field, Shape.Era era) {
-        if (was.name().equals(field.name()) && was.type().equals(field.type())) {
-            return was;
+        if (was.dropped()) {
+            doubt(
+                    "it has the dropped column " + field.name()
+                            + " again, in which older rows still hold the former values",
+                    "");
         }
-        if (!widens(was.type().portable(), field.type().portable())) {
+        if (!was.type().equals(field.type())
+                && !widens(was.type().portable(), field.type().portable())) {
             if (isEmpty()) {
                 return Member.added(era, field, null);
             }
@@ -104,7 +112,7 @@ record Reshaping(Scope scope, Shape former, Layout layout, Spot spot, Place befo
                             + ", which may have changed its values",
                     "");
         }
-        return new Member(was.id(), field.name(), field.type(), was.fill());
+        return new Member(was.id(), field.name(), field.type(), was.fill(), false);
     }
 
     private static boolean widens(ValueType from, ValueType to) {

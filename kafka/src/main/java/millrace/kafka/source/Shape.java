@@ -43,26 +43,26 @@ record Shape(
     record Subject(String topic, TableName table, boolean inDefaultSchema, String connector) {}
 
     /** Where the stretch begins. The first has the number 0, and no record is older. */
-    record Era(int number, int partition, long offset, long producedNanos) {
-        static final Era FIRST = new Era(0, 0, 0, 0);
+    record Era(int number, int partition, long offset, Moment moment) {
+        static final Era FIRST = new Era(0, 0, 0, Moment.NEVER);
 
         static Era in(Facts facts) {
             return new Era(
                     (int) facts.number("era"),
                     (int) facts.number("partition"),
                     facts.number("offset"),
-                    facts.number("produced"));
+                    Moment.parse(facts.get("produced")));
         }
 
         Facts into(Facts facts) {
             return facts.put("era", number)
                     .put("partition", partition)
                     .put("offset", offset)
-                    .put("produced", producedNanos);
+                    .put("produced", moment);
         }
 
         boolean isAfter(Spot spot, long nanos) {
-            return number > 0 && (spot.partition() == partition ? spot.offset() < offset : nanos <= producedNanos);
+            return number > 0 && (spot.partition() == partition ? spot.offset() < offset : nanos <= moment.nanos());
         }
     }
 
@@ -71,11 +71,16 @@ record Shape(
      *
      * @param id stays the same for as long as it is the same column
      * @param fill what the rows hold that are older than it
+     * @param dropped whether it is kept only since the copy is shared with other partitions
      */
     record Member(
-            String id, String name, Portable type, @Nullable Object fill) {
+            String id, String name, Portable type, @Nullable Object fill, boolean dropped) {
         static Member added(Era era, Layout.Field field, @Nullable Object fill) {
-            return new Member(era.number() + ":" + field.name(), field.name(), field.type(), fill);
+            return new Member(era.number() + ":" + field.name(), field.name(), field.type(), fill, false);
+        }
+
+        Member asDropped() {
+            return new Member(id, name, type, null, true);
         }
     }
 
@@ -120,7 +125,25 @@ record Shape(
         Portable type = facts.type();
         byte[] fill = HexFormat.of().parseHex(facts.get("fill"));
         return new Member(
-                facts.get("id"), facts.get("name"), type, fill.length == 0 ? null : type.read(fill, 0, fill.length));
+                facts.get("id"),
+                facts.get("name"),
+                type,
+                fill.length == 0 ? null : type.read(fill, 0, fill.length),
+                facts.flag("dropped"));
+    }
+
+    private static Facts factsOf(Member member) {
+        Object fill = member.fill();
+        Facts facts = new Facts()
+                .put("id", member.id())
+                .put("name", member.name())
+                .putType(member.type())
+                .put(
+                        "fill",
+                        fill == null
+                                ? ""
+                                : HexFormat.of().formatHex(member.type().spell(fill)));
+        return member.dropped() ? facts.put("dropped", true) : facts;
     }
 
     /** An older format has each column's last former name in {@code was}, with no era. */
@@ -148,7 +171,7 @@ record Shape(
     /** Whether it has gained a column since its topic's oldest row. A row that is newer than it may be of another topic of that name. */
     boolean hasGrownFrom(Shape oldest, long producedNanos) {
         return subject.equals(oldest.subject)
-                && producedNanos <= era.producedNanos()
+                && producedNanos <= era.moment().nanos()
                 && !oldest.names().containsAll(names());
     }
 
@@ -225,20 +248,7 @@ record Shape(
             facts.put("empty", emptyAt);
         }
         for (int column = 0; column < members.size(); column++) {
-            Member member = members.get(column);
-            Object fill = member.fill();
-            facts.put(
-                    "column:" + column,
-                    new Facts()
-                            .put("id", member.id())
-                            .put("name", member.name())
-                            .putType(member.type())
-                            .put(
-                                    "fill",
-                                    fill == null
-                                            ? ""
-                                            : HexFormat.of()
-                                                    .formatHex(member.type().spell(fill))));
+            facts.put("column:" + column, factsOf(members.get(column)));
         }
         for (int place = 0; place < formerNames.uses().size(); place++) {
             Use use = formerNames.uses().get(place);

@@ -280,15 +280,22 @@ final class Translation {
         if (fitting != null) {
             return fitting;
         }
-        if (shape.era().isAfter(entry.spot(), entry.nanos())) {
+        if (shape.era().isAfter(entry.spot(), entry.nanos()) || repeatsOlder(entry, layout)) {
             return fitOlder(entry, layout);
         }
-        Optional<Shape> next = new Reshaping(scope, shape, layout, entry.spot(), place()).at(entry.nanos());
+        Optional<Shape> next = new Reshaping(scope, shape, layout, entry.spot(), place()).at(entry.moment());
         if (next.isPresent()) {
             outgrown.accept(next.get());
             throw ReplicationException.changed(table.name());
         }
         return fit(present, layout, FormerNames.NONE);
+    }
+
+    /** A shared copy cannot follow a repeat back and forth, since it loses no column. */
+    private boolean repeatsOlder(Entry entry, Layout layout) {
+        return scope.isShared()
+                && entry.moment().isLoggedBefore(shape.era().moment())
+                && shape.names().containsAll(layout.names());
     }
 
     private Fitting fitOlder(Entry entry, Layout layout) {

@@ -38,8 +38,9 @@ final class RowReader {
     private final boolean[] own;
 
     RowReader(Schema struct, FieldTypes types) {
+        String net = struct.parameter(Marks.NET);
         netting = Stream.of(Netting.values())
-                .filter(each -> each.name().equals(struct.parameter(Marks.NET)))
+                .filter(each -> each.name().equals(net))
                 .findAny()
                 .orElse(Netting.NONE);
         names = new String[struct.fields.size()];
