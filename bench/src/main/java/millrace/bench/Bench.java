@@ -218,7 +218,8 @@ public final class Bench implements Callable<Integer> {
             description =
                     "Seconds to apply a backlog from Kafka, by the command and by the sink connector, beside Debezium's JDBC sink.")
     int fromKafka(@Mixin Workloads workloads) throws IOException, SQLException, InterruptedException {
-        return run(new ConsumeRace(new MillracePlugin(checkout), chosen(workloads, VariantRace.USUAL_WORKLOADS), scale));
+        return run(
+                new ConsumeRace(new MillracePlugin(checkout), chosen(workloads, VariantRace.USUAL_WORKLOADS), scale));
     }
 
     @Command(
@@ -226,7 +227,8 @@ public final class Bench implements Callable<Integer> {
             description =
                     "Seconds to publish a backlog to Kafka, by the command and by the source connector, beside Debezium's connector.")
     int toKafka(@Mixin Workloads workloads) throws IOException, SQLException, InterruptedException {
-        return run(new PublishRace(new MillracePlugin(checkout), chosen(workloads, VariantRace.USUAL_WORKLOADS), scale));
+        return run(
+                new PublishRace(new MillracePlugin(checkout), chosen(workloads, VariantRace.USUAL_WORKLOADS), scale));
     }
 
     private Race ofScripts(List<String> workloads) {
