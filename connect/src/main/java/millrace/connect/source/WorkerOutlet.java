@@ -5,12 +5,12 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import millrace.api.connector.Problem;
 import millrace.api.connector.ReplicationException;
 import millrace.kafka.envelope.Frames;
 import millrace.kafka.envelope.Message;
+import millrace.kafka.outlet.Incarnations;
 import millrace.kafka.outlet.Outlet;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +27,7 @@ final class WorkerOutlet implements Outlet, Outlet.Sender {
     private final Offsets offsets;
     private final Watermarks watermarks;
     private final Duration timeOut;
-    private final Map<String, String> inspected = new ConcurrentHashMap<>();
+    private final Incarnations incarnations;
     private final Set<String> topics = new HashSet<>();
     private long records;
     private long beganNanos;
@@ -38,6 +38,8 @@ final class WorkerOutlet implements Outlet, Outlet.Sender {
         this.offsets = offsets;
         this.watermarks = watermarks;
         this.timeOut = timeOut;
+        this.incarnations = new Incarnations(
+                names -> names.stream().collect(Collectors.toMap(name -> name, watermarks::incarnationOf)));
     }
 
     @Override
@@ -77,9 +79,7 @@ final class WorkerOutlet implements Outlet, Outlet.Sender {
 
     @Override
     public Map<String, String> incarnations(Set<String> names) {
-        Map<String, String> found = names.stream().collect(Collectors.toMap(name -> name, watermarks::incarnationOf));
-        inspected.putAll(found);
-        return found;
+        return incarnations.tell(names);
     }
 
     @Override
@@ -123,23 +123,19 @@ final class WorkerOutlet implements Outlet, Outlet.Sender {
         }
         records = 0;
         topics.clear();
-        confirmSameTopics();
+        if (storeWatermarks()) {
+            incarnations.confirmSame();
+        }
     }
 
-    /** The worker tells where records went only after their commit, so that takes another. */
-    private void confirmSameTopics() {
-        Map<String, String> marks = watermarks.takeUnstored();
-        if (marks.isEmpty()) {
-            return;
-        }
+    /** The worker tells where records went only after their commit, so that takes another. Returns whether any were due. */
+    private boolean storeWatermarks() {
         Map<String, @Nullable String> entries = new HashMap<>();
-        marks.forEach((topic, mark) -> entries.put(Watermarks.entryOf(topic), mark));
-        store(entries);
-        for (String topic : marks.keySet()) {
-            if (inspected.containsKey(topic) && !watermarks.incarnationOf(topic).equals(inspected.get(topic))) {
-                throw Outlet.createdAgain(topic);
-            }
+        watermarks.takeUnstored().forEach((topic, mark) -> entries.put(Watermarks.entryOf(topic), mark));
+        if (!entries.isEmpty()) {
+            store(entries);
         }
+        return !entries.isEmpty();
     }
 
     private void store(Map<String, @Nullable String> changes) {

@@ -1,7 +1,6 @@
 package millrace.kafka.outlet;
 
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -27,9 +26,7 @@ public final class BrokerOutlet implements Outlet {
     private final ControlTopic control;
     private final Lease lease;
     private final ControlWatch watch;
-
-    /** The id of each table's topic, as the engine was last told it. */
-    private final Map<String, String> inspected = new HashMap<>();
+    private final Incarnations incarnations;
 
     private long identifiedNanos = System.nanoTime();
     private volatile @Nullable Transactions transactions;
@@ -44,6 +41,7 @@ public final class BrokerOutlet implements Outlet {
         this.control = controlTopic(ControlTopic.nameOf(cluster.topicPrefix(), replication));
         this.lease = new Lease(control);
         this.watch = new ControlWatch(ownTopics, control.name(), this::abandon);
+        this.incarnations = new Incarnations(names -> watch.during(() -> ownTopics.ids(names)));
     }
 
     @Override
@@ -83,19 +81,10 @@ public final class BrokerOutlet implements Outlet {
     public Map<String, String> notes() {
         Map<String, String> notes = watch.during(lease::confirmedNotes);
         if (transactions != null && System.nanoTime() - identifiedNanos > IDENTIFY_EVERY.toNanos()) {
-            watch.during(this::confirmSameTopics);
+            identifiedNanos = System.nanoTime();
+            incarnations.confirmSame();
         }
         return notes;
-    }
-
-    /** A broker creates a deleted topic anew for the next record, and the producer goes on in that without a word. */
-    private void confirmSameTopics() {
-        identifiedNanos = System.nanoTime();
-        ownTopics.ids(Set.copyOf(inspected.keySet())).forEach((topic, id) -> {
-            if (!id.equals(inspected.get(topic))) {
-                throw Outlet.createdAgain(topic);
-            }
-        });
     }
 
     @Override
@@ -127,9 +116,7 @@ public final class BrokerOutlet implements Outlet {
 
     @Override
     public Map<String, String> incarnations(Set<String> names) {
-        Map<String, String> ids = watch.during(() -> ownTopics.ids(names));
-        inspected.putAll(ids);
-        return ids;
+        return incarnations.tell(names);
     }
 
     @Override

@@ -3,7 +3,6 @@ package millrace.kafka.outlet;
 import java.util.Map;
 import java.util.Set;
 import millrace.api.connector.Problem;
-import millrace.api.connector.ReplicationException;
 import millrace.kafka.envelope.Message;
 import org.jspecify.annotations.Nullable;
 
@@ -21,10 +20,6 @@ public interface Outlet extends AutoCloseable {
                 null,
                 cause,
                 "delete the topic if a broker has created it anew, and run with `load: replace`. At a PostgreSQL source, drop the former replication's slot and publication, which hold its log");
-    }
-
-    static ReplicationException createdAgain(String topic) {
-        return ReplicationException.retry("the topic " + topic + " was deleted and created again");
     }
 
     /** Names the cluster. */
