@@ -190,7 +190,7 @@ class SyncUpkeepTest {
 
     @ParameterizedTest
     @CsvSource({"POSTGRESQL, MARIADB"})
-    void aRefreshPastAGapThatNoRunHasMetSaysWhatItGivesUp(Engine from, Engine to) {
+    void aRefreshPastAGapThatNoRunHasMetGivesUpNothingUnasked(Engine from, Engine to) {
         try (Site hub = Site.of(from);
                 Site branch = Site.of(to);
                 Product product = setUp(hub, branch, "")) {
@@ -201,8 +201,28 @@ class SyncUpkeepTest {
             insert(branch.database(), 1, 1, 1);
             branch.database().discardLog();
 
-            assertThat(product.must("refresh", "r.yaml", "--all") + product.must("run", "r.yaml", "--once"))
+            assertThat(product.start("refresh", "r.yaml", "--all").awaitExit(1)).contains(warning, "--skip-changes");
+            assertThat(branch.database().sql(ROWS)).containsExactly("1|0", "2|0");
+            assertThat(product.must("refresh", "r.yaml", "--all", "--skip-changes")
+                            + product.must("run", "r.yaml", "--once"))
                     .containsOnlyOnce(warning);
+
+            awaitBoth(hub, branch, ROWS, "1|0");
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"POSTGRESQL, MARIADB"})
+    void aRefreshTakesNoSettingOfTheBranchForAGap(Engine from, Engine to) {
+        try (Site hub = Site.of(from);
+                Site branch = Site.of(to);
+                Product product = setUp(hub, branch, "")) {
+            insert(branch.database(), 0, 1, 1);
+            branch.database().sql("SET GLOBAL binlog_row_metadata = MINIMAL");
+            assertThat(product.start("refresh", "r.yaml", "--all").awaitExit(1)).contains("binlog_row_metadata");
+            branch.database().sql("SET GLOBAL binlog_row_metadata = FULL");
+
+            product.must("run", "r.yaml", "--once");
 
             awaitBoth(hub, branch, ROWS, "1|0");
         }

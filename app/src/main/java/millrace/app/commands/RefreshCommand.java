@@ -21,6 +21,7 @@ import millrace.app.console.Console;
 import millrace.app.file.ReplicationSpec;
 import millrace.app.file.Topology;
 import millrace.app.file.WrongInputException;
+import millrace.engine.sync.WayBack;
 import millrace.engine.verify.Verifier;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -92,6 +93,13 @@ public final class RefreshCommand extends ReplicationCommand {
     private int refreshAll(ReplicationSpec spec) {
         // A survey fails while a stage is loaded, where the run that follows waits.
         Progress progress = spec.endpoints().withBoth(RefreshScope::progressOf);
+        WayBack wayBack = spec.wayBack(progress);
+        if (!skipChanges && wayBack != null && wayBack.hasUntoldGap(progress)) {
+            throw ReplicationException.stop(new Problem(
+                    null,
+                    "the target's log has a gap, so its own changes that wait cannot arrive, and the load would replace them",
+                    "save the rows that only the target has, then give --skip-changes too"));
+        }
         // A running list's histories would stop at what its capture had skipped, before their own turn came.
         boolean skipsAll = skipChanges && !(spec.settings().tables().feedsList() && progress.running());
         Requests requests = new Requests(Map.of(), true);

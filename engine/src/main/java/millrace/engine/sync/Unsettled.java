@@ -13,6 +13,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import millrace.api.connector.Problem;
 import millrace.api.connector.ReplicationException;
 import millrace.api.data.Commit;
 import millrace.api.data.Event;
@@ -43,10 +44,7 @@ record Unsettled(
     /** For a command. It first lets any running process settle what the branch has committed by now. */
     static Unsettled open(WayBack back, MarkedSource branch, Target hub, Target target, List<Table> tables) {
         Progress before = requireNonNull(hub.progress());
-        BooleanSupplier flows = () -> {
-            Progress now = target.progress();
-            return now != null && now.running() && now.pause() != Pause.HELD;
-        };
+        BooleanSupplier flows = () -> flows(target.progress());
         Snapshot taken = flows.getAsBoolean() ? branch.snapshot(tables, 1) : null;
         if (taken != null && !back.awaitSettled(flows)) {
             taken.close();
@@ -102,14 +100,38 @@ record Unsettled(
         return count(readings, change -> {});
     }
 
-    /** Reads it to the end of the first transaction that the hub has yet to get, and fails if it cannot. */
-    void readFirstTransaction(List<Shapes.Reading> readings) {
+    /** A problem with another remedy, such as a setting, is no gap: the changes that wait arrive once it is mended. */
+    boolean beginsWithGap() {
+        List<Problem> problems = branch.log(progress.id()).check(progress.bookmark());
+        return problems.isEmpty()
+                ? failsAtOnce()
+                : problems.stream().allMatch(problem -> problem.remedy().contains(Problem.RELOAD_ALL));
+    }
+
+    /**
+     * Only reading the log shows that it is of another history, or has an event that cannot be read. Where changes wait before that, they
+     * arrive first, and the run stops there again. So it does at any other failure.
+     */
+    private boolean failsAtOnce() {
         AtomicBoolean changed = new AtomicBoolean();
-        readUntil(
-                changed::get,
-                interestsOf(readings),
-                event -> changed.compareAndSet(false, !(event instanceof Commit)),
-                evicted -> {});
+        try {
+            readUntil(
+                    changed::get,
+                    interestsOf(Shapes.look(branch, progress, List.of()).readings()),
+                    event -> changed.compareAndSet(false, !(event instanceof Commit)),
+                    evicted -> {});
+            return false;
+        } catch (ReplicationException e) {
+            if (e.kind() == ReplicationException.Kind.TRANSIENT) {
+                throw e;
+            }
+            return e.names(Problem.RELOAD_ALL);
+        }
+    }
+
+    /** Whether a process is settling it, and so has the branch's log. */
+    static boolean flows(@Nullable Progress down) {
+        return down != null && down.running() && down.pause() != Pause.HELD;
     }
 
     /** The copies for which changes wait, which it also hands over. Those in a shape that a copy no longer has could be any one's. */

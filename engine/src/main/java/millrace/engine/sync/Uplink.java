@@ -59,7 +59,7 @@ final class Uplink implements AutoCloseable {
     private @Nullable Ownership ownership;
     private @Nullable Position position;
 
-    /** Whether the branch's log has proved not to {@linkplain #beginsWithGap begin with a gap}. */
+    /** Whether the branch's log has proved not to {@linkplain Unsettled#beginsWithGap begin with a gap}. */
     private boolean goesOn;
 
     private final Map<Table, Interest> interests = new HashMap<>();
@@ -161,39 +161,20 @@ final class Uplink implements AutoCloseable {
      */
     Progress progress(boolean startsOver) {
         Progress progress = claim().progress();
-        List<Problem> gaps = branch().log(progress.id()).check(progress.bookmark());
-        if (startsOver && progress.bookmark() != null && (!gaps.isEmpty() || beginsWithGap(progress))) {
+        if (startsOver && progress.bookmark() != null && beginsWithGap(progress)) {
             reporter.warn("the target's log has a gap, so its own changes since "
                     + progress.bookmark().position() + " cannot arrive, and the load replaces them");
             claim().forget(progress.tables().keySet());
             claim().startOver();
             return progress(false);
         }
-        stopAtAny(gaps);
+        stopAtAny(branch().log(progress.id()).check(progress.bookmark()));
         return progress;
     }
 
-    /**
-     * Only reading the log shows that it is of another history, or has an event that cannot be read. Where changes wait before that, they
-     * arrive first, and the run stops there again. So it does at any other failure.
-     */
     private boolean beginsWithGap(Progress progress) {
-        try {
-            if (!goesOn) {
-                new Unsettled(branch(), id, progress, null)
-                        .readFirstTransaction(
-                                Shapes.look(branch(), progress, List.of()).readings());
-            }
-        } catch (ReplicationException e) {
-            if (e.kind() == ReplicationException.Kind.TRANSIENT) {
-                throw e;
-            }
-            if (e.names(Problem.RELOAD_ALL)) {
-                return true;
-            }
-        }
-        goesOn = true;
-        return false;
+        goesOn = goesOn || !new Unsettled(branch(), id, progress, null).beginsWithGap();
+        return !goesOn;
     }
 
     /**

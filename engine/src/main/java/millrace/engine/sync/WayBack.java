@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
+import millrace.api.connector.Problem;
 import millrace.api.data.Bookmark;
 import millrace.api.data.Position;
 import millrace.api.data.Table;
@@ -84,6 +85,24 @@ public record WayBack(Reverse reverse, String id) {
                 return log.count(readings)
                         .map(counts -> counts.values().stream().reduce(0L, Long::sum));
             }
+        }
+    }
+
+    /**
+     * Whether loading every table again would give up the branch's changes, at a gap of which no stop has told the user.
+     *
+     * @param down the state of the replication from the hub to the branch
+     */
+    public boolean hasUntoldGap(Progress down) {
+        if (Unsettled.flows(down) || String.valueOf(down.error()).contains(Problem.RELOAD_ALL)) {
+            return false;
+        }
+        try (Target hub = Uplink.open(reverse, id);
+                MarkedSource branch = new MarkedSource(reverse.source().get())) {
+            Progress progress = hub.progress();
+            return progress != null
+                    && progress.bookmark() != null
+                    && new Unsettled(branch, id, progress, null).beginsWithGap();
         }
     }
 
