@@ -213,18 +213,38 @@ class SyncUpkeepTest {
 
     @ParameterizedTest
     @CsvSource({"POSTGRESQL, MARIADB"})
-    void aRefreshTakesNoSettingOfTheBranchForAGap(Engine from, Engine to) {
+    void noCommandTakesASettingOfTheBranchForAGap(Engine from, Engine to) {
         try (Site hub = Site.of(from);
                 Site branch = Site.of(to);
                 Product product = setUp(hub, branch, "")) {
             insert(branch.database(), 0, 1, 1);
             branch.database().sql("SET GLOBAL binlog_row_metadata = MINIMAL");
             assertThat(product.start("refresh", "r.yaml", "--all").awaitExit(1)).contains("binlog_row_metadata");
+            assertThat(product.start("drop", "r.yaml").awaitExit(1)).contains("binlog_row_metadata", "--force");
             branch.database().sql("SET GLOBAL binlog_row_metadata = FULL");
 
-            product.must("run", "r.yaml", "--once");
+            assertThat(product.must("run", "r.yaml", "--once")).doesNotContainIgnoringCase("load");
 
             awaitBoth(hub, branch, ROWS, "1|0");
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"MARIADB, POSTGRESQL"})
+    void aRefreshTakesNoSettingOfTheHubForAGap(Engine from, Engine to) {
+        try (Site hub = Site.of(from);
+                Site branch = Site.of(to);
+                Product product = setUp(hub, branch, "")) {
+            insert(branch.database(), 0, 1, 1);
+            hub.database().sql("RENAME TABLE t TO archive");
+            hub.database().sql("CREATE TABLE t LIKE archive");
+            hub.database().sql("SET GLOBAL binlog_row_metadata = MINIMAL");
+            assertThat(product.start("refresh", "r.yaml", "--all").awaitExit(1)).contains("binlog_row_metadata");
+            hub.database().sql("SET GLOBAL binlog_row_metadata = FULL");
+
+            assertThat(product.start("run", "r.yaml", "--once").awaitExit(1))
+                    .contains("another table has taken its name");
+            assertThat(hub.database().sql(ROWS)).isEmpty();
         }
     }
 

@@ -72,6 +72,14 @@ public record Problem(
         }
     }
 
+    /** Whether a log's check has found a gap. Stops at any other problem, whose remedy loses no change and which may hide a gap. */
+    public static boolean showGap(List<Problem> ofLog) {
+        stopAtAny(ofLog.stream()
+                .filter(problem -> !problem.remedy.contains(RELOAD_ALL))
+                .toList());
+        return !ofLog.isEmpty();
+    }
+
     /** The same, for another name of its table. */
     public Problem about(TableName name) {
         return new Problem(name, cause, remedy, fix);

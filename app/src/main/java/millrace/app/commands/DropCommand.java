@@ -64,7 +64,7 @@ public final class DropCommand extends ReplicationCommand {
         });
     }
 
-    /** A replication whose log cannot be read has to be dropped, so that is only a warning. */
+    /** No change can arrive past a gap in the log, so that is only a warning. */
     private void refuseIfAnyWait(Supplier<Optional<Long>> count) {
         Optional<Long> waiting = Optional.of(0L);
         try {
@@ -72,6 +72,13 @@ public final class DropCommand extends ReplicationCommand {
         } catch (ReplicationException e) {
             if (e.kind() == ReplicationException.Kind.TRANSIENT) {
                 throw e;
+            }
+            if (!e.names(Problem.RELOAD_ALL)) {
+                throw new ReplicationException(
+                        e.kind(),
+                        "it is not known whether the source lacks changes of the target, so only `--force` drops it now: "
+                                + e.getMessage(),
+                        e);
             }
             console.warn(
                     "The source may lack some of the target's changes, whose log cannot be read: " + e.getMessage());

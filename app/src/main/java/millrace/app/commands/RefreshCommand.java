@@ -97,8 +97,8 @@ public final class RefreshCommand extends ReplicationCommand {
         if (!skipChanges && wayBack != null && wayBack.hasUntoldGap(progress)) {
             throw ReplicationException.stop(new Problem(
                     null,
-                    "the target's log has a gap, so its own changes that wait cannot arrive, and the load would replace them",
-                    "save the rows that only the target has, then give --skip-changes too"));
+                    "the target's log has a gap, or the source has no position in it, so the target's own changes that wait cannot arrive, and the load would replace them",
+                    "check both addresses. Save the rows that only the target has, then give --skip-changes too"));
         }
         // A running list's histories would stop at what its capture had skipped, before their own turn came.
         boolean skipsAll = skipChanges && !(spec.settings().tables().feedsList() && progress.running());

@@ -173,16 +173,14 @@ public final class Preparation {
     private Optional<Agenda> lastAgenda(Progress progress) {
         try {
             return settings.conduct().syncs()
-                            && source.log(progress.id())
-                                    .check(progress.bookmark())
-                                    .isEmpty()
+                            && !Problem.showGap(source.log(progress.id()).check(progress.bookmark()))
                     ? Optional.of(Agenda.draw(settings, source, target, progress))
                     : Optional.empty();
         } catch (ReplicationException e) {
-            if (e.kind() == ReplicationException.Kind.TRANSIENT) {
-                throw e;
+            if (e.isOfAlteredTable() || e.names(Problem.RELOAD_ALL) || e.names(Problem.RELOAD)) {
+                return Optional.empty();
             }
-            return Optional.empty();
+            throw e;
         }
     }
 

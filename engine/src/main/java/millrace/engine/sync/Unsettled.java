@@ -100,12 +100,12 @@ record Unsettled(
         return count(readings, change -> {});
     }
 
-    /** A problem with another remedy, such as a setting, is no gap: the changes that wait arrive once it is mended. */
     boolean beginsWithGap() {
-        List<Problem> problems = branch.log(progress.id()).check(progress.bookmark());
-        return problems.isEmpty()
-                ? failsAtOnce()
-                : problems.stream().allMatch(problem -> problem.remedy().contains(Problem.RELOAD_ALL));
+        return Problem.showGap(problemsOfLog()) || failsAtOnce();
+    }
+
+    List<Problem> problemsOfLog() {
+        return branch.log(progress.id()).check(progress.bookmark());
     }
 
     /**

@@ -7,6 +7,7 @@ import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import millrace.api.connector.Problem;
+import millrace.api.connector.ReplicationException;
 import millrace.api.data.Bookmark;
 import millrace.api.data.Position;
 import millrace.api.data.Table;
@@ -14,6 +15,7 @@ import millrace.api.data.TableName;
 import millrace.api.sync.Peer;
 import millrace.api.sync.Settlement;
 import millrace.api.target.Progress;
+import millrace.api.target.TableProgress;
 import millrace.api.target.Target;
 import millrace.engine.connect.Endpoints;
 import millrace.engine.connect.Reverse;
@@ -76,7 +78,14 @@ public record WayBack(Reverse reverse, String id) {
             Progress progress = hub.progress();
             Progress down = target.progress();
             if (progress == null || progress.bookmark() == null || down == null) {
+                if (down != null && takesWrites(down)) {
+                    throw ReplicationException.stop(new Problem(
+                            null, "the source has no position in the target's log", "correct the source's address"));
+                }
                 return Optional.of(0L);
+            }
+            if (!Unsettled.flows(down)) {
+                Uplink.runReversed(() -> Problem.stopAtAny(new Unsettled(branch, id, progress, null).problemsOfLog()));
             }
             List<Shapes.Reading> readings =
                     Shapes.look(branch, progress, down.tables().values()).readings();
@@ -94,16 +103,22 @@ public record WayBack(Reverse reverse, String id) {
      * @param down the state of the replication from the hub to the branch
      */
     public boolean hasUntoldGap(Progress down) {
-        if (Unsettled.flows(down) || String.valueOf(down.error()).contains(Problem.RELOAD_ALL)) {
+        boolean askedBefore = down.bookmark() == null || down.requests().startOver();
+        if (askedBefore || Unsettled.flows(down) || String.valueOf(down.error()).contains(Problem.RELOAD_ALL)) {
             return false;
         }
         try (Target hub = Uplink.open(reverse, id);
                 MarkedSource branch = new MarkedSource(reverse.source().get())) {
             Progress progress = hub.progress();
-            return progress != null
-                    && progress.bookmark() != null
-                    && new Unsettled(branch, id, progress, null).beginsWithGap();
+            return (progress == null || progress.bookmark() == null)
+                    ? takesWrites(down)
+                    : Uplink.reversing(new Unsettled(branch, id, progress, null)::beginsWithGap);
         }
+    }
+
+    /** If so, only a hub that was rebuilt, or another database, has no position in the branch's log. */
+    private static boolean takesWrites(Progress down) {
+        return down.tables().values().stream().anyMatch(table -> table.phase() == TableProgress.Phase.FOLLOWING);
     }
 
     /** Removes its state at the hub, what the branch keeps of its log, and both marks. The conflicts stay. */

@@ -13,6 +13,7 @@ import millrace.api.source.Past;
 import millrace.mysql.binlog.BinlogPosition;
 import millrace.mysql.binlog.DdlHistory;
 import millrace.mysql.binlog.Lineage;
+import millrace.mysql.statement.Effect;
 
 /** Rebuilds the tables that the source no longer has, so that their copies can get their last changes and cascades. */
 final class Departures {
@@ -33,6 +34,21 @@ final class Departures {
                 recall.apply(name, Shape.parse(past.shape())).ifPresent(table -> tables.put(name, table));
             }
         });
+    }
+
+    /** Those that no statement can have taken away. None if the log was not read. */
+    List<TableName> unexplained() {
+        return vanished.entrySet().stream()
+                .filter(gone -> ahead.context() != null && isUnexplained(gone.getKey(), gone.getValue()))
+                .map(Map.Entry::getKey)
+                .toList();
+    }
+
+    private boolean isUnexplained(TableName name, Past past) {
+        Lineage lineage = Lineage.parse(past.lineage());
+        return !lineage.departed()
+                && ahead.on(name, lineage, past.since()).stream()
+                        .noneMatch(statement -> statement.effect().kind() == Effect.Kind.ALTERED);
     }
 
     List<Evolution> evolutions() {

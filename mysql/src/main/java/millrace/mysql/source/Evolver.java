@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import millrace.api.data.CascadeGraph;
 import millrace.api.data.Edit;
@@ -32,15 +33,18 @@ final class Evolver {
     private final DdlHistory history;
     private final Supplier<BinlogStream.Context> context;
     private final BiFunction<TableName, Shape, Optional<Table>> recall;
+    private final Consumer<TableName> confirmGone;
 
-    /** {@code recall} rebuilds a table that is gone. */
+    /** {@code recall} rebuilds a table that is gone, and {@code confirmGone} fails at one that may only be hidden. */
     Evolver(
             DdlHistory history,
             Supplier<BinlogStream.Context> context,
-            BiFunction<TableName, Shape, Optional<Table>> recall) {
+            BiFunction<TableName, Shape, Optional<Table>> recall,
+            Consumer<TableName> confirmGone) {
         this.history = history;
         this.context = context;
         this.recall = recall;
+        this.confirmGone = confirmGone;
     }
 
     List<Evolution> evolve(
@@ -68,7 +72,9 @@ final class Evolver {
                 }
             }
         }
-        evolutions.addAll(new Departures(tables, vanished, ahead, recall).evolutions());
+        Departures departures = new Departures(tables, vanished, ahead, recall);
+        departures.unexplained().forEach(confirmGone);
+        evolutions.addAll(departures.evolutions());
         return withDescendants(evolutions, ancestors, tables);
     }
 

@@ -143,7 +143,11 @@ final class MysqlLog implements Log {
                 this::context,
                 (name, shape) -> catalog.get(
                         "read a character set",
-                        connection -> Surveyor.recall(server, connection, characters, name, shape)));
+                        connection -> Surveyor.recall(server, connection, characters, name, shape)),
+                name -> catalog.get("look for " + name, connection -> {
+                    Privileges.requireSight(connection, name);
+                    return true;
+                }));
     }
 
     private BinlogStream.Context context() {

@@ -268,10 +268,9 @@ final class WalStream implements ChangeStream {
     }
 
     private static ReplicationException failure(Server server, Exception cause) {
-        return server.translateReading(
+        return server.translateReadingLog(
                 cause instanceof SQLException sql
                         ? sql
-                        : new SQLException(cause.getMessage(), SqlStates.CONNECTION_CLOSED, cause),
-                "read the log");
+                        : new SQLException(cause.getMessage(), SqlStates.CONNECTION_CLOSED, cause));
     }
 }

@@ -34,8 +34,10 @@ final class Failures {
 
     private static final Policy NO_TEXT = new Policy(
             Kind.FATAL,
-            "correct the values at the source that are not text in its database's encoding, or in UTF-8 if that is SQL_ASCII."
-                    + " If the log has one, then " + Problem.RELOAD_ALL);
+            "correct the values at the source that are not text in its database's encoding, or in UTF-8 if that is SQL_ASCII");
+
+    private static final Policy NO_TEXT_IN_LOG =
+            new Policy(Kind.FATAL, NO_TEXT.remedy() + ". Then " + Problem.RELOAD_ALL);
 
     /** By the server's function, for codes that mean other things elsewhere. */
     private static final Map<String, Policy> BY_ROUTINE =
@@ -73,9 +75,10 @@ final class Failures {
     }
 
     /** For a failure while a source's rows are read, which no target has refused. */
-    static ReplicationException translateReading(SQLException failure, String doing, String role, Address address) {
+    static ReplicationException translateReading(
+            SQLException failure, boolean ofLog, String doing, String role, Address address) {
         return SqlStates.OF_ENCODING.contains(String.valueOf(failure.getSQLState()))
-                ? NO_TEXT.explain(doing, role, address, words(failure), failure)
+                ? (ofLog ? NO_TEXT_IN_LOG : NO_TEXT).explain(doing, role, address, words(failure), failure)
                 : translate(failure, doing, role, address);
     }
 

@@ -123,9 +123,13 @@ public final class Server implements AutoCloseable {
         return version >= 18;
     }
 
-    /** For a failure while rows are read from a source's table or log. */
+    /** For a failure while rows are read from a source's table. */
     public ReplicationException translateReading(SQLException failure, String doing) {
-        return Failures.translateReading(failure, doing, role, address);
+        return Failures.translateReading(failure, false, doing, role, address);
+    }
+
+    public ReplicationException translateReadingLog(SQLException failure) {
+        return Failures.translateReading(failure, true, "read the log", role, address);
     }
 
     public ReplicationException translate(SQLException failure, String doing) {
