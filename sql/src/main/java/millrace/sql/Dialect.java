@@ -70,6 +70,9 @@ public interface Dialect extends AutoCloseable {
 
         boolean exists(Connection connection, String table) throws SQLException;
 
+        /** Fails if one that does not seem to exist may only be hidden from the user. */
+        default void confirmAbsent(Connection connection, String table) throws SQLException {}
+
         /** Makes room for the control tables, and does work on them that no other may do meanwhile. It may commit. */
         void setUp(Connection connection, Sql.Action work) throws SQLException;
 

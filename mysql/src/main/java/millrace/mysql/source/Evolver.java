@@ -33,18 +33,18 @@ final class Evolver {
     private final DdlHistory history;
     private final Supplier<BinlogStream.Context> context;
     private final BiFunction<TableName, Shape, Optional<Table>> recall;
-    private final Consumer<TableName> confirmGone;
+    private final Consumer<TableName> confirmSeen;
 
-    /** {@code recall} rebuilds a table that is gone, and {@code confirmGone} fails at one that may only be hidden. */
+    /** {@code recall} rebuilds a table that is gone, and {@code confirmSeen} fails at one that is hidden, or has hidden columns. */
     Evolver(
             DdlHistory history,
             Supplier<BinlogStream.Context> context,
             BiFunction<TableName, Shape, Optional<Table>> recall,
-            Consumer<TableName> confirmGone) {
+            Consumer<TableName> confirmSeen) {
         this.history = history;
         this.context = context;
         this.recall = recall;
-        this.confirmGone = confirmGone;
+        this.confirmSeen = confirmSeen;
     }
 
     List<Evolution> evolve(
@@ -65,6 +65,9 @@ final class Evolver {
             if (former != null) {
                 vanished.remove(former);
                 Past past = requireNonNull(pasts.get(former));
+                if (now != null && differs(table, past)) {
+                    confirmSeen.accept(table.name());
+                }
                 Evolution evolution = evolve(former, table, past, applied, ahead);
                 evolutions.add(evolution);
                 if (hidesCascades(evolution, past, ahead)) {
@@ -73,7 +76,7 @@ final class Evolver {
             }
         }
         Departures departures = new Departures(tables, vanished, ahead, recall);
-        departures.unexplained().forEach(confirmGone);
+        departures.unexplained().forEach(confirmSeen);
         evolutions.addAll(departures.evolutions());
         return withDescendants(evolutions, ancestors, tables);
     }

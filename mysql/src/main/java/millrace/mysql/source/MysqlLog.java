@@ -144,8 +144,8 @@ final class MysqlLog implements Log {
                 (name, shape) -> catalog.get(
                         "read a character set",
                         connection -> Surveyor.recall(server, connection, characters, name, shape)),
-                name -> catalog.get("look for " + name, connection -> {
-                    Privileges.requireSight(connection, name);
+                name -> catalog.get("check the privileges", connection -> {
+                    Privileges.requireWhole(connection, name);
                     return true;
                 }));
     }

@@ -163,7 +163,7 @@ public final class MysqlSource implements Peer, Unlogged {
         }
         catalog.get("check the privileges", connection -> {
             for (Table table : tables) {
-                Privileges.requireAllColumns(connection, table);
+                Privileges.requireWhole(connection, table.name());
             }
             return true;
         });

@@ -7,8 +7,8 @@ import millrace.api.connector.Problem;
 import millrace.api.connector.ReplicationException;
 import millrace.api.data.Table;
 import millrace.api.data.TableName;
-import millrace.mysql.session.Failures;
 import millrace.mysql.session.Server;
+import millrace.mysql.session.Sight;
 import millrace.sql.Sql;
 
 /** What the source's user may do. Roles hide from the catalog, so it is found by trying. */
@@ -35,27 +35,15 @@ final class Privileges {
                 .toList();
     }
 
-    /** The catalog hides the columns that a user may not read, and the log has them, so each change would ask for a reload. */
-    static void requireAllColumns(Connection connection, Table table) throws SQLException {
-        requireSelect(connection, table.name(), "the source's user may not read all of its columns", "");
-    }
-
-    /** The catalog also hides a whole table, which would pass for dropped. The server then does not say whether it exists. */
-    static void requireSight(Connection connection, TableName table) throws SQLException {
-        requireSelect(connection, table, "the source's user may no longer read it", Surveyor.OR_SKIP);
-    }
-
-    private static void requireSelect(Connection connection, TableName table, String cause, String orElse)
-            throws SQLException {
+    /** What the catalog hides would be dropped from the copy. The log has hidden columns too, so each change would ask for a reload. */
+    static void requireWhole(Connection connection, TableName table) throws SQLException {
         String name = Server.quote(table.schema()) + "." + Server.quote(table.name());
-        try {
-            Sql.execute(connection, "SELECT * FROM " + name + " LIMIT 0");
-        } catch (SQLException e) {
-            // Any other failure is for what comes next to meet.
-            if (Failures.isDenied(e)) {
-                throw ReplicationException.stop(
-                        new Problem(table, cause, "GRANT SELECT ON " + name + " TO " + user(connection) + orElse));
-            }
+        if (Sight.refusal(connection, name).isPresent()) {
+            throw ReplicationException.stop(new Problem(
+                    table,
+                    "the source's user may not read it with all of its columns",
+                    "GRANT SELECT ON " + name + " TO " + user(connection)
+                            + "; or leave it out of a one-way replication with `skip: true`"));
         }
     }
 

@@ -47,7 +47,7 @@ final class Surveyor {
             Set.of("innodb", "myisam", "aria", "memory", "archive", "csv", "rocksdb");
 
     private static final Set<Form> TIMES = Set.of(Form.DATE, Form.DATETIME, Form.TIMESTAMP, Form.TIME);
-    static final String OR_SKIP = "; or leave the table out with `skip: true`";
+    private static final String OR_SKIP = "; or leave the table out with `skip: true`";
 
     private final Server server;
     private final Connection connection;

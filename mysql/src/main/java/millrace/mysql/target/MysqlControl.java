@@ -6,6 +6,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Collections;
+import java.util.List;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.Executors;
@@ -17,6 +18,7 @@ import millrace.api.connector.ReplicationException;
 import millrace.api.data.ValueType;
 import millrace.mysql.session.Failures;
 import millrace.mysql.session.Server;
+import millrace.mysql.session.Sight;
 import millrace.mysql.values.TypeTable;
 import millrace.sql.Dialect;
 import millrace.sql.Sql;
@@ -64,6 +66,11 @@ final class MysqlControl implements Dialect.Control {
                 connection,
                 "SELECT true FROM information_schema.tables WHERE table_schema = database() AND table_name = ?",
                 name(table));
+    }
+
+    @Override
+    public void confirmAbsent(Connection connection, String table) throws SQLException {
+        Sight.confirmAbsent(connection, List.of(name(table)));
     }
 
     @Override

@@ -22,6 +22,7 @@ import millrace.api.source.Definition;
 import millrace.mysql.catalog.Attribute;
 import millrace.mysql.session.Failures;
 import millrace.mysql.session.Server;
+import millrace.mysql.session.Sight;
 import millrace.mysql.snapshot.RowQuery;
 import millrace.mysql.values.Form;
 import millrace.mysql.values.MysqlType;
@@ -109,6 +110,11 @@ final class MysqlFlavor implements Flavor {
     @Override
     public List<HeldTable> read(Connection connection, Predicate<TableName> wanted) throws SQLException {
         return tables.read(connection, naming().defaultSchema(), wanted);
+    }
+
+    @Override
+    public void confirmAbsent(Connection connection, List<TableName> missing) throws SQLException {
+        Sight.confirmAbsent(connection, missing.stream().map(TableName::name).toList());
     }
 
     @Override

@@ -315,6 +315,9 @@ public final class StageTables {
                     row -> copies.put(
                             List.of(row.getString(1), row.getString(2)),
                             new Stored(TableProgress.Phase.valueOf(row.getString(3)), row.getString(4))));
+        } else if (control.exists(connection, SETTINGS)) {
+            // All feeds would pass for ended.
+            control.confirmAbsent(connection, "tables");
         }
         return feed -> {
             Feed.Capture capture = feed.capture();

@@ -64,6 +64,11 @@ public final class PlainTables implements Dialect.Tables {
                     table,
                     (one, other) -> planned.containsValue(other.name()) ? other : one);
         }
+        flavor.confirmAbsent(
+                connection,
+                planned.values().stream()
+                        .filter(name -> !held.containsKey(naming.fold(name)))
+                        .toList());
         List<Problem> problems = new ArrayList<>(NameCheck.of(mappings, naming));
         List<Destination> destinations = new ArrayList<>();
         for (Mapping mapping : mappings) {

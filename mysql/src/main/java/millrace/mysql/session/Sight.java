@@ -1,0 +1,37 @@
+package millrace.mysql.session;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+import millrace.sql.Sql;
+
+/** The catalog leaves out the tables and the columns that a user has no right on, so they pass for dropped until one is asked for. */
+public final class Sight {
+    private Sight() {}
+
+    /** The server's refusal to read all columns of this table, which it also gives if there is none. The name is quoted. */
+    public static Optional<SQLException> refusal(Connection connection, String table) {
+        try {
+            Sql.execute(connection, "SELECT * FROM " + table + " LIMIT 0");
+            return Optional.empty();
+        } catch (SQLException e) {
+            // Any other failure is for what comes next to meet.
+            return Optional.of(e).filter(Failures::isDenied);
+        }
+    }
+
+    /** Fails if one of these tables, which the catalog does not have in the session's database, may only be hidden. */
+    public static void confirmAbsent(Connection connection, List<String> names) throws SQLException {
+        // A right on the whole database spares a question for each.
+        if (names.isEmpty() || refusal(connection, "millrace_no_such_table").isEmpty()) {
+            return;
+        }
+        for (String name : names) {
+            Optional<SQLException> refusal = refusal(connection, Server.quote(name));
+            if (refusal.isPresent()) {
+                throw refusal.get();
+            }
+        }
+    }
+}
