@@ -70,6 +70,11 @@ public class JdbcDialect implements Dialect, Dialect.Control {
 
     /** With no way to see who waits for whom, two writers could wait for each other. */
     @Override
+    public boolean mayHideTables() {
+        return true;
+    }
+
+    @Override
     public Pace pace() {
         return Pace.ONE_WRITER;
     }

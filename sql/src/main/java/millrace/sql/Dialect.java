@@ -42,6 +42,11 @@ public interface Dialect extends AutoCloseable {
 
     Pace pace();
 
+    /** See {@link millrace.api.target.Target#mayHideTables}. */
+    default boolean mayHideTables() {
+        return false;
+    }
+
     /** See {@link millrace.api.sync.SyncTables#expectLocalWrites}. */
     default void expectLocalWrites() {}
 

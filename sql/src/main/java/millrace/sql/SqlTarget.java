@@ -52,6 +52,11 @@ public final class SqlTarget implements Target {
     }
 
     @Override
+    public boolean mayHideTables() {
+        return dialect.mayHideTables();
+    }
+
+    @Override
     public Pace pace() {
         return control.sync.pace();
     }

@@ -26,6 +26,11 @@ public interface Target extends AutoCloseable {
     /** Where these tables would go, what is there, and what would stop a run. Changes nothing. */
     Inspection inspect(List<Mapping> mappings);
 
+    /** Whether a table that {@link #inspect} does not find may only be hidden from the user, with no way to tell. */
+    default boolean mayHideTables() {
+        return false;
+    }
+
     /** Whether the table exists and holds a row. */
     boolean holdsRows(Destination destination);
 

@@ -73,6 +73,13 @@ record KnownTable(
             agenda.problems().add(ban.stop(name, evolution.story()));
         } else if (emptied && forbidsLoads && (!isUnfinished() || target.holdsRows(destination))) {
             agenda.problems().add(ReloadBan.LOAD_NONE.stop(name, "its copy is gone, or was never finished"));
+        } else if (emptied && !wished && mayHideOwnRows()) {
+            agenda.problems()
+                    .add(new Problem(
+                            name,
+                            "its copy " + destination.name()
+                                    + " is gone or hidden from the target's user, and no load brings back all that it held",
+                            "give the user its rights on that table again. If it was dropped, " + Problem.RELOAD));
         } else if (reshaped || needsLoad || asked != null) {
             agenda.revisions()
                     .add(new Revision(
@@ -97,6 +104,16 @@ record KnownTable(
                         && replayed
                         && destination.table().kind().loadsRows());
         return yields && (isOnlyFollowed() || !readable) ? ReloadBan.UNLOADABLE : ban;
+    }
+
+    /** Were it marked for a load, its rows would be deleted once it is seen again. */
+    private boolean mayHideOwnRows() {
+        return !destination.exists()
+                && !isUnfinished()
+                && !replayed
+                && target.mayHideTables()
+                && (!destination.table().kind().isReplacedByLoad()
+                        || ReloadBan.of(destination, settings, claims) != null);
     }
 
     /** A CD has no rows to load either, but its subscribers are told to load theirs. */
