@@ -68,12 +68,12 @@ public class JdbcDialect implements Dialect, Dialect.Control {
         return savepoints;
     }
 
-    /** With no way to see who waits for whom, two writers could wait for each other. */
     @Override
     public boolean mayHideTables() {
         return true;
     }
 
+    /** With no way to see who waits for whom, two writers could wait for each other. */
     @Override
     public Pace pace() {
         return Pace.ONE_WRITER;
