@@ -146,6 +146,26 @@ class KafkaAccessTest {
         }
     }
 
+    @Test
+    void aHiddenTopicIsNotTakenForDeleted() throws Exception {
+        try (Published out = published()) {
+            out.once();
+            out.product.write("copy.yaml", "source: " + address(out, "tulip", TRUST) + "\ntarget: sqlite:copy.db");
+            grant(out, List.of("tables READ"));
+            out.must("run", "copy.yaml", "--once");
+            out.source.sql("INSERT INTO t VALUES (2)");
+            out.once();
+
+            revokeAll();
+            assertThat(out.fails("run", "copy.yaml", "--once"))
+                    .contains("the user lacks Describe on " + out.prefix + ".public.t")
+                    .doesNotContain("deleted");
+
+            grant(out, List.of("tables READ"));
+            assertThat(out.must("run", "copy.yaml", "--once")).contains("Applied 1 change");
+        }
+    }
+
     private Published published() {
         Published out = new Published(folder, Engine.POSTGRESQL, broker);
         out.source.sql("CREATE TABLE t (id int PRIMARY KEY); INSERT INTO t VALUES (1)");
@@ -159,6 +179,13 @@ class KafkaAccessTest {
 
     private static String address(Published out, String password, String options) {
         return "kafka://ann:" + password + "@" + broker.secureServers() + "/" + out.prefix + "?" + options;
+    }
+
+    private static void revokeAll() throws Exception {
+        admin.deleteAcls(List.of(AclBindingFilter.ANY)).all().get();
+        Eventually.holds(() -> assertThat(
+                        admin.describeAcls(AclBindingFilter.ANY).values().get())
+                .isEmpty());
     }
 
     /** Each right is what it is on, and an operation. */

@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import millrace.api.connector.Problem;
 import millrace.api.data.Table;
 import millrace.api.data.TableName;
@@ -120,8 +121,16 @@ final class Catalog {
         Map<String, Optional<Place>> places = new HashMap<>();
         shapes.keySet().forEach(topic -> places.put(topic, placeOf(topic)));
         List<String> names = brokers.names();
-        Map<String, Topic> present =
-                brokers.describe(names.stream().filter(scope::has).toList());
+        // The list leaves out a topic that the user may not describe, and only a request by name tells that from a
+        // deleted one.
+        Stream<String> followed = shapes.values().stream()
+                .map(Shape::subject)
+                .filter(subject -> wanted.wants(subject.table(), subject.inDefaultSchema()))
+                .map(Shape.Subject::topic);
+        Map<String, Topic> present = brokers.describe(Stream.concat(names.stream(), followed)
+                .filter(scope::has)
+                .distinct()
+                .toList());
         topics.putAll(present);
         present.values().forEach(this::forgetIfReplaced);
         Map<String, Discovery.Finding> found = new TreeMap<>(discovery.of(present.values().stream()
