@@ -35,7 +35,7 @@ public interface Source extends AutoCloseable {
     /** Counts a table's rows by these columns. Empty if that would take too long, or is not allowed. */
     Optional<Census> census(Table table, List<Integer> key);
 
-    /** What a target needs to create these tables: defaults, indexes and the like. */
+    /** What a target needs to create these tables as they were surveyed: defaults, indexes and the like. It may fail as {@code CHANGED} instead. */
     Map<Table, Definition> define(List<Table> tables);
 
     /** What a target needs beyond these tables' definitions, to take over. */

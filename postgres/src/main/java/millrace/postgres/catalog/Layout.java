@@ -46,8 +46,18 @@ public record Layout(
     /** Whether the connection sees the columns that the survey did. */
     public boolean stillHolds(Connection connection, Relation leaf) throws SQLException {
         return Sql.list(connection, COLUMNS, row -> row.getString(1), leaf.oid())
-                .equals(slotsOf(leaf).stream()
-                        .map(slot -> slot.number() + ":" + slot.name() + ":" + slot.type() + ":" + slot.modifier())
-                        .toList());
+                .equals(outline(slotsOf(leaf)));
+    }
+
+    /** Whether a later catalog gives its root the name and the columns that the survey saw. */
+    public boolean describes(Relation laterRoot, Catalog later) {
+        return laterRoot.name().equals(root.name())
+                && outline(later.slots(laterRoot)).equals(outline(slotsOf(root)));
+    }
+
+    private static List<String> outline(List<Attribute> slots) {
+        return slots.stream()
+                .map(slot -> slot.number() + ":" + slot.name() + ":" + slot.type() + ":" + slot.modifier())
+                .toList();
     }
 }

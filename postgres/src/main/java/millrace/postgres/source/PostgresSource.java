@@ -36,6 +36,7 @@ import millrace.api.sync.Peer;
 import millrace.postgres.capture.PostgresLog;
 import millrace.postgres.capture.SlotKeeper;
 import millrace.postgres.capture.SpareSnapshot;
+import millrace.postgres.catalog.Catalog;
 import millrace.postgres.catalog.EqualTexts;
 import millrace.postgres.catalog.Layout;
 import millrace.postgres.catalog.Relation;
@@ -170,24 +171,35 @@ public final class PostgresSource implements Peer {
 
     @Override
     public Map<Table, Definition> define(List<Table> tables) {
+        if (tables.isEmpty()) {
+            return Map.of();
+        }
         Map<Long, Table> byOid = byOid(tables);
         Map<Table, Definition> definitions = new HashMap<>();
-        if (!tables.isEmpty()) {
-            catalog.inOneSnapshot("read the tables' definitions", connection -> {
-                Map<Long, List<Definition.Index>> indexes = PlainIndexes.of(connection, byOid);
-                new Definitions(connection, byOid.keySet())
-                        .read()
-                        .forEach((oid, own) -> definitions.put(
-                                requireNonNull(byOid.get(oid)), new Definition(requireNonNull(indexes.get(oid)), own)));
-                return true;
-            });
-        }
-        for (Table table : tables) {
-            if (!definitions.containsKey(table)) {
+        catalog.inOneSnapshot("read the tables' definitions", connection -> {
+            Map<Long, List<Definition.Index>> indexes = PlainIndexes.of(connection, byOid);
+            new Definitions(connection, byOid.keySet())
+                    .read()
+                    .forEach((oid, own) -> definitions.put(
+                            requireNonNull(byOid.get(oid)), new Definition(requireNonNull(indexes.get(oid)), own)));
+            return true;
+        });
+        // The server spells DDL with the names of the moment, whatever the snapshot says, so this look comes after it.
+        confirmAsSurveyed(byOid);
+        return definitions;
+    }
+
+    private void confirmAsSurveyed(Map<Long, Table> byOid) {
+        Catalog now = catalog.inOneSnapshot(
+                "read the catalog",
+                connection -> new Catalog(connection, "", relation -> byOid.containsKey(relation.oid())));
+        Map<Long, Relation> roots = now.chosen().stream().collect(Collectors.toMap(Relation::oid, Function.identity()));
+        byOid.forEach((oid, table) -> {
+            Relation root = roots.get(oid);
+            if (root == null || !layout(table).describes(root, now)) {
                 throw ReplicationException.changed(table.name());
             }
-        }
-        return definitions;
+        });
     }
 
     @Override
