@@ -16,7 +16,7 @@ import millrace.api.connector.ReplicationException;
 import millrace.api.data.Reference;
 import millrace.api.data.TableName;
 import millrace.mysql.session.Server;
-import millrace.sql.Sql;
+import millrace.mysql.session.Sight;
 
 /** A foreign key, with its columns by name, pair by pair. */
 public record ForeignKey(
@@ -49,7 +49,7 @@ public record ForeignKey(
 
     /** The information schema hides a key's actions from a role that may only read, so they come from its table's DDL. */
     public static String ddlOf(Connection connection, String table) throws SQLException {
-        return Sql.one(connection, "SHOW CREATE TABLE " + Server.quote(table), row -> row.getString(2));
+        return Sight.ddlOf(connection, Server.quote(table));
     }
 
     /** Its ON DELETE and ON UPDATE clauses, in standard SQL. */

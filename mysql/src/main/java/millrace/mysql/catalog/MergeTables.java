@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import millrace.api.data.TableName;
 import millrace.mysql.session.Server;
+import millrace.mysql.session.Sight;
 import millrace.sql.Sql;
 
 /** The MERGE tables of every database that the user may see, each with its definition. */
@@ -21,8 +22,7 @@ public record MergeTables(Map<TableName, String> definitions) {
     public static MergeTables read(Connection connection) throws SQLException {
         Map<TableName, String> definitions = new LinkedHashMap<>();
         for (TableName merge : Sql.list(connection, QUERY, row -> new TableName(row.getString(1), row.getString(2)))) {
-            definitions.put(
-                    merge, Sql.one(connection, "SHOW CREATE TABLE " + qualified(merge), row -> row.getString(2)));
+            definitions.put(merge, Sight.ddlOf(connection, qualified(merge)));
         }
         return new MergeTables(definitions);
     }

@@ -21,6 +21,9 @@ public final class Failures {
     /** A privilege of the server's, of a database's, of a table's or of a column's. */
     private static final Set<Integer> DENIED = Set.of(1227, 1044, 1142, 1143);
 
+    /** A table, or a column. */
+    private static final Set<Integer> UNKNOWN = Set.of(1146, 1054);
+
     private static final Policy LOGIN = new Policy(
             Kind.FATAL, "check the user, the password and the TLS options in the address." + Policy.PERCENT_SIGNS);
 
@@ -72,6 +75,10 @@ public final class Failures {
 
     public static boolean isDenied(SQLException failure) {
         return DENIED.contains(failure.getErrorCode());
+    }
+
+    public static boolean isUnknownName(SQLException failure) {
+        return UNKNOWN.contains(failure.getErrorCode());
     }
 
     /** Whether the last statement left one of these warnings. The server is asked only if it has said that there are some. */

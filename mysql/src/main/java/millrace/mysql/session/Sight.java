@@ -4,11 +4,33 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
+import millrace.api.connector.ReplicationException;
+import millrace.sql.SourceLink;
 import millrace.sql.Sql;
 
-/** The catalog leaves out the tables and the columns that a user has no right on, so they pass for dropped until one is asked for. */
+/**
+ * Where the catalog misleads. It leaves out the tables and the columns that a user has no right on, so they pass for dropped until
+ * one is asked for. Nor does it hold a name for the statement that comes next.
+ */
 public final class Sight {
     private Sight() {}
+
+    /** Does work on names that the catalog has just given. If DDL has taken one away since, the catalog has to be read again. */
+    public static <T> T asListed(Connection connection, SourceLink.Work<T> work) throws SQLException {
+        try {
+            return work.run(connection);
+        } catch (SQLException e) {
+            if (Failures.isUnknownName(e)) {
+                throw ReplicationException.retry("a table changed while it was read: " + Failures.words(e));
+            }
+            throw e;
+        }
+    }
+
+    /** The name is quoted. */
+    public static String ddlOf(Connection connection, String table) throws SQLException {
+        return asListed(connection, open -> Sql.one(open, "SHOW CREATE TABLE " + table, row -> row.getString(2)));
+    }
 
     /** The server's refusal to read all columns of this table, which it also gives if there is none. The name is quoted. */
     public static Optional<SQLException> refusal(Connection connection, String table) {

@@ -22,6 +22,7 @@ import millrace.api.source.StillLog;
 import millrace.mysql.binlog.BinlogPosition;
 import millrace.mysql.binlog.Head;
 import millrace.mysql.session.Server;
+import millrace.mysql.session.Sight;
 import millrace.sql.OpenConnections;
 import millrace.sql.SourceLink;
 import millrace.sql.Sql;
@@ -108,7 +109,7 @@ public final class MysqlSnapshot implements Snapshot {
         if (!locked.isEmpty()) {
             locker.get("lock the tables that have no snapshots", connection -> {
                 Sql.execute(connection, "SET lock_wait_timeout = 1");
-                Sql.execute(connection, Views.lock(names(locked)));
+                Views.lock(connection, names(locked));
                 return true;
             });
         }
@@ -132,7 +133,9 @@ public final class MysqlSnapshot implements Snapshot {
         List<String> bounds = count < 2 || isLocked(table)
                 ? List.of()
                 : catalog.get(
-                        "measure " + table, control -> KeyRanges.bounds(control, table, size.rows(), (int) count));
+                        "measure " + table,
+                        control -> Sight.asListed(
+                                control, open -> KeyRanges.bounds(open, table, size.rows(), (int) count)));
         List<Part> parts = new ArrayList<>();
         for (int part = 0; part <= bounds.size(); part++) {
             parts.add(new Range(

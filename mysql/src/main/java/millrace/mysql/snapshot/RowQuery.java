@@ -38,8 +38,7 @@ public final class RowQuery {
     private static final int NARROW_ROWS_AT_ONCE = 256;
     private static final long NARROW_VALUE_BYTES = 64 << 10;
 
-    /** The table's definition is newer than the snapshot, or it or one of its columns is gone. */
-    private static final Set<Integer> CHANGED = Set.of(1412, 1146, 1054);
+    private static final int NEWER_THAN_SNAPSHOT = 1412;
 
     private final Table table;
     private final List<MysqlType> types;
@@ -76,7 +75,7 @@ public final class RowQuery {
                 rows.accept(read(result));
             }
         } catch (SQLException e) {
-            if (CHANGED.contains(e.getErrorCode())) {
+            if (e.getErrorCode() == NEWER_THAN_SNAPSHOT || Failures.isUnknownName(e)) {
                 return false;
             }
             throw e;
@@ -133,11 +132,7 @@ public final class RowQuery {
         Attribute column = type.column();
         String spelled = column.defaultValue();
         if (!column.isGenerated() && spelled != null) {
-            Sql.each(
-                    connection,
-                    "SELECT " + cell(type, "DEFAULT(" + Server.quote(column.name()) + ")") + " FROM "
-                            + Server.quote(table.name().name()) + " LIMIT 1",
-                    row -> read(type, row, 1));
+            readBesideRow(connection, type);
             if (cells.size() == 0 && type.form() != Form.UUID && type.form() != Form.INET) {
                 boolean isSql = type.ofMariaDb() || column.typeName().equals("bit");
                 readConstant(connection, type, isSql ? spelled : literal(spelled));
@@ -157,6 +152,22 @@ public final class RowQuery {
                             : Row.ABSENT);
         }
         return slabs.take(cells);
+    }
+
+    private void readBesideRow(Connection connection, MysqlType type) throws SQLException {
+        try {
+            Sql.each(
+                    connection,
+                    "SELECT "
+                            + cell(type, "DEFAULT(" + Server.quote(type.column().name()) + ")") + " FROM "
+                            + Server.quote(table.name().name()) + " LIMIT 1",
+                    row -> read(type, row, 1));
+        } catch (SQLException e) {
+            if (Failures.isUnknownName(e)) {
+                throw ReplicationException.changed(table.name());
+            }
+            throw e;
+        }
     }
 
     private void readConstant(Connection connection, MysqlType type, String sql) throws SQLException {

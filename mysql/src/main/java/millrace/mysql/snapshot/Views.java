@@ -15,6 +15,7 @@ import millrace.mysql.binlog.Head;
 import millrace.mysql.binlog.LogFile;
 import millrace.mysql.session.Failures;
 import millrace.mysql.session.Server;
+import millrace.mysql.session.Sight;
 import millrace.sql.Sql;
 
 /**
@@ -70,8 +71,15 @@ record Views(List<Connection> connections, BinlogPosition position) {
         }
     }
 
-    static String lock(List<String> tables) {
-        return tables.stream().map(table -> Server.quote(table) + " READ").collect(joining(", ", "LOCK TABLES ", ""));
+    static void lock(Connection connection, List<String> tables) throws SQLException {
+        Sight.asListed(connection, open -> {
+            Sql.execute(
+                    open,
+                    tables.stream()
+                            .map(table -> Server.quote(table) + " READ")
+                            .collect(joining(", ", "LOCK TABLES ", "")));
+            return true;
+        });
     }
 
     /** Locking tables one by one could deadlock with the application, so it is the second choice. Hosted servers allow no other. */
@@ -83,12 +91,16 @@ record Views(List<Connection> connections, BinlogPosition position) {
         try {
             // This fails without PROCESS, which it takes to see the queries of other users.
             Sql.execute(control, "SELECT count(*) FROM information_schema.innodb_trx");
-            Sql.execute(control, quiet ? "FLUSH TABLES WITH READ LOCK" : lock(tables));
+            if (quiet) {
+                Sql.execute(control, "FLUSH TABLES WITH READ LOCK");
+            } else {
+                lock(control, tables);
+            }
         } catch (SQLException e) {
             if (!Failures.isDenied(e) && !"28000".equals(e.getSQLState())) {
                 throw e;
             }
-            Sql.execute(control, lock(tables));
+            lock(control, tables);
         }
     }
 
