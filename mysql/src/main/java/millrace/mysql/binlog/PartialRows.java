@@ -39,7 +39,7 @@ final class PartialRows {
             boolean doubted = fetchedFor.contains(followed.table) && !followed.table.sameKey(before, known);
             return withFetched(followed, after, known, doubted ? known.marked(Row.ABSENT) : new BitSet());
         }
-        Row known = withDefaults(followed.table, after);
+        Row known = withDefaults(followed, after);
         return withFetched(followed, after, known, known.marked(Row.ABSENT));
     }
 
@@ -53,14 +53,14 @@ final class PartialRows {
         }
         fetchedFor.add(followed.table);
         Row keyed = after.filledFrom(before.only(followed.table.key()));
-        return withFetched(followed, after, withDefaults(followed.table, keyed), keyed.marked(Row.ABSENT));
+        return withFetched(followed, after, withDefaults(followed, keyed), keyed.marked(Row.ABSENT));
     }
 
     /** No row of a table with no key can be fetched, so only one whose omitted columns had their defaults already is certain. */
     private Row unlessReset(Followed followed, Row before, Row after) {
         Row kept = complete(followed, before, after);
         int[] all = IntStream.range(0, followed.table.columns().size()).toArray();
-        if (!kept.sameIn(all, withDefaults(followed.table, after))) {
+        if (!kept.sameIn(all, withDefaults(followed, after))) {
             throw ReplicationException.stale(
                     followed.table.name(), "a REPLACE may have reset columns that a minimal row image leaves out");
         }
@@ -107,10 +107,15 @@ final class PartialRows {
         return Optional.ofNullable(source.fetch(table, row));
     }
 
-    private Row withDefaults(Table table, Row row) {
+    private Row withDefaults(Followed followed, Row row) {
+        Table table = followed.table;
         Bytes cells = new Bytes(row.size());
         for (int index = 0, cell = row.start(); index < table.columns().size(); index++, cell = row.next(cell)) {
             if (row.length(cell) == Row.ABSENT) {
+                if (followed.lineage.departed()) {
+                    throw ReplicationException.stale(
+                            table.name(), "a minimal row image lacks a default that the source can no longer tell");
+                }
                 Row value = defaults.computeIfAbsent(table, unused -> new HashMap<>())
                         .computeIfAbsent(index, column -> source.defaultOf(table, column));
                 cells.writeCell(value, value.start());
