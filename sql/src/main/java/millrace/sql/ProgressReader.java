@@ -84,6 +84,7 @@ final class ProgressReader {
                 bookmark(row),
                 mark,
                 running,
+                row.getBoolean("dropped"),
                 firstFormat ? Pause.NONE : Pause.valueOf(row.getString("pause")),
                 instant(row, "current_as_of_micros"),
                 row.getString("error"),

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param bookmark null until the source keeps its log for it
  * @param mark what is applied beyond the bookmark, if a run ended between the commits of a parallel unit
  * @param running whether a process owns it now
+ * @param dropping whether a {@link Target#drop} has begun
  * @param currentAsOf the time, by the source's clock, up to which its transactions are applied
  * @param error why the last run stopped, if it did not end cleanly
  * @param quarantined how many changes are set aside, for each table that has some
@@ -24,6 +25,7 @@ public record Progress(
         @Nullable Bookmark bookmark,
         @Nullable Mark mark,
         boolean running,
+        boolean dropping,
         Pause pause,
         @Nullable Instant currentAsOf,
         @Nullable String error,
@@ -69,6 +71,7 @@ public record Progress(
                 bookmark,
                 mark,
                 running,
+                dropping,
                 pause,
                 currentAsOf,
                 error,

@@ -46,7 +46,8 @@ public final class DropCommand extends ReplicationCommand {
                 if (wayBack.isEmpty()) {
                     SyncCheck.confirmOneWay(target, progress.id());
                 }
-                if (!force) {
+                // One that was cut short has passed this, and may have removed what it would go by.
+                if (!force && !progress.dropping()) {
                     wayBack.ifPresent(back -> refuseIfAnyWait(() -> back.countWaiting(target)));
                 }
                 target.drop(id -> {

@@ -138,6 +138,7 @@ final class State {
                 position.isEmpty() ? null : new Bookmark(text(position, "origin"), text(position, "position")),
                 null,
                 running,
+                false,
                 wishes.pause(),
                 position.isEmpty() ? null : Micros.toInstant(number(position, "micros")),
                 wishes.error(),
