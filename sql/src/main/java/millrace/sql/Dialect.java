@@ -75,8 +75,10 @@ public interface Dialect extends AutoCloseable {
 
         boolean exists(Connection connection, String table) throws SQLException;
 
-        /** Fails if one that does not seem to exist may only be hidden from the user. */
-        default void confirmAbsent(Connection connection, String table) throws SQLException {}
+        /** Whether one that does not seem to exist may only be hidden from the user. */
+        default boolean mayBeHidden(Connection connection, String table) {
+            return false;
+        }
 
         /** Makes room for the control tables, and does work on them that no other may do meanwhile. It may commit. */
         void setUp(Connection connection, Sql.Action work) throws SQLException;

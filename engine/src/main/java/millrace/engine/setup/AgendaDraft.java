@@ -94,7 +94,14 @@ final class AgendaDraft {
                     capture.getOrDefault(name, List.of()), options.getOrDefault(name, List.of()),
                     write.getOrDefault(name, List.of()), load.getOrDefault(name, List.of()));
             Evolution evolution = evolutions.get(destination.table());
-            if (evolution != null && agenda.interims().containsKey(destination.table())) {
+            if (evolution != null
+                    && !evolution.isRenamed()
+                    && !destination.exists()
+                    && !faults.write().isEmpty()) {
+                // Its copy may only be hidden, so it is not given up.
+                absent.remove(name);
+                agenda.problems().addAll(faults.write());
+            } else if (evolution != null && agenda.interims().containsKey(destination.table())) {
                 if (!placeInterim(destination, evolution, faults)) {
                     return drawWithout(destination.table());
                 }

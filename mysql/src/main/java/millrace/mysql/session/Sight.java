@@ -3,7 +3,6 @@ package millrace.mysql.session;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.Optional;
 import millrace.api.connector.ReplicationException;
 import millrace.sql.SourceLink;
 import millrace.sql.Sql;
@@ -32,28 +31,25 @@ public final class Sight {
         return asListed(connection, open -> Sql.one(open, "SHOW CREATE TABLE " + table, row -> row.getString(2)));
     }
 
-    /** The server's refusal to read all columns of this table, which it also gives if there is none. The name is quoted. */
-    public static Optional<SQLException> refusal(Connection connection, String table) {
+    /** Whether the user may not read all columns of this table, which the server also says if there is none. The name is quoted. */
+    public static boolean refuses(Connection connection, String table) {
         try {
             Sql.execute(connection, "SELECT * FROM " + table + " LIMIT 0");
-            return Optional.empty();
+            return false;
         } catch (SQLException e) {
             // Any other failure is for what comes next to meet.
-            return Optional.of(e).filter(Failures::isDenied);
+            return Failures.isDenied(e);
         }
     }
 
-    /** Fails if one of these tables, which the catalog does not have in the session's database, may only be hidden. */
-    public static void confirmAbsent(Connection connection, List<String> names) throws SQLException {
+    /** Of these tables, which the catalog does not have in the session's database, those that may only be hidden. */
+    public static List<String> perhapsHidden(Connection connection, List<String> names) {
         // A right on the whole database spares a question for each.
-        if (names.isEmpty() || refusal(connection, "millrace_no_such_table").isEmpty()) {
-            return;
+        if (names.isEmpty() || !refuses(connection, "millrace_no_such_table")) {
+            return List.of();
         }
-        for (String name : names) {
-            Optional<SQLException> refusal = refusal(connection, Server.quote(name));
-            if (refusal.isPresent()) {
-                throw refusal.get();
-            }
-        }
+        return names.stream()
+                .filter(name -> refuses(connection, Server.quote(name)))
+                .toList();
     }
 }

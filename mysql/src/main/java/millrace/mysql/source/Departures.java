@@ -48,7 +48,7 @@ final class Departures {
         Lineage lineage = Lineage.parse(past.lineage());
         return !lineage.departed()
                 && ahead.on(name, lineage, past.since()).stream()
-                        .noneMatch(statement -> statement.effect().kind() == Effect.Kind.ALTERED);
+                        .noneMatch(statement -> statement.effect().kind() == Effect.Kind.REMOVED);
     }
 
     List<Evolution> evolutions() {

@@ -38,7 +38,7 @@ final class Privileges {
     /** What the catalog hides would be dropped from the copy. The log has hidden columns too, so each change would ask for a reload. */
     static void requireWhole(Connection connection, TableName table) throws SQLException {
         String name = Server.quote(table.schema()) + "." + Server.quote(table.name());
-        if (Sight.refusal(connection, name).isPresent()) {
+        if (Sight.refuses(connection, name)) {
             throw ReplicationException.stop(new Problem(
                     table,
                     "the source's user may not read it with all of its columns",

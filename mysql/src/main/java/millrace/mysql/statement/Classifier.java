@@ -32,9 +32,10 @@ final class Classifier {
                 yield new Effect(Kind.EMPTIED, List.of(tokens.tableName(database)));
             }
             case "CREATE" -> creation();
-            case "DROP", "REPAIR" -> removal(true);
+            case "DROP" -> ofTables(Kind.REMOVED, true);
+            case "REPAIR" -> ofTables(Kind.ALTERED, true);
             case "RENAME" -> {
-                Effect both = removal(true);
+                Effect both = ofTables(Kind.REMOVED, true);
                 yield new Effect(both.kind(), both.tables(), List.of(), true, Indexing.NONE);
             }
             case "ALTER" -> alteration();
@@ -61,24 +62,24 @@ final class Classifier {
             List<TableName> table = List.of(tokens.tableName(database));
             return new Effect(Kind.NONE, table, List.of(), false, Indexing.ofUnique(tokens));
         }
-        return replaces ? removal(false) : Effect.NONE;
+        return replaces ? ofTables(Kind.REMOVED, false) : Effect.NONE;
     }
 
-    private Effect removal(boolean ofSeveral) {
+    private Effect ofTables(Kind kind, boolean ofSeveral) {
         boolean wholeDatabase = tokens.accept("DATABASE", "SCHEMA");
         if (!wholeDatabase && !tokens.accept("TABLE", "TABLES")) {
             return Effect.NONE;
         }
         skipIfExists();
         if (wholeDatabase) {
-            return new Effect(Kind.ALTERED, List.of(new TableName(tokens.take().text(), "")));
+            return new Effect(kind, List.of(new TableName(tokens.take().text(), "")));
         }
         List<TableName> tables = new ArrayList<>();
         do {
             tables.add(tokens.tableName(database));
             tokens.takeUntil(",", "TO");
         } while (ofSeveral && tokens.hasMore());
-        return new Effect(Kind.ALTERED, tables);
+        return new Effect(kind, tables);
     }
 
     private Effect alteration() {
@@ -118,6 +119,9 @@ final class Classifier {
         }
         Token first = clause.get(0);
         Token second = clause.get(Math.min(1, clause.size() - 1));
+        if (renamesTable(clause) || (first.is("CONVERT") && second.is("TABLE"))) {
+            return Kind.REMOVED;
+        }
         if (clause.stream().anyMatch(token -> token.is("CASCADE", "BLACKHOLE"))
                 || (has(clause, "REFERENCES") && has(clause, "NULL"))) {
             return Kind.ALTERED;

@@ -21,8 +21,10 @@ public record Effect(Kind kind, List<TableName> tables, List<Clause> clauses, bo
         EMPTIED,
         /** Their columns have changed in ways that are known. */
         EDITED,
-        /** Their columns, their rows or their names may have changed. */
+        /** Their columns or their rows may have changed. */
         ALTERED,
+        /** The same, or their names may be gone. */
+        REMOVED,
         /** It may have changed any rows at all. */
         UNKNOWN
     }
@@ -33,7 +35,7 @@ public record Effect(Kind kind, List<TableName> tables, List<Clause> clauses, bo
 
     /** Whether its tables' definitions or rows may have changed with no rows in the log. */
     public boolean alters() {
-        return kind == Kind.EDITED || kind == Kind.ALTERED;
+        return kind == Kind.EDITED || kind == Kind.ALTERED || kind == Kind.REMOVED;
     }
 
     /** Whether cascades on one side of it may have gone by names or foreign keys that the catalog does not show. */

@@ -69,8 +69,8 @@ final class MysqlControl implements Dialect.Control {
     }
 
     @Override
-    public void confirmAbsent(Connection connection, String table) throws SQLException {
-        Sight.confirmAbsent(connection, List.of(name(table)));
+    public boolean mayBeHidden(Connection connection, String table) {
+        return !Sight.perhapsHidden(connection, List.of(name(table))).isEmpty();
     }
 
     @Override

@@ -8,6 +8,7 @@ import java.sql.SQLException;
 import java.time.OffsetDateTime;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import millrace.api.connector.Problem;
@@ -113,8 +114,10 @@ final class MysqlFlavor implements Flavor {
     }
 
     @Override
-    public void confirmAbsent(Connection connection, List<TableName> missing) throws SQLException {
-        Sight.confirmAbsent(connection, missing.stream().map(TableName::name).toList());
+    public Predicate<TableName> mayBeHidden(Connection connection, List<TableName> missing) {
+        Set<String> names = Set.copyOf(Sight.perhapsHidden(
+                connection, missing.stream().map(TableName::name).toList()));
+        return table -> names.contains(table.name());
     }
 
     @Override

@@ -308,21 +308,27 @@ public final class StageTables {
     public Function<Feed, Feed.State> states(Connection connection) throws SQLException {
         record Stored(TableProgress.Phase phase, @Nullable String since) {}
         Map<List<String>, Stored> copies = new HashMap<>();
-        if (control.exists(connection, "tables")) {
+        boolean listed = control.exists(connection, "tables");
+        boolean hidden = !listed && control.mayBeHidden(connection, "tables");
+        if (listed) {
             Sql.each(
                     connection,
                     "SELECT replication, target_table, phase, since FROM " + control.name("tables"),
                     row -> copies.put(
                             List.of(row.getString(1), row.getString(2)),
                             new Stored(TableProgress.Phase.valueOf(row.getString(3)), row.getString(4))));
-        } else if (control.exists(connection, SETTINGS)) {
-            // All feeds would pass for ended.
-            control.confirmAbsent(connection, "tables");
         }
         return feed -> {
             Feed.Capture capture = feed.capture();
             if (capture == null) {
                 return Feed.State.READY;
+            }
+            if (hidden) {
+                // It would pass for ended.
+                throw ReplicationException.stop(new Problem(
+                        null,
+                        "the stage's user may not read " + control.name("tables") + ", which has the capture's state",
+                        "grant the user SELECT on that table, and run again"));
             }
             Stored copy = copies.get(List.of(capture.name(), capture.copy()));
             return switch (copy == null ? TableProgress.Phase.DROPPED : copy.phase()) {

@@ -28,8 +28,10 @@ public interface Flavor extends Grammar {
     /** The wanted ones among the target's tables and views. */
     List<HeldTable> read(Connection connection, Predicate<TableName> wanted) throws SQLException;
 
-    /** Fails if one of these, which {@link #read} has not found, may only be hidden from the user. A load would delete its rows. */
-    default void confirmAbsent(Connection connection, List<TableName> tables) throws SQLException {}
+    /** Tells those of these, which {@link #read} has not found, that may only be hidden from the user. A load would delete their rows. */
+    default Predicate<TableName> mayBeHidden(Connection connection, List<TableName> missing) {
+        return table -> false;
+    }
 
     /** Reads a copy's values back, each in a class that its holder takes. */
     CopyReader reader(Connection connection, Copy copy);

@@ -13,6 +13,7 @@ import java.util.Set;
 import java.util.StringJoiner;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiFunction;
+import java.util.function.Predicate;
 import millrace.api.connector.Problem;
 import millrace.api.connector.ReplicationException;
 import millrace.api.data.Census;
@@ -64,7 +65,7 @@ public final class PlainTables implements Dialect.Tables {
                     table,
                     (one, other) -> planned.containsValue(other.name()) ? other : one);
         }
-        flavor.confirmAbsent(
+        Predicate<TableName> mayBeHidden = flavor.mayBeHidden(
                 connection,
                 planned.values().stream()
                         .filter(name -> !held.containsKey(naming.fold(name)))
@@ -75,6 +76,12 @@ public final class PlainTables implements Dialect.Tables {
             HeldTable table = held.get(naming.fold(naming.place(mapping)));
             if (table == null) {
                 inspected.remove(mapping.table().name());
+                if (mayBeHidden.test(naming.place(mapping))) {
+                    problems.add(new Problem(
+                            mapping.table().name(),
+                            "the target's user may not read " + naming.place(mapping) + ", or see whether it exists",
+                            "grant the user its rights on that table, and run again"));
+                }
                 problems.addAll(Match.tooWide(mapping, flavor.mostColumns()));
                 problems.addAll(Match.unlikeCascades(mapping, flavor::collationFor));
                 destinations.add(Match.unmatched(mapping, naming.place(mapping), ""));
