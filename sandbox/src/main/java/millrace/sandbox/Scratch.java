@@ -2,6 +2,8 @@ package millrace.sandbox;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.BindException;
+import java.net.DatagramSocket;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
@@ -11,11 +13,18 @@ import java.time.Duration;
 import java.util.Deque;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 
 /** Temporary folders and ports, and things to undo when the JVM exits, newest first. */
 public final class Scratch {
+    private static final int FIRST_PORT = 20_000;
+
+    /** From here on, Linux gives ports to any connection that opens. Other systems begin higher. */
+    private static final int FIRST_EPHEMERAL_PORT = 32_768;
+
+    private static final int PORT_TRIES = 1_000;
     private static final int LAST_WORK_SECONDS = 5;
     private static final Duration EXIT_PATIENCE = Duration.ofSeconds(2);
     private static final Deque<Runnable> CLEANUPS = new ConcurrentLinkedDeque<>();
@@ -39,9 +48,23 @@ public final class Scratch {
         }
     }
 
+    /** A port that stays free before its server starts, and while it is down. */
     public static int freePort() {
-        try (ServerSocket probe = new ServerSocket(0, 0, InetAddress.getLoopbackAddress())) {
-            return probe.getLocalPort();
+        return ThreadLocalRandom.current()
+                .ints(PORT_TRIES, FIRST_PORT, FIRST_EPHEMERAL_PORT)
+                .filter(Scratch::reserve)
+                .findFirst()
+                .orElseThrow(() -> new IllegalStateException(
+                        "no port from " + FIRST_PORT + " to " + FIRST_EPHEMERAL_PORT + " can be opened on loopback"));
+    }
+
+    /** To hold the same number in UDP keeps other sandboxes off it, and leaves TCP to the server. */
+    private static boolean reserve(int port) {
+        try (ServerSocket probe = new ServerSocket(port, 0, InetAddress.getLoopbackAddress())) {
+            atExit(new DatagramSocket(probe.getLocalSocketAddress())::close);
+            return true;
+        } catch (BindException e) {
+            return false;
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
